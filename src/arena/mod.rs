@@ -1,0 +1,1 @@
+//! Tournaments: the referee, engine processes, the schedule and statistics.

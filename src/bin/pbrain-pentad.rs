@@ -1,0 +1,3 @@
+//! The program for managers and scripts.
+
+fn main() {}

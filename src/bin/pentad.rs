@@ -1,0 +1,5 @@
+//! The program for people.
+
+fn main() -> std::process::ExitCode {
+    pentad::run_cli()
+}

@@ -1,0 +1,46 @@
+//! The `pentad` command line: one file for each command.
+
+mod learning;
+mod tournaments;
+
+use std::io::{self, ErrorKind};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
+#[derive(Parser)]
+#[command(name = "pentad", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Tournaments(tournaments::Command),
+    #[command(flatten)]
+    Learning(learning::Command),
+}
+
+/// Runs the `pentad` program on this process's arguments.
+pub fn run() -> ExitCode {
+    env_logger::init();
+    let result = match Arguments::parse().command {
+        Command::Tournaments(command) => command.run(),
+        Command::Learning(command) => command.run(),
+    };
+    match result {
+        Err(error) if !reader_left(&error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// A closed pipe, as after `| head`, is no failure of ours.
+fn reader_left(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,4 @@
+//! Gomoku, renju and caro.
+
+pub(crate) mod renju;
+pub(crate) mod rule;

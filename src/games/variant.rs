@@ -1,0 +1,102 @@
+//! Which game is being played, and the boards that it can use.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Rule, Size};
+
+/// A game together with its rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Variant {
+    /// Five in a row.
+    Gomoku(Rule),
+    /// Any k in a row.
+    TicTacToe {
+        /// How many in a row win; more win too.
+        win_length: u8,
+    },
+    /// Four in a row, with stones that fall to the bottom.
+    ConnectFour,
+}
+
+impl Default for Variant {
+    fn default() -> Variant {
+        Variant::Gomoku(Rule::Freestyle)
+    }
+}
+
+impl Variant {
+    /// The name that `INFO game` and `--game` use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Variant::Gomoku(_) => "gomoku",
+            Variant::TicTacToe { .. } => "tictactoe",
+            Variant::ConnectFour => "connect4",
+        }
+    }
+
+    /// The board that the game is usually played on.
+    pub fn classic_size(self) -> Size {
+        match self {
+            Variant::Gomoku(_) => Size::square(15),
+            Variant::TicTacToe { .. } => Size::square(3),
+            Variant::ConnectFour => Size::new(7, 6),
+        }
+    }
+
+    /// Refuses a board that this game cannot use, naming the limit.
+    pub(crate) fn check_size(self, size: Size) -> Result<()> {
+        let least = match self {
+            Variant::Gomoku(_) => 5,
+            Variant::TicTacToe { .. } => 3,
+            Variant::ConnectFour => 4,
+        };
+        let (name, most) = (self.name(), Size::MAX_SIDE);
+        ensure!(
+            [size.width, size.height].iter().all(|side| (least..=most).contains(side)),
+            "{name} needs {least} to {most} cells a side, not {size}"
+        );
+        match self {
+            Variant::ConnectFour => ensure!(
+                size.cells() + usize::from(size.width) <= 128,
+                "{name} needs width x (height + 1) to be at most 128, which {size} is not"
+            ),
+            Variant::TicTacToe { win_length } => {
+                let longest = size.width.max(size.height);
+                ensure!(
+                    (1..=longest).contains(&win_length),
+                    "win_length must be 1 to {longest} on {size}, not {win_length}"
+                );
+            }
+            Variant::Gomoku(_) => {}
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Variant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Variant::Gomoku(rule) => write!(f, "gomoku, {rule} rule"),
+            Variant::TicTacToe { win_length } => write!(f, "tictactoe, {win_length} in a row"),
+            Variant::ConnectFour => f.write_str("connect4"),
+        }
+    }
+}
+
+impl FromStr for Variant {
+    type Err = anyhow::Error;
+
+    /// Reads a game's name or alias in any letter case, and gives the game its usual rule.
+    fn from_str(text: &str) -> Result<Variant> {
+        Ok(match text.trim().to_ascii_lowercase().as_str() {
+            "gomoku" => Variant::default(),
+            "tictactoe" | "tic-tac-toe" | "ttt" => Variant::TicTacToe { win_length: 3 },
+            "connect4" | "connect-four" | "connectfour" | "c4" => Variant::ConnectFour,
+            _ => bail!("unknown game {text:?}; the games are gomoku, tictactoe and connect4"),
+        })
+    }
+}

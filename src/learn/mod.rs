@@ -1,0 +1,1 @@
+//! Openings, self-play and training.

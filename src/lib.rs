@@ -1,0 +1,19 @@
+//! Pentad plays gomoku, tic-tac-toe and Connect Four.
+//!
+//! - To add a game of your own, implement [`Game`] and call [`best_move`].
+//! - To use the rules of the three games, start from [`Position`].
+//! - To ask for a strong move in one of them, use [`Engine`].
+
+mod arena;
+mod cli;
+mod engine;
+mod game;
+mod games;
+mod learn;
+mod protocol;
+mod records;
+mod search;
+
+pub use cli::run as run_cli;
+pub use game::{Game, Outcome, Point, Side};
+pub use games::{Cell, Ending, Foul, IllegalMove, Position, Rule, Size, Variant};
