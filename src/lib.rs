@@ -10,10 +10,13 @@ mod engine;
 mod game;
 mod games;
 mod learn;
+mod memory;
 mod protocol;
 mod records;
 mod search;
 
 pub use cli::run as run_cli;
+pub use engine::{Engine, Options};
 pub use game::{Game, Outcome, Point, Side};
 pub use games::{Cell, Ending, Foul, IllegalMove, Position, Rule, Size, Variant};
+pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};

@@ -1,1 +1,87 @@
-//! The engine.
+//! The engine: a position and limits in, reports out. Front ends need nothing else.
+
+mod gomoku;
+mod resources;
+mod small_games;
+
+use anyhow::{Result, ensure};
+
+use crate::games::{Position, Variant};
+use crate::search::clock::Clock;
+use crate::search::{Limits, Report};
+use resources::Resources;
+
+/// Settings that last from one search to the next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// Search threads; 0 means one for each core. At most 1,024, and no more than memory allows.
+    pub threads: usize,
+    /// The most bytes that the whole process may use. Honoured from 32 MiB up.
+    pub max_memory: Option<u64>,
+    /// The hash table's size in bytes. By default it follows `max_memory` and the time limits.
+    pub hash_size: Option<u64>,
+    /// How many best lines to report.
+    pub lines: usize,
+    /// Seeds the choices that the engine makes by chance.
+    pub seed: Option<u64>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options { threads: 1, max_memory: None, hash_size: None, lines: 1, seed: None }
+    }
+}
+
+/// A player of all three games.
+///
+/// ```
+/// use pentad::{Engine, Limits, Point, Position, Size, Variant};
+///
+/// let game = Variant::TicTacToe { win_length: 3 };
+/// let moves = [Point::new(0, 0), Point::new(1, 1), Point::new(1, 0)];
+/// let position = Position::from_moves(game, Size::square(3), &moves)?;
+/// let report = Engine::default().search(&position, &Limits::default(), |_| {})?;
+/// assert_eq!(report.best_move(), Point::new(2, 0));
+/// # anyhow::Ok(())
+/// ```
+#[derive(Default)]
+pub struct Engine {
+    /// May be changed between searches.
+    pub options: Options,
+    resources: Resources,
+    gomoku: gomoku::Player,
+}
+
+impl Engine {
+    /// An engine with these options. It takes no memory until its first search.
+    pub fn new(options: Options) -> Engine {
+        Engine { options, ..Engine::default() }
+    }
+
+    /// Forgets all that earlier searches have learned, as for a new game.
+    pub fn forget(&mut self) {
+        self.resources.drop_table();
+    }
+
+    /// Finds a move for the side to move. `progress` hears of each finished iteration.
+    ///
+    /// Fails only if the board is full. A position that already holds a winning row still gets a move.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        mut progress: impl FnMut(&Report),
+    ) -> Result<Report> {
+        let empty_cells = position.empty_cells();
+        ensure!(empty_cells > 0, "the board is full");
+        let clock = Clock::new(limits, empty_cells.div_ceil(2));
+        let driver = self.resources.driver(&self.options, position, limits, clock);
+        Ok(match position.variant() {
+            Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, &mut progress),
+            Variant::TicTacToe { .. } | Variant::ConnectFour => {
+                small_games::search(position, driver, &mut progress)
+            }
+        })
+    }
+}

@@ -142,6 +142,10 @@ impl Position {
         &self.stones
     }
 
+    pub(crate) fn empty_cells(&self) -> usize {
+        self.empty_cells
+    }
+
     /// How the game ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         self.ending

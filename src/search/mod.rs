@@ -1,1 +1,52 @@
-//! Search.
+//! Game-independent search: the plain references, and the driver that every game shares.
+
+pub(crate) mod alphabeta;
+pub(crate) mod clock;
+pub(crate) mod driver;
+mod limits;
+mod minimax;
+mod report;
+mod root;
+mod score;
+pub(crate) mod table;
+pub(crate) mod worker;
+
+pub use alphabeta::best_move;
+pub use limits::{Limits, Stop};
+pub use minimax::minimax;
+pub use report::{Line, Report};
+pub use score::Score;
+pub(crate) use score::Window;
+
+use worker::{Searched, Worker};
+
+/// Remaining search depth in fixed point, so that reductions can be fractions of a ply.
+pub(crate) type Depth = i32;
+
+/// One whole move of [`Depth`].
+pub(crate) const PLY: Depth = 16;
+
+/// The search below the root. Each thread has its own, holding its own copy of the position.
+pub(crate) trait NodeSearch: Send {
+    type Move: Copy + Eq + Send;
+
+    /// Every move worth considering at the root, best guess first. Never empty.
+    fn root_moves(&mut self) -> Vec<Self::Move>;
+
+    /// The score, for the root's mover, of playing `mv` and then searching `depth` further.
+    /// Outside `window` it is a bound. The position is restored even if the search is stopped.
+    fn search_move(&mut self, worker: &mut Worker, mv: Self::Move, depth: Depth, window: Window) -> Searched;
+
+    /// The best line after the move just searched, if its score fell inside the window.
+    fn continuation(&self) -> &[Self::Move];
+
+    /// The depth for a first look at a root move that is not the favourite; `None` to pass it over.
+    fn scout_depth(&self, _mv: Self::Move, depth: Depth) -> Option<Depth> {
+        Some(depth)
+    }
+
+    /// Whether no score since the last call has rested on a guess, so that deepening can add nothing.
+    fn take_exactness(&mut self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,103 @@
+//! The engine's memory and threads: how much to take, and when to keep what it has.
+
+use std::thread::available_parallelism;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::Options;
+use crate::games::{Position, Size, Variant};
+use crate::search::Limits;
+use crate::search::clock::Clock;
+use crate::search::driver::Driver;
+use crate::search::table::Table;
+
+const MIB: u64 = 1 << 20;
+const MAX_THREADS: usize = 1024;
+const DEFAULT_TABLE: u64 = 64 * MIB;
+const SMALLEST_TABLE: u64 = 64 << 10;
+/// The program, its pattern tables, the network and the queue of commands.
+const PROCESS_MEMORY: u64 = 20 * MIB;
+/// One thread's board, move lists and stack.
+const THREAD_MEMORY: u64 = 3 * MIB / 2;
+/// About what one thread writes to the table in a millisecond.
+const TABLE_BYTES_PER_MS: u64 = 24_000;
+
+#[derive(Default)]
+pub(super) struct Resources {
+    table: Option<(Table, TablePurpose)>,
+    helpers: Option<ThreadPool>,
+}
+
+/// What a table was made for. Its entries are wrong for any other game or board.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct TablePurpose {
+    variant: Variant,
+    size: Size,
+    bytes: u64,
+}
+
+impl Resources {
+    pub fn drop_table(&mut self) {
+        self.table = None;
+    }
+
+    /// Readies the table and the threads for one search.
+    pub fn driver<'a>(
+        &'a mut self,
+        options: &Options,
+        position: &Position,
+        limits: &'a Limits,
+        clock: Clock,
+    ) -> Driver<'a> {
+        let threads = thread_count(options);
+        if self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) != threads - 1 {
+            self.helpers = start_helpers(threads - 1);
+        }
+        let (variant, size) = (position.variant(), position.size());
+        let (wanted, most) = table_bytes(options, threads, clock);
+        // A table that is large enough stays, so that a dwindling clock does not empty it.
+        let keep = |held: &TablePurpose| {
+            let fits = if options.hash_size.is_some() { wanted..=wanted } else { wanted / 2..=most };
+            (held.variant, held.size) == (variant, size) && fits.contains(&held.bytes)
+        };
+        // Managers see the peak, so the old table goes before the new one comes.
+        self.table.take_if(|(_, held)| !keep(held));
+        let (table, _) = self.table.get_or_insert_with(|| {
+            let bytes = usize::try_from(wanted).unwrap_or(usize::MAX);
+            (Table::new(bytes), TablePurpose { variant, size, bytes: wanted })
+        });
+        table.begin_search();
+        let selective = matches!(variant, Variant::Gomoku(_));
+        Driver { limits, clock, table, helpers: self.helpers.as_ref(), lines: options.lines, selective }
+    }
+}
+
+fn thread_count(options: &Options) -> usize {
+    let asked = match options.threads {
+        0 => available_parallelism().map_or(1, usize::from),
+        threads => threads,
+    };
+    // Threads may take half of what the process leaves; the table gets the rest.
+    let affordable =
+        options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(PROCESS_MEMORY) / 2 / THREAD_MEMORY);
+    asked.min(affordable.clamp(1, MAX_THREADS as u64) as usize)
+}
+
+fn start_helpers(count: usize) -> Option<ThreadPool> {
+    let pool = (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build())?;
+    pool.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
+}
+
+/// The size that the table should have, and the most that it may have.
+fn table_bytes(options: &Options, threads: usize, clock: Clock) -> (u64, u64) {
+    let others = PROCESS_MEMORY + THREAD_MEMORY * threads as u64;
+    let most = options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(others).max(MIB));
+    let fillable = match (options.max_memory, clock.limit()) {
+        (Some(_), Some(time)) => {
+            u64::try_from(time.as_millis() * u128::from(TABLE_BYTES_PER_MS) * threads as u128)
+                .unwrap_or(u64::MAX)
+        }
+        _ => 0,
+    };
+    (options.hash_size.unwrap_or(fillable.max(DEFAULT_TABLE)).clamp(SMALLEST_TABLE, most), most)
+}

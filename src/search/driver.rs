@@ -1,0 +1,158 @@
+//! Iterative deepening on any number of threads, for any [`NodeSearch`].
+//!
+//! Threads follow Lazy SMP: each searches the whole root, and they meet only in the hash table.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+
+use rayon::ThreadPool;
+
+use super::clock::Clock;
+use super::root::Root;
+use super::table::Table;
+use super::worker::{Control, Worker};
+use super::{Limits, Line, NodeSearch, Report, Score};
+
+const DEEPEST_ITERATION: u32 = 250;
+/// Iterations spent after a proof, looking for a faster win or a slower loss.
+const ITERATIONS_AFTER_PROOF: u32 = 6;
+
+/// All that a search needs besides the position.
+#[derive(Clone, Copy)]
+pub(crate) struct Driver<'a> {
+    pub limits: &'a Limits,
+    pub clock: Clock,
+    pub table: &'a Table,
+    /// Runs the threads after the first.
+    pub helpers: Option<&'a ThreadPool>,
+    /// How many best lines to find.
+    pub lines: usize,
+    /// Whether the node search prunes by guesswork, so that no depth is sure to give the shortest proof.
+    pub selective: bool,
+}
+
+impl Driver<'_> {
+    pub fn threads(&self) -> usize {
+        1 + self.helpers.map_or(0, ThreadPool::current_num_threads)
+    }
+
+    /// Searches with one thread for each of `searches`, which all hold the same position.
+    /// `progress` hears of each finished iteration. Even after a panic the report holds a legal move.
+    pub fn run<N: NodeSearch>(
+        self,
+        searches: &mut [N],
+        progress: &mut dyn FnMut(&Report<N::Move>),
+    ) -> Report<N::Move> {
+        let control = Control::new(self.limits, self.clock);
+        let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
+        let moves = main.root_moves();
+        let helper_reports = Mutex::new(Vec::new());
+        let mut lead = || {
+            let report = self.deepen(main, &moves, &control, Some(&mut *progress));
+            control.finished.raise();
+            report
+        };
+        let mut report = match self.helpers {
+            None => lead(),
+            Some(pool) => pool.in_place_scope(|scope| {
+                for search in others {
+                    let (control, reports, moves) = (&control, &helper_reports, moves.clone());
+                    scope.spawn(move |_| {
+                        if !control.finished.is_raised() {
+                            search.root_moves();
+                            let report = self.deepen(search, &moves, control, None);
+                            reports.lock().expect("pushing does not panic").push(report);
+                        }
+                    });
+                }
+                lead()
+            }),
+        };
+        for other in helper_reports.into_inner().expect("pushing does not panic") {
+            if self.lines == 1 && is_better(&other, &report) {
+                report = other;
+            }
+        }
+        Report { nodes: control.nodes(), elapsed: self.clock.elapsed(), ..report }
+    }
+
+    /// One thread's iterations. The thread with `progress` leads: it alone plans the time.
+    fn deepen<N: NodeSearch>(
+        &self,
+        search: &mut N,
+        moves: &[N::Move],
+        control: &Control,
+        mut progress: Option<&mut dyn FnMut(&Report<N::Move>)>,
+    ) -> Report<N::Move> {
+        let mut worker = Worker::new(self.table, control);
+        let mut root = Root::new(search, moves, self.lines);
+        let mut pace = Pace::default();
+        let mut depth = 0;
+        // The panic hook has told of the fault. What the finished searches found still stands.
+        let _ = catch_unwind(AssertUnwindSafe(|| {
+            while depth < self.limits.depth.unwrap_or(u32::MAX).clamp(1, DEEPEST_ITERATION) {
+                let before = root.best();
+                let Ok(exact) = root.deepen(&mut worker, depth + 1) else { return };
+                depth += 1;
+                pace.record(before, root.best(), root.proven_plies().is_some());
+                if let Some(progress) = &mut progress {
+                    progress(&self.report(&mut worker, depth, root.lines()));
+                    let forced = root.is_forced() && !self.limits.analysis && self.lines == 1;
+                    if forced || self.clock.has_used(pace.percent_of_aim(root.best_move_percent())) {
+                        return;
+                    }
+                }
+                let shortest_known = root.proven_plies().is_some_and(|plies| plies <= depth as usize);
+                if exact
+                    || shortest_known
+                    || self.selective && pace.proven_iterations > ITERATIONS_AFTER_PROOF
+                {
+                    break;
+                }
+            }
+            control.finished.raise();
+        }));
+        root.avoid_proven_loss();
+        self.report(&mut worker, depth, root.lines())
+    }
+
+    fn report<M>(&self, worker: &mut Worker, depth: u32, lines: Vec<Line<M>>) -> Report<M> {
+        let (nodes, elapsed) = (worker.publish_nodes(), self.clock.elapsed());
+        Report { depth, selective_depth: worker.deepest_ply as u32, nodes, elapsed, lines }
+    }
+}
+
+/// A faster proven win outranks all else; otherwise the deeper search does.
+fn is_better<M: Copy>(candidate: &Report<M>, current: &Report<M>) -> bool {
+    if candidate.score().is_win() || current.score().is_win() {
+        candidate.score() > current.score()
+    } else {
+        candidate.depth > current.depth
+    }
+}
+
+/// How settled the search is, which decides how much of the clock's aim it deserves.
+#[derive(Default)]
+struct Pace {
+    /// Changes of best move, in hundredths, each fading by half with every iteration.
+    changes: u32,
+    /// How far the score has lately fallen, fading likewise.
+    fall: i32,
+    proven_iterations: u32,
+}
+
+impl Pace {
+    fn record<M: Eq>(&mut self, before: (M, Score), after: (M, Score), proven: bool) {
+        self.changes = self.changes / 2 + if before.0 == after.0 { 0 } else { 100 };
+        self.fall = self.fall / 2 + (before.1.value() - after.1.value()).clamp(-100, 100);
+        self.proven_iterations = if proven { self.proven_iterations + 1 } else { 0 };
+    }
+
+    fn percent_of_aim(&self, best_move_percent: u32) -> u32 {
+        if self.proven_iterations > 0 {
+            return 30;
+        }
+        let doubt = 125 - best_move_percent * 3 / 4;
+        (doubt * (100 + self.changes / 3) * (100 + self.fall.clamp(-20, 80)) as u32) / 10_000
+    }
+}

@@ -1,0 +1,51 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use super::Score;
+use crate::game::Point;
+
+/// A sequence of best play and its score for the side to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line<M = Point> {
+    /// The score. A win or a loss here is proven.
+    pub score: Score,
+    /// The moves; at least one.
+    pub moves: Vec<M>,
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report<M = Point> {
+    /// The last iteration finished, in plies.
+    pub depth: u32,
+    /// The furthest that any line reached, in plies.
+    pub selective_depth: u32,
+    /// Moves made on the board, by all threads.
+    pub nodes: u64,
+    /// Time on this move's clock.
+    pub elapsed: Duration,
+    /// The best lines, best first; at least one.
+    pub lines: Vec<Line<M>>,
+}
+
+impl<M: Copy> Report<M> {
+    /// The move to play.
+    pub fn best_move(&self) -> M {
+        self.lines[0].moves[0]
+    }
+
+    /// The score of the best move.
+    pub fn score(&self) -> Score {
+        self.lines[0].score
+    }
+
+    /// The same report with each line's moves in another form.
+    pub(crate) fn map_lines<N>(&self, mut convert: impl FnMut(&[M]) -> Vec<N>) -> Report<N> {
+        let lines = self.lines.iter().map(|line| Line { score: line.score, moves: convert(&line.moves) });
+        let Report { depth, selective_depth, nodes, elapsed, .. } = *self;
+        Report { depth, selective_depth, nodes, elapsed, lines: lines.collect() }
+    }
+}

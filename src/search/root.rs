@@ -1,0 +1,182 @@
+//! The root of one thread's search: its moves, their order, and aspiration windows.
+
+use super::worker::{Searched, Stopped, Worker};
+use super::{Depth, Line, NodeSearch, PLY, Score, Window};
+
+/// Half the width of the first aspiration window.
+const ASPIRATION: i32 = 24;
+/// Shallower scores swing too much to aim at.
+const FIRST_ASPIRED_DEPTH: u32 = 5;
+const LONGEST_LINE: usize = 128;
+
+struct RootMove<M> {
+    mv: M,
+    /// From the last search in which this move was the best, or an upper bound if it has lost since.
+    score: Score,
+    continuation: Vec<M>,
+    nodes: u64,
+}
+
+pub(super) struct Root<'s, N: NodeSearch> {
+    search: &'s mut N,
+    /// The reported lines come first, best first.
+    moves: Vec<RootMove<N::Move>>,
+    lines: usize,
+}
+
+impl<'s, N: NodeSearch> Root<'s, N> {
+    pub fn new(search: &'s mut N, moves: &[N::Move], lines: usize) -> Root<'s, N> {
+        let lines = lines.clamp(1, moves.len());
+        let unsearched = |&mv| RootMove { mv, score: Score::DRAW, continuation: Vec::new(), nodes: 0 };
+        Root { search, moves: moves.iter().map(unsearched).collect(), lines }
+    }
+
+    pub fn best(&self) -> (N::Move, Score) {
+        (self.moves[0].mv, self.moves[0].score)
+    }
+
+    pub fn lines(&self) -> Vec<Line<N::Move>> {
+        let line = |root: &RootMove<N::Move>| Line {
+            score: root.score,
+            moves: [&[root.mv], &root.continuation[..]].concat(),
+        };
+        self.moves[..self.lines].iter().map(line).collect()
+    }
+
+    /// The longest proof among the reported lines, if all of them are proven.
+    pub fn proven_plies(&self) -> Option<usize> {
+        self.moves[..self.lines]
+            .iter()
+            .try_fold(0, |longest, root| Some(root.score.plies_to_end()?.max(longest)))
+    }
+
+    /// Whether every move but the best is known to lose.
+    pub fn is_forced(&self) -> bool {
+        let (best, others) = (&self.moves[0], &self.moves[1..]);
+        others.is_empty() || !best.score.is_loss() && others.iter().all(|root| root.score.is_loss())
+    }
+
+    /// The share of all nodes that went into the best move.
+    pub fn best_move_percent(&self) -> u32 {
+        let total: u64 = self.moves.iter().map(|root| root.nodes).sum();
+        (self.moves[0].nodes * 100 / total.max(1)) as u32
+    }
+
+    /// Runs one iteration, and says whether its scores are exact.
+    /// If it is stopped, a move that had proved better than the favourite has replaced it.
+    pub fn deepen(&mut self, worker: &mut Worker, plies: u32) -> Result<bool, Stopped> {
+        self.search.take_exactness();
+        for line in 0..self.lines {
+            self.aspire(worker, line, plies)?;
+            for later in (0..line).rev() {
+                if self.moves[later].score < self.moves[later + 1].score {
+                    self.moves.swap(later, later + 1);
+                }
+            }
+        }
+        Ok(self.search.take_exactness())
+    }
+
+    /// Finds the best of `moves[first..]`, widening a window round its last score until it holds.
+    fn aspire(&mut self, worker: &mut Worker, first: usize, plies: u32) -> Result<(), Stopped> {
+        let expected = self.moves[first].score;
+        let depth = (plies as Depth - 1) * PLY;
+        if expected.is_win() {
+            // The proof stands even if this iteration misses it. Only a faster one is news.
+            let window = Window { alpha: expected - 1, beta: Score::INFINITE };
+            return self.search_moves(worker, first, depth, window).map(drop);
+        }
+        let mut margin = ASPIRATION + expected.value().abs() / 16;
+        let below = |score: Score, margin: i32| match score - margin {
+            alpha if alpha.is_loss() || score.is_win() => -Score::INFINITE,
+            alpha => alpha,
+        };
+        let above = |score: Score, margin: i32| -below(-score, margin);
+        let mut window = Window::FULL;
+        if plies >= FIRST_ASPIRED_DEPTH {
+            window = Window { alpha: below(expected, margin), beta: above(expected, margin) };
+        }
+        loop {
+            let score = self.search_moves(worker, first, depth, window)?;
+            margin *= 2;
+            if score <= window.alpha {
+                window.alpha = below(score, margin);
+            } else if score >= window.beta {
+                window.beta = above(score, margin);
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Principal variation search over `moves[first..]`. Each new best move goes to the front.
+    fn search_moves(
+        &mut self,
+        worker: &mut Worker,
+        first: usize,
+        depth: Depth,
+        mut window: Window,
+    ) -> Searched {
+        let mut best = -Score::INFINITE;
+        for at in first..self.moves.len() {
+            let RootMove { mv, score: known, .. } = self.moves[at];
+            // Moves may be passed over only while a loss would not rest on leaving them out.
+            let scout = match self.search.scout_depth(mv, depth) {
+                _ if at == first => None,
+                _ if known.is_loss() && known <= best => continue,
+                None if !best.is_loss() => continue,
+                scout => Some(scout.unwrap_or(0)),
+            };
+            let nodes_before = worker.nodes();
+            let score = self.search_move(worker, mv, scout, depth, window)?;
+            let root = &mut self.moves[at];
+            root.nodes += worker.nodes() - nodes_before;
+            best = best.max(score);
+            if score > window.alpha {
+                // A loss that is only a lower bound is no proof.
+                if score < window.beta || !score.is_loss() {
+                    root.score = score;
+                }
+                root.continuation.clear();
+                root.continuation.extend(self.search.continuation().iter().take(LONGEST_LINE));
+                self.moves[first..=at].rotate_right(1);
+                window.alpha = score;
+                if score >= window.beta {
+                    break;
+                }
+            } else if score.is_loss() {
+                root.score = score;
+            }
+        }
+        Ok(best)
+    }
+
+    /// Searches one move: first, if it is to be scouted, only to see whether it beats alpha.
+    fn search_move(
+        &mut self,
+        worker: &mut Worker,
+        mv: N::Move,
+        scout: Option<Depth>,
+        depth: Depth,
+        window: Window,
+    ) -> Searched {
+        let scouts = scout.into_iter().chain(scout.filter(|&scout| scout < depth).map(|_| depth));
+        for depth in scouts {
+            let score = self.search.search_move(worker, mv, depth, Window::above(window.alpha))?;
+            if score <= window.alpha {
+                return Ok(score);
+            }
+        }
+        self.search.search_move(worker, mv, depth, window)
+    }
+
+    /// After an interrupted iteration, drops a favourite that has just been proved to lose.
+    pub fn avoid_proven_loss(&mut self) {
+        if self.moves[0].score.is_loss()
+            && let Some(at) = self.moves.iter().position(|root| !root.score.is_loss())
+        {
+            self.moves[..=at].rotate_right(1);
+            self.moves[0].score = self.moves[0].score.min(Score::DRAW);
+        }
+    }
+}
