@@ -19,4 +19,5 @@ pub use cli::run as run_cli;
 pub use engine::{Engine, Options};
 pub use game::{Game, Outcome, Point, Side};
 pub use games::{Cell, Ending, Foul, IllegalMove, Position, Rule, Size, Variant};
+pub use protocol::run as run_protocol;
 pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};

@@ -1,3 +1,5 @@
 //! The program for managers and scripts.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    pentad::run_protocol()
+}

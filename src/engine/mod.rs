@@ -2,6 +2,7 @@
 
 mod gomoku;
 mod resources;
+mod safety;
 mod small_games;
 
 use anyhow::{Result, ensure};
@@ -9,6 +10,7 @@ use anyhow::{Result, ensure};
 use crate::games::{Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::{Limits, Report};
+pub(crate) use resources::MAX_THREADS;
 use resources::Resources;
 
 /// Settings that last from one search to the next.
@@ -76,12 +78,15 @@ impl Engine {
         let empty_cells = position.empty_cells();
         ensure!(empty_cells > 0, "the board is full");
         let clock = Clock::new(limits, empty_cells.div_ceil(2));
-        let driver = self.resources.driver(&self.options, position, limits, clock);
-        Ok(match position.variant() {
-            Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, &mut progress),
-            Variant::TicTacToe { .. } | Variant::ConnectFour => {
-                small_games::search(position, driver, &mut progress)
+        let position = &position.reopened(position.turn());
+        Ok(safety::guarded(position, clock, || {
+            let driver = self.resources.driver(&self.options, position, limits, clock);
+            match position.variant() {
+                Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, &mut progress),
+                Variant::TicTacToe { .. } | Variant::ConnectFour => {
+                    small_games::search(position, driver, &mut progress)
+                }
             }
-        })
+        }))
     }
 }

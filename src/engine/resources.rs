@@ -12,7 +12,7 @@ use crate::search::driver::Driver;
 use crate::search::table::Table;
 
 const MIB: u64 = 1 << 20;
-const MAX_THREADS: usize = 1024;
+pub(crate) const MAX_THREADS: usize = 1024;
 const DEFAULT_TABLE: u64 = 64 * MIB;
 const SMALLEST_TABLE: u64 = 64 << 10;
 /// The program, its pattern tables, the network and the queue of commands.

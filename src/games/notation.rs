@@ -2,11 +2,20 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::game::Point;
+use super::Variant;
+use crate::game::{Point, Side};
 
 /// A point as `h8`. The row number is y + 1.
 pub(crate) fn letters(point: Point) -> String {
     format!("{}{}", char::from(b'a'.saturating_add(point.x)), u16::from(point.y) + 1)
+}
+
+/// What people call a side in this game.
+pub(crate) fn side_name(variant: Variant, side: Side) -> &'static str {
+    match variant {
+        Variant::TicTacToe { .. } => ["X", "O"][side.index()],
+        _ => ["black", "white"][side.index()],
+    }
 }
 
 /// Moves in pos notation: `h8i9j10`.

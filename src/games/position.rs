@@ -117,6 +117,11 @@ impl Position {
         Ok(position)
     }
 
+    /// The same stones with `turn` to move, and the game going on if the board has room.
+    pub(crate) fn reopened(&self, turn: Side) -> Position {
+        Position { turn, ending: (self.empty_cells == 0).then_some(Ending::Full), ..self.clone() }
+    }
+
     /// The game and its rule.
     pub fn variant(&self) -> Variant {
         self.variant

@@ -1,1 +1,101 @@
-//! The Gomocup protocol.
+//! The Gomocup protocol, as `pbrain-pentad` speaks it.
+//!
+//! ```text
+//! reader thread:  stdin -> lines -> parser -> queue
+//! session thread:                             queue -> dispatch -> session -> output -> stdout
+//! ```
+//!
+//! The [`Session`] knows games and limits but no syntax. A dialect adds its words to the parser,
+//! and a function beside [`dispatch::execute`] that turns them into calls on the session.
+
+mod board;
+mod command;
+mod diagnostics;
+mod dispatch;
+mod game_clock;
+mod info;
+mod launch;
+pub(crate) mod lines;
+mod output;
+mod parser;
+mod queue;
+mod session;
+
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::thread;
+use std::time::Instant;
+
+use launch::Launch;
+use lines::Lines;
+use output::Output;
+use parser::Parser;
+use queue::Queue;
+use session::Session;
+
+/// Windows gives the main thread only 1 MiB, so the search runs on a thread of our own.
+const SESSION_STACK: usize = 8 << 20;
+
+/// Runs the `pbrain-pentad` program on this process's arguments and standard streams.
+pub fn run() -> ExitCode {
+    let launched = Instant::now();
+    diagnostics::install();
+    let settings = match Launch::from_environment() {
+        Launch::Serve(settings) => settings,
+        Launch::Print(text) => {
+            // A reader that has left needs no help.
+            let _ = io::stdout().write_all(text.as_bytes());
+            return ExitCode::SUCCESS;
+        }
+    };
+    let session = thread::Builder::new().name("session".into()).stack_size(SESSION_STACK).spawn(move || {
+        let mut session = Session::default();
+        settings.into_iter().for_each(|info| session.apply(info));
+        session.charge_next_move(launched.elapsed());
+        serve(io::stdin(), &mut io::stdout(), session)
+    });
+    match session.and_then(|session| session.join().unwrap_or(Err(io::Error::other("the session failed")))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            diagnostics::report(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Answers commands until END, the end of `input`, or a closed `output`.
+fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session: Session) -> io::Result<()> {
+    let queue = Arc::new(Queue::default());
+    let readers_end = Arc::clone(&queue);
+    thread::Builder::new().name("reader".into()).spawn(move || read_commands(input, &readers_end))?;
+    let mut output = Output::new(output);
+    while let Some((command, interrupt)) = queue.pop() {
+        if dispatch::execute(command, &interrupt, &mut session, &mut output).is_break() || output.is_closed()
+        {
+            break;
+        }
+    }
+    queue.close();
+    Ok(())
+}
+
+fn read_commands(input: impl Read, queue: &Queue) {
+    let mut lines = Lines::new(input);
+    let mut parser = Parser::default();
+    while !queue.is_closed() {
+        match lines.next() {
+            Some(Ok(line)) => {
+                log::trace!("read {:?}", line.text);
+                parser.feed(&line, |command| queue.push(command, lines.last_read()));
+            }
+            end => {
+                if let Some(Err(error)) = end {
+                    log::warn!("cannot read on: {error}");
+                }
+                parser.finish(|command| queue.push(command, lines.last_read()));
+                queue.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! All that lasts from one command to the next: the game, the board, the limits and the engine.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+
+use super::board::{Board, Setup};
+use super::command::{Field, Request, Target};
+use super::game_clock::GameClock;
+use super::info::Info;
+use crate::engine::{Engine, MAX_THREADS};
+use crate::game::Point;
+use crate::games::{Ending, Position, Rule, Size, Variant, notation};
+use crate::search::{Limits, Report, Stop};
+
+/// A method that fails leaves the board and the settings as they were.
+#[derive(Default)]
+pub(super) struct Session {
+    engine: Engine,
+    choice: Choice,
+    board: Board,
+    limits: Limits,
+    clock: GameClock,
+    /// Work done since the last move, which the manager's clock puts on the next one.
+    unpaid: Duration,
+    /// INFO has no reply, so its faults wait here for a move request: the newest for each key.
+    complaints: BTreeMap<&'static str, String>,
+    unknown_game: Option<String>,
+    /// The setup that the user has been told of in this game.
+    introduced: Option<Setup>,
+    /// For the user, before the next reply.
+    messages: Vec<String>,
+}
+
+/// What the manager has said about the game. The parts come in any order, or not at all.
+#[derive(Default)]
+struct Choice {
+    game: Option<Variant>,
+    size: Option<Size>,
+    rule: Rule,
+    continuous: bool,
+    win_length: Option<u8>,
+}
+
+impl Choice {
+    fn setup(&self) -> Setup {
+        let gomoku = Variant::Gomoku(self.rule);
+        let tictactoe = Variant::TicTacToe { win_length: self.win_length.unwrap_or(3) };
+        let variant = match self.game {
+            None if self.size.is_some_and(|size| gomoku.check_size(size).is_err()) => tictactoe,
+            None | Some(Variant::Gomoku(_)) => gomoku,
+            Some(Variant::TicTacToe { .. }) => tictactoe,
+            Some(Variant::ConnectFour) => Variant::ConnectFour,
+        };
+        let size = self.size.unwrap_or(variant.classic_size());
+        Setup { variant, size, continuous: self.continuous && variant == gomoku }
+    }
+}
+
+impl Session {
+    /// Begins a game on a board of this size. Every setting is kept.
+    pub fn start(&mut self, size: Size) {
+        self.choice.size = Some(size);
+        self.restart();
+    }
+
+    pub fn restart(&mut self) {
+        self.board = Board::default();
+        self.introduced = None;
+        self.clock.new_game();
+        self.engine.forget();
+    }
+
+    pub fn apply(&mut self, info: Info) {
+        let options = &mut self.engine.options;
+        match info {
+            Info::TurnTime(time) => self.limits.turn_time = time,
+            Info::MatchTime(time) => self.clock.set_whole_game(time),
+            Info::TimeLeft(time) => self.clock.announce(time),
+            Info::Increment(time) => self.clock.increment = time,
+            Info::MaxMemory(bytes) => options.max_memory = bytes,
+            Info::HashSize(bytes) => options.hash_size = bytes,
+            Info::MaxDepth(depth) => self.limits.depth = depth,
+            Info::MaxNodes(nodes) => self.limits.nodes = nodes,
+            Info::Threads(count) => {
+                options.threads = count.min(MAX_THREADS);
+                if count > MAX_THREADS {
+                    let complaint = format!("thread_num is lowered to the limit of {MAX_THREADS}");
+                    self.complaints.insert("thread_num", complaint);
+                }
+            }
+            Info::Seed(seed) => options.seed = Some(seed),
+            Info::Rule { rule, continuous } => {
+                (self.choice.rule, self.choice.continuous) = (rule, continuous)
+            }
+            Info::WinLength(length) => self.choice.win_length = Some(length),
+            Info::Game(game) => self.choose_game(game),
+            Info::UnknownGame(name) => self.unknown_game = Some(name),
+            Info::Bad { key, why } => {
+                self.complaints.insert(key, format!("ignored INFO {key}: {why}"));
+            }
+        }
+    }
+
+    fn choose_game(&mut self, game: Variant) {
+        let changed = game.name() != self.choice.setup().variant.name();
+        (self.choice.game, self.unknown_game) = (Some(game), None);
+        if changed {
+            self.restart();
+        }
+    }
+
+    pub fn charge_next_move(&mut self, work: Duration) {
+        self.unpaid += work;
+    }
+
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    /// The board, for drawing.
+    pub fn picture(&self) -> Result<Position> {
+        self.board.picture(self.choice.setup())
+    }
+
+    pub fn take_back(&mut self, target: Target) -> Result<()> {
+        self.board.take_back(self.choice.setup(), target)
+    }
+
+    /// Places one stone, ours or theirs.
+    pub fn place(&mut self, mover: Field, target: Target) -> Result<Point> {
+        let setup = self.choice.setup();
+        let (point, ending) = self.board.place(setup, mover, target)?;
+        self.messages.extend(ending.map(|ending| describe(ending, point, setup)));
+        Ok(point)
+    }
+
+    /// Brings the board to where `request` wants our move.
+    pub fn prepare(&mut self, request: Request) -> Result<()> {
+        self.messages.extend(std::mem::take(&mut self.complaints).into_values());
+        if let Some(name) = self.unknown_game.take() {
+            bail!("unknown game {name}; the games are gomoku, tictactoe and connect4");
+        }
+        let setup = self.choice.setup();
+        setup.variant.check_size(setup.size)?;
+        let introduction_at = self.messages.len();
+        match request {
+            Request::Begin => {
+                ensure!(self.board.is_empty(), "BEGIN needs an empty board; send RESTART first")
+            }
+            Request::Turn(target) => drop(self.place(Field::Theirs, target)?),
+            Request::Board(cells) => self.board = Board::from_cells(setup, &cells)?,
+        }
+        if self.introduced.replace(setup) != Some(setup) {
+            let continuous = if setup.continuous { ", continuous" } else { "" };
+            let introduction = format!("playing {}{continuous}, on {}", setup.variant, setup.size);
+            self.messages.insert(introduction_at, introduction);
+        }
+        Ok(())
+    }
+
+    /// Searches and plays our move, whose request left the queue at `taken`.
+    pub fn make_move(&mut self, taken: Instant, stop: Stop, progress: impl FnMut(&Report)) -> Result<Report> {
+        let position = self.board.position(self.choice.setup(), Field::Ours)?;
+        let started = taken.checked_sub(std::mem::take(&mut self.unpaid)).unwrap_or(taken);
+        let (time_left, increment) = (self.clock.left(), self.clock.increment);
+        let limits = Limits { time_left, increment, started: Some(started), stop, ..self.limits.clone() };
+        let report = self.engine.search(&position, &limits, progress)?;
+        self.place(Field::Ours, Target::Point(report.best_move()))?;
+        self.clock.charge(started.elapsed());
+        Ok(report)
+    }
+}
+
+fn describe(ending: Ending, point: Point, setup: Setup) -> String {
+    let wins = if setup.continuous { "scores" } else { "wins" };
+    match ending {
+        Ending::Row(side) => format!("{} {wins} with {point}", notation::side_name(setup.variant, side)),
+        Ending::Foul(foul) => format!("white {wins}: black's {point} is a forbidden {foul}"),
+        Ending::Full => format!("draw: {point} fills the board"),
+    }
+}
