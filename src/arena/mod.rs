@@ -1,1 +1,32 @@
-//! Tournaments: the referee, engine processes, the schedule and statistics.
+//! Tournaments between Gomocup engines.
+//!
+//! [`Settings`] and a [`Plan`] fix a [`Schedule`]. A [`Tournament`] hands its games to referees, each
+//! talking to two engine processes, and appends every result to a file. [`Standings`] add results up.
+
+mod clock;
+mod journal;
+mod league;
+mod openings;
+mod os;
+mod player;
+mod process;
+mod referee;
+mod report;
+pub(crate) mod results;
+mod schedule;
+mod settings;
+mod standings;
+mod statistics;
+mod tournament;
+mod transcript;
+
+pub(crate) use clock::{Seconds, TimeControl};
+pub(crate) use league::League;
+pub(crate) use openings::Openings;
+pub(crate) use process::Program;
+pub(crate) use report::{PairingReport, Report};
+pub(crate) use schedule::{Plan, Schedule, Shard};
+pub(crate) use settings::{Board, EngineSettings, Settings};
+pub(crate) use standings::Standings;
+pub(crate) use statistics::{Hypotheses, Sprt, Verdict};
+pub(crate) use tournament::{Entry, Event, Tournament};

@@ -1,6 +1,12 @@
 //! The `pentad` command line: one file for each command.
 
+mod engine_options;
+mod game_options;
 mod learning;
+mod matches;
+mod output;
+mod report;
+mod sprt_options;
 mod tournaments;
 
 use std::io::{self, ErrorKind};
@@ -33,7 +39,7 @@ pub fn run() -> ExitCode {
     };
     match result {
         Err(error) if !reader_left(&error) => {
-            eprintln!("error: {error:#}");
+            output::tell(&format!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

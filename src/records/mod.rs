@@ -1,1 +1,4 @@
-//! Game records and opening files.
+//! Game records: reading, writing and drawing them.
+
+pub(crate) mod move_list;
+pub(crate) mod text;

@@ -1,0 +1,126 @@
+//! Appends to a results file so that no finished game is lost, and takes up an earlier run's file.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use encoding_rs::UTF_8;
+use serde::Serialize;
+
+use super::Standings;
+use super::results::{Header, Item, ResultsReader};
+use super::settings::differences;
+use crate::records::text::{Text, utf16_flavour};
+
+/// Every game reaches the system at once, which survives a kill. Waiting for the disk too, against a
+/// power cut, would slow a match of very short games, so that is done no more often than this.
+const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: File,
+    /// `None` for a device or a pipe.
+    synced: Option<Instant>,
+    /// A failed write may have torn the last line, and then nothing must follow it.
+    failed: bool,
+}
+
+impl Journal {
+    /// Opens or creates the file, and adds the games in it to `standings`. A refused file is untouched.
+    pub fn open(path: &Path, header: &Header, standings: &mut Standings) -> Result<Journal> {
+        let mut open = || {
+            let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+            let synced = file.metadata()?.is_file().then(Instant::now);
+            let mut journal = Journal { path: path.into(), file, synced, failed: false };
+            let last_header = if synced.is_some() { journal.resume(header, standings)? } else { None };
+            anyhow::Ok((journal, last_header))
+        };
+        let (mut journal, last_header) = open().with_context(|| path.display().to_string())?;
+        if last_header.as_ref() != Some(header) {
+            journal.append(header)?;
+        }
+        standings.add(Item::Header(Box::new(header.clone())))?;
+        Ok(journal)
+    }
+
+    /// Reads the file, leaves the cursor after its last whole line, and returns its last header.
+    fn resume(&mut self, header: &Header, standings: &mut Standings) -> Result<Option<Header>> {
+        // Some cluster file systems have no locks, which is no reason to refuse them.
+        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
+            bail!("another match is writing to this file; give each its own --out");
+        }
+        let mut head = Vec::new();
+        (&self.file).take(4).read_to_end(&mut head)?;
+        ensure!(utf16_flavour(&head).is_none(), "games cannot be added to UTF-16; save the file as UTF-8");
+        self.file.rewind()?;
+
+        let mut last_header = None;
+        let mut reader = ResultsReader::new(Text::new(self.file.try_clone()?, Some(UTF_8))?);
+        while let Some((line, item)) = reader.next_item()? {
+            if let Item::Header(found) = &item {
+                let changes = differences(&found.settings, &header.settings).join("; ");
+                ensure!(
+                    changes.is_empty(),
+                    "it holds a match with other settings: {changes}. Use another --out"
+                );
+                last_header = Some(Header::clone(found));
+            }
+            standings.add(item).with_context(|| format!("line {line}"))?;
+        }
+        self.mend_last_line(reader.torn)?;
+        Ok(last_header)
+    }
+
+    /// Cuts off a torn last line, or ends a whole one that lacks its line end.
+    fn mend_last_line(&mut self, torn: bool) -> io::Result<()> {
+        self.file.rewind()?;
+        let mut reader = BufReader::new(&self.file);
+        let (mut length, mut whole_lines) = (0, 0);
+        while let chunk @ [_, ..] = reader.fill_buf()? {
+            if let Some(index) = chunk.iter().rposition(|&byte| byte == b'\n' || byte == b'\r') {
+                whole_lines = length + index as u64 + 1;
+            }
+            let size = chunk.len();
+            length += size as u64;
+            reader.consume(size);
+        }
+        if torn {
+            self.file.set_len(whole_lines)?;
+            self.file.seek(io::SeekFrom::End(0))?;
+        } else if whole_lines < length {
+            self.file.write_all(b"\n")?;
+        }
+        Ok(())
+    }
+
+    /// Adds one line with one write.
+    pub fn append(&mut self, item: &impl Serialize) -> Result<()> {
+        let mut line = serde_json::to_vec(item)?;
+        line.push(b'\n');
+        ensure!(!self.failed, self.cannot_write());
+        let written = self.file.write_all(&line);
+        self.failed = written.is_err();
+        written.with_context(|| self.cannot_write())?;
+        if self.synced.is_some_and(|time| time.elapsed() > SYNC_INTERVAL) {
+            self.sync()?;
+        }
+        Ok(())
+    }
+
+    pub fn sync(&mut self) -> Result<()> {
+        if self.synced.is_some() {
+            self.file.sync_data().with_context(|| self.cannot_write())?;
+            self.synced = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    fn cannot_write(&self) -> String {
+        format!(
+            "cannot write {} (the games in it are safe, and the same command resumes)",
+            self.path.display()
+        )
+    }
+}

@@ -1,0 +1,225 @@
+//! The manager's half of the Gomocup protocol, towards one engine.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::clock::{Clock, Stopwatch};
+use super::process::Process;
+use super::results::{Cause, Forfeit};
+use super::{Board, EngineSettings, Seconds};
+use crate::game::Point;
+use crate::games::{Position, Size, Variant};
+use crate::records::text::excerpt;
+
+/// Why a game stopped short of its end on the board.
+pub(super) enum Interruption {
+    Forfeit(Forfeit),
+    /// The match is being stopped, and the game does not count.
+    Stopped,
+}
+
+impl From<Forfeit> for Interruption {
+    fn from(forfeit: Forfeit) -> Interruption {
+        Interruption::Forfeit(forfeit)
+    }
+}
+
+/// The column and row that an engine named. They can be anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Reply(pub i64, pub i64);
+
+impl Reply {
+    /// Reads `x,y`, ignoring any words after it.
+    fn parse(line: &str) -> Option<Reply> {
+        let (x, rest) = line.split_once(',')?;
+        Some(Reply(x.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?))
+    }
+
+    pub fn on_board(self, size: Size) -> Option<Point> {
+        Some(Point::new(self.0.try_into().ok()?, self.1.try_into().ok()?))
+            .filter(|&point| size.contains(point))
+    }
+}
+
+pub(super) struct Player<'a> {
+    pub process: Process,
+    engine: &'a EngineSettings,
+    stop: &'a AtomicBool,
+    clock: Option<Clock>,
+    /// Whether it has moved in this game, and so knows all but the last stone.
+    has_moved: bool,
+    memory_checked: Instant,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(process: Process, engine: &'a EngineSettings, stop: &'a AtomicBool) -> Player<'a> {
+        Player { process, engine, stop, clock: None, has_moved: false, memory_checked: Instant::now() }
+    }
+
+    /// Starts a game, off the clock.
+    pub fn start(&mut self, board: Board) -> Result<(), Interruption> {
+        self.clock = self.engine.tc.map(Clock::new);
+        self.has_moved = false;
+        let limit = self.engine.start_timeout.duration();
+        let accept = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
+        self.ask(&start_command(board), limit, (Cause::Hang, "OK to START"), accept)?;
+        Ok(self.process.send(&info_commands(board, self.engine))?)
+    }
+
+    /// Asks for a move in `position`, and says how long it took.
+    pub fn think(&mut self, position: &Position) -> Result<(Reply, Duration), Interruption> {
+        let left = self.clock.as_ref().and_then(Clock::left).unwrap_or(Duration::MAX).min(Seconds::UNLIMITED);
+        let request =
+            format!("INFO time_left {}\n{}", left.as_millis(), move_request(position, self.has_moved));
+        let (limit, cause) = match &self.clock {
+            Some(clock) => (clock.deadline(self.engine.tolerance.duration()), Cause::Time),
+            None => (self.engine.move_timeout.duration(), Cause::Hang),
+        };
+        let (reply, time) = self.ask(&request, limit, (cause, "move"), Reply::parse)?;
+        if let Some(clock) = &mut self.clock {
+            clock.charge(time);
+        }
+        // However short the game, its memory is measured once.
+        if !std::mem::replace(&mut self.has_moved, true) {
+            self.check_memory()?;
+        }
+        Ok((reply, time))
+    }
+
+    /// Sends `request`, and skips lines until `accept` takes one. Lateness is a forfeit for `cause`.
+    fn ask<T>(
+        &mut self,
+        request: &str,
+        limit: Duration,
+        (cause, wanted): (Cause, &str),
+        accept: impl Fn(&str) -> Option<T>,
+    ) -> Result<(T, Duration), Interruption> {
+        let mut watch = Stopwatch::start();
+        self.process.send(request)?;
+        let mut stray = None;
+        loop {
+            let waited = watch.look();
+            if waited > limit {
+                let stray = stray.map_or(String::new(), |line: String| format!(", only {}", excerpt(&line)));
+                return Err(cause
+                    .of(format!("gave no {wanted} within {} ms{stray}", limit.as_millis()))
+                    .into());
+            }
+            while let Some(line) = self.process.next_line()? {
+                match accept(&line) {
+                    Some(answer) => return Ok((answer, waited)),
+                    None if self.understands(&line)? => {}
+                    None => stray = Some(line),
+                }
+            }
+            self.wait((limit - waited).min(Stopwatch::GLANCE))?;
+        }
+    }
+
+    /// Deals with a line that is no answer, and says whether the protocol knows it.
+    fn understands(&mut self, line: &str) -> Result<bool, Forfeit> {
+        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+        if is("ERROR") {
+            return Err(Cause::Error.of(format!("answered {}", excerpt(line))));
+        }
+        if is("SUGGEST")
+            && let Some(Reply(x, y)) = Reply::parse(rest)
+        {
+            self.process.send(&format!("PLAY {x},{y}\n"))?;
+            return Ok(true);
+        }
+        Ok(is("") || is("MESSAGE") || is("DEBUG"))
+    }
+
+    fn wait(&mut self, timeout: Duration) -> Result<(), Interruption> {
+        let received = self.process.receive(timeout);
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Interruption::Stopped);
+        }
+        received?;
+        if self.memory_checked.elapsed() > 2 * Stopwatch::GLANCE {
+            self.check_memory()?;
+        }
+        Ok(())
+    }
+
+    fn check_memory(&mut self) -> Result<(), Forfeit> {
+        self.memory_checked = Instant::now();
+        if let Some(limit @ 1..) = self.engine.memory
+            && let Some(used) = self.process.memory().filter(|&used| used > self.engine.memory_bytes())
+        {
+            return Err(Cause::Memory.of(format!("used {} MiB of {limit}", used.div_ceil(1 << 20))));
+        }
+        Ok(())
+    }
+}
+
+fn start_command(board: Board) -> String {
+    let game = match board.variant() {
+        Variant::Gomoku(_) => String::new(),
+        other => format!("INFO game {}\n", other.name()),
+    };
+    match board.size() {
+        Size { width, height } if width == height => format!("{game}START {width}\n"),
+        Size { width, height } => format!("{game}RECTSTART {width},{height}\n"),
+    }
+}
+
+fn info_commands(board: Board, engine: &EngineSettings) -> String {
+    const TOURNAMENT: u64 = 2;
+    let millis = |time: Duration| time.as_millis() as u64;
+    let rule = match board.variant() {
+        Variant::Gomoku(rule) => ("rule", Some(rule.bits().into())),
+        Variant::TicTacToe { win_length } => ("win_length", Some(win_length.into())),
+        Variant::ConnectFour => ("rule", None),
+    };
+    let ours = [
+        rule,
+        ("game_type", Some(TOURNAMENT)),
+        ("timeout_turn", engine.tc.map(|tc| millis(tc.turn_limit()))),
+        ("timeout_match", Some(engine.tc.map_or(0, |tc| millis(tc.game.duration())))),
+        ("time_increment", engine.tc.map(|tc| millis(tc.increment.duration())).filter(|&time| time > 0)),
+        ("max_depth", engine.depth.map(u64::from)),
+        ("max_node", engine.nodes),
+        ("max_memory", Some(engine.memory_bytes())),
+        ("thread_num", engine.threads.map(u64::from)),
+    ];
+    let ours = ours.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
+    ours.chain(engine.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
+}
+
+fn move_request(position: &Position, knows_the_rest: bool) -> String {
+    match position.stones() {
+        [] => "BEGIN\n".to_owned(),
+        [.., last] if knows_the_rest => format!("TURN {last}\n"),
+        stones => {
+            // Field 1 is the engine's own stone, and the last stone is the opponent's.
+            let line = |(ply, point)| format!("{point},{}\n", 1 + (stones.len() - ply) % 2);
+            format!("BOARD\n{}DONE\n", stones.iter().enumerate().map(line).collect::<String>())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_point_is_taken_for_a_move() {
+        for line in ["7,8", "7 , 8", "7,8 good luck"] {
+            assert_eq!(Reply::parse(line), Some(Reply(7, 8)), "{line}");
+        }
+        for line in ["", "7", "7,", "7,8,1", "MESSAGE 7,8", "1,000,000 nodes", "7,8x"] {
+            assert_eq!(Reply::parse(line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_board_marks_stones_from_the_engines_side() {
+        let stones = [Point::new(7, 7), Point::new(8, 8), Point::new(6, 7)];
+        let position = Position::from_moves(Variant::default(), Size::square(15), &stones).unwrap();
+        assert_eq!(move_request(&position, false), "BOARD\n7,7,2\n8,8,1\n6,7,2\nDONE\n");
+        assert_eq!(move_request(&position, true), "TURN 6,7\n");
+    }
+}

@@ -1,0 +1,219 @@
+//! A running engine as a source of lines, whatever it gets up to.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::path::{self, Path, PathBuf};
+use std::process::{ChildStderr, Command, ExitStatus, Stdio};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+
+use super::EngineSettings;
+use super::clock::Stopwatch;
+use super::os::{Family, LINE_END, Pipes, Received};
+use super::results::{Cause, Forfeit};
+use super::transcript::Scribe;
+use crate::records::text::excerpt;
+
+const LINE_LIMIT: usize = 64 << 10;
+/// The most output, in bytes, between two requests.
+const OUTPUT_LIMIT: usize = 16 << 20;
+/// How long an engine gets to exit by itself.
+const EXIT_TIME: Duration = Duration::from_millis(500);
+
+/// An engine's program file.
+pub(crate) struct Program {
+    file: PathBuf,
+    /// Engines look for their weights beside themselves. One found on PATH runs where we do.
+    folder: Option<PathBuf>,
+}
+
+impl Program {
+    /// Takes `path` literally. A bare name that is no file here is looked up on PATH.
+    pub fn find(path: &Path) -> Result<Program> {
+        let existing = |path: PathBuf| {
+            let mut with_suffix = path.clone().into_os_string();
+            with_suffix.push(env::consts::EXE_SUFFIX);
+            let file = [path, with_suffix.into()].into_iter().find(|file| file.is_file())?;
+            path::absolute(file).ok()
+        };
+        if let Some(file) = existing(path.into()) {
+            return Ok(Program { folder: file.parent().map(Path::to_owned), file });
+        }
+        let search_path = env::var_os("PATH").filter(|_| path.components().count() == 1);
+        let found =
+            search_path.and_then(|list| env::split_paths(&list).find_map(|dir| existing(dir.join(path))));
+        ensure!(found.is_some() || !path.is_dir(), "cannot start {}: it is a folder", path.display());
+        let file =
+            found.with_context(|| format!("cannot start {}: there is no such file", path.display()))?;
+        Ok(Program { file, folder: None })
+    }
+
+    /// The file's CRC-32, or "unreadable": a program can be executable and no more.
+    pub fn checksum(&self) -> String {
+        let compute = || -> io::Result<u32> {
+            let mut reader = BufReader::with_capacity(64 << 10, File::open(&self.file)?);
+            let mut hasher = crc32fast::Hasher::new();
+            while let chunk @ [_, ..] = reader.fill_buf()? {
+                let length = chunk.len();
+                hasher.update(chunk);
+                reader.consume(length);
+            }
+            Ok(hasher.finalize())
+        };
+        compute().map_or("unreadable".to_owned(), |checksum| format!("{checksum:08x}"))
+    }
+}
+
+pub(super) struct Process {
+    family: Family,
+    pipes: Pipes,
+    pub scribe: Scribe,
+    /// Output; `unread[consumed..]` has not been handed out yet.
+    unread: Vec<u8>,
+    consumed: usize,
+    bytes_since_request: usize,
+    /// The last line on stderr, once that has closed.
+    last_words: Arc<OnceLock<String>>,
+}
+
+impl Process {
+    pub fn spawn(program: &Program, engine: &EngineSettings, scribe: Scribe) -> Result<Process> {
+        let mut command = Command::new(&program.file);
+        command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(folder) = engine.dir.as_deref().map(Path::new).or(program.folder.as_deref()) {
+            ensure!(folder.is_dir(), "cannot start {}: there is no folder {}", engine.path, folder.display());
+            command.current_dir(folder);
+        }
+        Process::attach(&mut command, scribe).with_context(|| format!("cannot start {}", engine.path))
+    }
+
+    fn attach(command: &mut Command, scribe: Scribe) -> io::Result<Process> {
+        const PIPED: &str = "the stream was piped";
+        let mut family = Family::spawn(command)?;
+        let engine = &mut family.engine;
+        let pipes = Pipes::new(engine.stdin.take().expect(PIPED), engine.stdout.take().expect(PIPED))?;
+        let last_words = Arc::new(OnceLock::new());
+        let (stderr, its_scribe, words) =
+            (engine.stderr.take().expect(PIPED), scribe.clone(), last_words.clone());
+        thread::Builder::new().spawn(move || words.set(drain(stderr, &its_scribe)))?;
+        Ok(Process {
+            family,
+            pipes,
+            scribe,
+            unread: Vec::new(),
+            consumed: 0,
+            bytes_since_request: 0,
+            last_words,
+        })
+    }
+
+    /// Sends lines, each ended by LF, in one write.
+    pub fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
+        self.scribe.note(Scribe::SENT, lines);
+        self.bytes_since_request = 0;
+        match self.pipes.send(lines.replace('\n', LINE_END).as_bytes()) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => {
+                Err(Cause::Hang.of("does not read its input"))
+            }
+            // If the pipe is broken, reading will show why.
+            _ => Ok(()),
+        }
+    }
+
+    /// A line that has arrived already, trimmed.
+    pub fn next_line(&mut self) -> Result<Option<String>, Forfeit> {
+        let rest = &self.unread[self.consumed..];
+        let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+        if end.unwrap_or(rest.len()) > LINE_LIMIT {
+            return Err(Cause::Flood.of("wrote a line longer than the limit of 64 KiB"));
+        }
+        let Some(end) = end else { return Ok(None) };
+        let line = String::from_utf8_lossy(&rest[..end]).trim_start_matches('\u{feff}').trim().to_owned();
+        self.consumed += end + 1;
+        self.scribe.note(Scribe::RECEIVED, &line);
+        Ok(Some(line))
+    }
+
+    /// Waits for more output, for `timeout` at most.
+    pub fn receive(&mut self, timeout: Duration) -> Result<(), Forfeit> {
+        self.unread.drain(..std::mem::take(&mut self.consumed));
+        let before = self.unread.len();
+        let mut received = self.pipes.receive(&mut self.unread, timeout);
+        // A child of the engine can hold the pipe open after the engine has died.
+        if received == Received::Nothing && self.exit_status().is_some() {
+            let last_output = self.pipes.receive(&mut self.unread, Duration::ZERO);
+            received = if last_output == Received::Bytes { last_output } else { Received::Closed };
+        }
+        self.bytes_since_request += self.unread.len() - before;
+        if received == Received::Closed {
+            Err(self.crash())
+        } else if self.bytes_since_request > OUTPUT_LIMIT {
+            Err(Cause::Flood.of("wrote more than the limit of 16 MiB without a reply"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The bytes of memory in use, where the system tells.
+    pub fn memory(&self) -> Option<u64> {
+        self.family.memory()
+    }
+
+    /// Says END, and gives the engine a moment to obey before it is killed.
+    pub fn end(mut self) {
+        let mut watch = Stopwatch::start();
+        if self.send("END\n").is_ok() {
+            while watch.look() < EXIT_TIME
+                && self.pipes.receive(&mut self.unread, Stopwatch::GLANCE) != Received::Closed
+            {
+                self.unread.clear();
+            }
+        }
+    }
+
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.family.engine.try_wait().ok().flatten()
+    }
+
+    fn crash(&mut self) -> Forfeit {
+        let mut watch = Stopwatch::start();
+        // A scheduler that ends a job signals its processes one by one. If that is what killed the
+        // engine, lingering lets the referee die too before it records a forfeit.
+        let lingered = |status: ExitStatus, waited| status.code().is_some() || waited > EXIT_TIME / 2;
+        while let waited = watch.look()
+            && waited < EXIT_TIME
+            && !(self.exit_status().is_some_and(|status| lingered(status, waited))
+                && self.last_words.get().is_some())
+        {
+            thread::sleep(Duration::from_millis(1));
+        }
+        let fate =
+            self.exit_status().map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
+        match self.last_words.get().filter(|words| !words.is_empty()) {
+            Some(words) => Cause::Crash.of(format!("{fate}, saying {}", excerpt(words))),
+            None => Cause::Crash.of(fate),
+        }
+    }
+}
+
+/// Reads stderr to its end, so that the engine never blocks on it, and returns its last line.
+fn drain(stderr: ChildStderr, scribe: &Scribe) -> String {
+    let mut reader = BufReader::new(stderr);
+    let (mut line, mut last, mut total) = (Vec::new(), String::new(), 0usize);
+    while let Ok(length @ 1..) = reader.by_ref().take(LINE_LIMIT as u64).read_until(b'\n', &mut line) {
+        let text = String::from_utf8_lossy(line.trim_ascii());
+        total = total.saturating_add(length);
+        if total <= OUTPUT_LIMIT {
+            scribe.note(Scribe::STDERR, &text);
+        }
+        // A Rust panic ends with advice on backtraces, after the line that says what happened.
+        if !text.is_empty() && !text.starts_with("note: ") {
+            last = text.into_owned();
+        }
+        line.clear();
+    }
+    last
+}

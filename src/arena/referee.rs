@@ -1,0 +1,140 @@
+//! Plays games, one at a time, and judges them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::Result;
+
+use super::Entry;
+use super::player::{Interruption, Player};
+use super::process::Process;
+use super::results::{Cause, Finish, GameResult, Winner};
+use super::schedule::Fixture;
+use super::transcript::{Scribe, Transcript};
+use crate::game::{Outcome, Point, Side};
+use crate::games::notation::{letters, pos};
+use crate::games::{Ending, IllegalMove, Position};
+
+/// Keeps the processes of one game for the next, unless they misbehaved.
+pub(super) struct Referee<'a> {
+    entry: &'a Entry,
+    transcript: Option<Arc<Transcript>>,
+    stop: &'a AtomicBool,
+    /// By engine; at most two are running.
+    players: Vec<Option<Player<'a>>>,
+}
+
+/// A game in progress.
+struct Scoresheet {
+    position: Position,
+    /// The stones, and an illegal last move if it was on the board.
+    moves: Vec<Point>,
+    times_ms: Vec<u32>,
+}
+
+impl<'a> Referee<'a> {
+    pub fn new(entry: &'a Entry, transcript: Option<Arc<Transcript>>, stop: &'a AtomicBool) -> Referee<'a> {
+        Referee { entry, transcript, stop, players: entry.programs.iter().map(|_| None).collect() }
+    }
+
+    /// Plays one game, unless the match is stopped first. Fails only if a program cannot be started.
+    pub fn play(&mut self, fixture: Fixture) -> Result<Option<GameResult>> {
+        let settings = &self.entry.settings;
+        self.dismiss(|engine| settings.restart || !fixture.engines.contains(&engine));
+        let opening = self.entry.openings.get(fixture.round);
+        let position = Position::from_moves(settings.board.variant(), settings.board.size(), &opening)?;
+        let mut sheet = Scoresheet { position, moves: opening.clone(), times_ms: Vec::new() };
+
+        let (outcome, ending, reason) = match self.conduct(fixture, &mut sheet)? {
+            Ok(Some(ending @ Ending::Row(_))) => (ending.outcome(), Finish::Row, None),
+            Ok(Some(ending @ Ending::Foul(foul))) => (ending.outcome(), Finish::Foul, Some(foul.to_string())),
+            Ok(Some(Ending::Full)) => (Outcome::Draw, Finish::Full, None),
+            Ok(None) => (Outcome::Draw, Finish::DrawLimit, None),
+            Err((_, Interruption::Stopped)) => return Ok(None),
+            Err((side, Interruption::Forfeit(forfeit))) => {
+                if let Some(player) = self.players[fixture.engines[side.index()]].take() {
+                    player.process.scribe.note(Scribe::REMARK, &format!("forfeits: {}", forfeit.reason));
+                }
+                (Outcome::Win(!side), Finish::Forfeit(forfeit.cause), Some(forfeit.reason))
+            }
+        };
+        let [black, white] = fixture.engines.map(|engine| settings.engines[engine].name.clone());
+        Ok(Some(GameResult {
+            number: fixture.number,
+            black,
+            white,
+            result: Winner::from(outcome),
+            ending,
+            reason,
+            opening: opening.len(),
+            moves: pos(&sheet.moves),
+            times_ms: sheet.times_ms,
+        }))
+    }
+
+    /// Gives the ending on the board, `None` at the draw limit, or the side that was interrupted.
+    fn conduct(&mut self, fixture: Fixture, sheet: &mut Scoresheet) -> Result<Conclusion> {
+        for side in Side::BOTH {
+            if let Err(interruption) = self.seat(fixture, side)? {
+                return Ok(Err((side, interruption)));
+            }
+        }
+        let draw_after = self.entry.settings.draw_after.unwrap_or(usize::MAX);
+        while sheet.position.ending().is_none() && sheet.moves.len() < draw_after {
+            let side = sheet.position.turn();
+            let player = self.players[fixture.engines[side.index()]].as_mut().expect("both sides are seated");
+            if let Err(interruption) = take_turn(player, sheet) {
+                return Ok(Err((side, interruption)));
+            }
+        }
+        Ok(Ok(sheet.position.ending()))
+    }
+
+    /// Gets an engine ready for a game.
+    fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Result<(), Interruption>> {
+        let index = fixture.engines[side.index()];
+        let (board, engine) = (self.entry.settings.board, &self.entry.settings.engines[index]);
+        let label = format!("game {} {}", fixture.number, engine.name);
+        let seat = &mut self.players[index];
+        if let Some(player) = seat {
+            player.process.scribe.label.clone_from(&label);
+            // Gomocup gives every game a new process, so failing a second START is no offence.
+            match player.start(board) {
+                Err(Interruption::Forfeit(_)) => *seat = None,
+                other => return Ok(other),
+            }
+        }
+        let scribe = Scribe { transcript: self.transcript.clone(), label };
+        let process = Process::spawn(&self.entry.programs[index], engine, scribe)?;
+        Ok(seat.insert(Player::new(process, engine, self.stop)).start(board))
+    }
+
+    fn dismiss(&mut self, leaves: impl Fn(usize) -> bool) {
+        for (engine, seat) in self.players.iter_mut().enumerate() {
+            if let Some(player) = seat.take_if(|_| leaves(engine)) {
+                player.process.end();
+            }
+        }
+    }
+}
+
+type Conclusion = Result<Option<Ending>, (Side, Interruption)>;
+
+impl Drop for Referee<'_> {
+    fn drop(&mut self) {
+        self.dismiss(|_| true);
+    }
+}
+
+fn take_turn(player: &mut Player, sheet: &mut Scoresheet) -> Result<(), Interruption> {
+    let (reply, time) = player.think(&sheet.position)?;
+    let size = sheet.position.size();
+    let illegal = |written: String, why| Cause::IllegalMove.of(format!("played {written}, but {why}"));
+    let point = reply.on_board(size);
+    let point =
+        point.ok_or_else(|| illegal(format!("{},{}", reply.0, reply.1), IllegalMove::OffBoard(size)))?;
+    sheet.moves.push(point);
+    sheet.times_ms.push(time.as_millis().try_into().unwrap_or(u32::MAX));
+    sheet.position.place(point).map_err(|why| illegal(format!("{point} ({})", letters(point)), why))?;
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! The results file: JSON Lines, with a header and then one line for each game.
+//!
+//! A header may come again, for a new plan or where files were joined. It covers the games after it.
+
+use std::fmt;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::schedule::GameNumber;
+use super::{Plan, Settings};
+use crate::game::{Outcome, Side};
+use crate::records::text::{Line, Text};
+
+const FORMAT: &str = "pentad-match";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    format: String,
+    version: u32,
+    pub settings: Settings,
+    pub plan: Plan,
+}
+
+impl Header {
+    pub fn new(settings: Settings, plan: Plan) -> Header {
+        Header { format: FORMAT.to_owned(), version: VERSION, settings, plan }
+    }
+}
+
+/// One finished game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GameResult {
+    pub number: GameNumber,
+    pub black: String,
+    pub white: String,
+    pub result: Winner,
+    pub ending: Finish,
+    /// What the loser did, for a foul or a forfeit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// How many of the moves are the opening's.
+    pub opening: usize,
+    /// In pos notation.
+    pub moves: String,
+    /// For each move after the opening.
+    pub times_ms: Vec<u32>,
+}
+
+impl GameResult {
+    /// The name of the engine that forfeited, and the cause.
+    pub fn forfeit(&self) -> Option<(&str, Cause)> {
+        let Finish::Forfeit(cause) = self.ending else { return None };
+        Some((if self.result == Winner::Black { &self.white } else { &self.black }, cause))
+    }
+}
+
+/// An [`Outcome`] as our JSON spells it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Winner {
+    Black,
+    White,
+    Draw,
+}
+
+impl From<Outcome> for Winner {
+    fn from(outcome: Outcome) -> Winner {
+        match outcome {
+            Outcome::Win(Side::Black) => Winner::Black,
+            Outcome::Win(Side::White) => Winner::White,
+            Outcome::Draw => Winner::Draw,
+        }
+    }
+}
+
+/// How a game came to its result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Finish {
+    Row,
+    Foul,
+    Full,
+    DrawLimit,
+    #[serde(untagged)]
+    Forfeit(Cause),
+}
+
+/// The ways to lose by misbehaving.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Cause {
+    /// Overran its clock.
+    Time,
+    /// Gave no answer where no clock was running.
+    Hang,
+    Crash,
+    Flood,
+    IllegalMove,
+    Memory,
+    /// Answered ERROR.
+    Error,
+}
+
+impl Cause {
+    pub(super) fn of(self, reason: impl Into<String>) -> Forfeit {
+        Forfeit { cause: self, reason: reason.into() }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+pub(super) struct Forfeit {
+    pub cause: Cause,
+    /// Completes a sentence that starts with the engine's name.
+    pub reason: String,
+}
+
+pub(crate) enum Item {
+    Header(Box<Header>),
+    Game(GameResult),
+}
+
+/// Streams a results file. A header always comes before the first game.
+pub(crate) struct ResultsReader {
+    text: Text,
+    seen_header: bool,
+    /// Whether the file ended in part of a line, which was skipped.
+    pub torn: bool,
+}
+
+impl ResultsReader {
+    pub fn new(text: Text) -> ResultsReader {
+        ResultsReader { text, seen_header: false, torn: false }
+    }
+
+    /// Passes each item to `take`, and adds the line number to any error.
+    pub fn for_each(&mut self, mut take: impl FnMut(Item) -> Result<()>) -> Result<()> {
+        while let Some((number, item)) = self.next_item()? {
+            take(item).with_context(|| format!("line {number}"))?;
+        }
+        Ok(())
+    }
+
+    /// The next item, and the number of its line.
+    pub fn next_item(&mut self) -> Result<Option<(usize, Item)>> {
+        let Some(line) = self.text.next_line()? else { return Ok(None) };
+        match self.parse(&line.text) {
+            Ok(item) => Ok(Some((line.number, item))),
+            Err(_) if self.is_torn(&line) => {
+                self.torn = true;
+                Ok(None)
+            }
+            Err(error) => Err(error.context(format!("line {}", line.number))),
+        }
+    }
+
+    fn parse(&mut self, line: &str) -> Result<Item> {
+        #[derive(Deserialize)]
+        struct Label {
+            format: String,
+            version: u32,
+        }
+        let as_game = serde_json::from_str(line);
+        if self.seen_header
+            && let Ok(game) = as_game
+        {
+            return Ok(Item::Game(game));
+        }
+        match (serde_json::from_str::<Label>(line), as_game) {
+            (Ok(Label { format, version }), _) if format == FORMAT => {
+                ensure!(version == VERSION, "this Pentad reads results of version {VERSION}, not {version}");
+                self.seen_header = true;
+                Ok(Item::Header(serde_json::from_str(line).map_err(without_line)?))
+            }
+            (_, Err(error)) if self.seen_header => Err(without_line(error)),
+            _ => bail!("this is not a results file of `pentad match`, or its header is missing"),
+        }
+    }
+
+    /// Whether `line` is what a cut-off write leaves. Somebody else's file must never pass for that.
+    fn is_torn(&self, line: &Line) -> bool {
+        let opening = format!(r#"{{"format":"{FORMAT}","#);
+        let ours = self.seen_header || line.text.starts_with(&opening) || opening.starts_with(&line.text);
+        ours && !line.ended && serde_json::from_str::<serde::de::IgnoredAny>(&line.text).is_err()
+    }
+}
+
+/// The parser sees one line at a time, so its own line number is always 1.
+fn without_line(error: serde_json::Error) -> anyhow::Error {
+    anyhow::anyhow!(error.to_string().replace(" at line 1 column ", " at column "))
+}

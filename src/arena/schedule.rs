@@ -1,0 +1,146 @@
+//! Who plays whom from which opening.
+//!
+//! A round is one opening, which every pairing plays twice: once with each colour. Those two games
+//! are a pair. Games are numbered round by round, so a longer match starts like a shorter one.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Hypotheses, Settings};
+
+/// How much of a match to play. Unlike [`Settings`], it may change from one run to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    /// For each pairing, over all shards.
+    pub games: u32,
+    pub sprt: Option<Hypotheses>,
+}
+
+/// A game's place in the schedule, from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct GameNumber(std::num::NonZeroU64);
+
+impl GameNumber {
+    /// The two games of the pair with this index, from 0.
+    pub fn of_pair(pair: u64) -> [GameNumber; 2] {
+        [0, 1].map(|second| GameNumber(std::num::NonZeroU64::MIN.saturating_add(2 * pair + second)))
+    }
+
+    pub fn pair(self) -> u64 {
+        (self.0.get() - 1) / 2
+    }
+}
+
+impl fmt::Display for GameNumber {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// One of several equal shares of a schedule. Written `I/N`, with I from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub number: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Shard> {
+        let parse = |(number, count): (&str, &str)| number.trim().parse().ok().zip(count.trim().parse().ok());
+        let (number, count) = text.split_once('/').and_then(parse).context("a shard is written like 2/8")?;
+        ensure!((1..=count).contains(&number), "shards count from 1 to {count}");
+        Ok(Shard { number, count })
+    }
+}
+
+/// One game to be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Fixture {
+    pub number: GameNumber,
+    pub round: u64,
+    /// Black's and white's indices among the engines.
+    pub engines: [usize; 2],
+}
+
+/// All the games of a match.
+pub(crate) struct Schedule {
+    pairings: Vec<[usize; 2]>,
+    games_each: u64,
+}
+
+impl Schedule {
+    pub fn new(settings: &Settings, plan: Plan) -> Schedule {
+        Schedule::among(settings.engines.len(), settings.gauntlet, plan.games)
+    }
+
+    fn among(engines: usize, gauntlet: bool, games_each: u32) -> Schedule {
+        let hosts = 0..if gauntlet { 1 } else { engines };
+        let pairings = hosts.flat_map(|host| (host + 1..engines).map(move |guest| [host, guest])).collect();
+        Schedule { pairings, games_each: games_each.into() }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.pairings.len() as u64 * self.games_each
+    }
+
+    pub fn rounds(&self) -> u64 {
+        self.games_each.div_ceil(2)
+    }
+
+    /// A shard's games, in order. It gets whole pairs, so that both games meet the same machine.
+    pub(super) fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send + '_ {
+        let pairings = self.pairings.len() as u64;
+        let pairs = (u64::from(shard.number) - 1..self.rounds() * pairings).step_by(shard.count as usize);
+        pairs.flat_map(move |pair| {
+            let (round, [host, guest]) = (pair / pairings, self.pairings[(pair % pairings) as usize]);
+            let games = GameNumber::of_pair(pair).into_iter().zip([[host, guest], [guest, host]]);
+            let wanted = (self.games_each - 2 * round).min(2) as usize;
+            games.take(wanted).map(move |(number, engines)| Fixture { number, round, engines })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn whole(schedule: &Schedule) -> Vec<Fixture> {
+        schedule.fixtures(Shard::WHOLE).collect()
+    }
+
+    #[test]
+    fn every_pairing_plays_each_opening_with_both_colours() {
+        let colours = |gauntlet| -> Vec<_> {
+            whole(&Schedule::among(3, gauntlet, 2)).iter().map(|fixture| fixture.engines).collect()
+        };
+        assert_eq!(colours(false), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
+        assert_eq!(colours(true), [[0, 1], [1, 0], [0, 2], [2, 0]]);
+    }
+
+    #[test]
+    fn shards_share_out_every_game_once() {
+        let schedule = Schedule::among(4, false, 7);
+        for count in [1, 2, 5, 100] {
+            let shards = (1..=count).map(|number| Shard { number, count });
+            let mut merged: Vec<_> = shards.flat_map(|shard| schedule.fixtures(shard)).collect();
+            merged.sort_by_key(|fixture| fixture.number);
+            assert_eq!(merged, whole(&schedule));
+            assert_eq!(merged.len() as u64, schedule.games());
+        }
+    }
+
+    #[test]
+    fn a_longer_match_contains_a_shorter_one() {
+        let longer = whole(&Schedule::among(3, false, 8));
+        assert!(whole(&Schedule::among(3, false, 5)).iter().all(|fixture| longer.contains(fixture)));
+    }
+}

@@ -1,0 +1,152 @@
+//! Everything that can change how a game goes. Results are comparable when their settings are equal.
+
+use std::fmt;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{League, Seconds, TimeControl};
+use crate::games::{Position, Size, Variant};
+
+/// A match's settings, as the first line of its results file keeps them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Settings {
+    #[serde(flatten)]
+    pub board: Board,
+    /// The number of stones at which a game is drawn.
+    pub draw_after: Option<usize>,
+    /// Whether only the first engine meets the others.
+    pub gauntlet: bool,
+    /// Whether every game gets new processes.
+    pub restart: bool,
+    pub seed: u64,
+    /// The number of openings, and their checksum.
+    pub openings: String,
+    pub engines: Vec<EngineSettings>,
+}
+
+/// One engine's identity and limits. Fields are named after their flags.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct EngineSettings {
+    pub name: String,
+    pub path: String,
+    /// Of the program file, so that a rebuilt engine is not taken for the old one.
+    pub checksum: String,
+    pub args: Vec<String>,
+    pub dir: Option<String>,
+    /// Keys and values to send as `INFO`.
+    pub info: Vec<(String, String)>,
+    pub tc: Option<TimeControl>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    pub threads: Option<u32>,
+    /// In MiB; 0 is no limit. With `None`, Gomocup's limit is announced but not enforced.
+    pub memory: Option<u32>,
+    pub tolerance: Seconds,
+    pub start_timeout: Seconds,
+    /// Stands in for the clock when there is no time control.
+    pub move_timeout: Seconds,
+}
+
+impl EngineSettings {
+    pub fn memory_bytes(&self) -> u64 {
+        u64::from(self.memory.unwrap_or(League::MEMORY)) << 20
+    }
+}
+
+/// A game on a board that it can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "BoardFields", try_from = "BoardFields")]
+pub(crate) struct Board {
+    variant: Variant,
+    size: Size,
+}
+
+impl Board {
+    pub fn new(variant: Variant, size: Size) -> Result<Board> {
+        variant.check_size(size)?;
+        Ok(Board { variant, size })
+    }
+
+    pub fn variant(self) -> Variant {
+        self.variant
+    }
+
+    pub fn size(self) -> Size {
+        self.size
+    }
+
+    pub fn empty_position(self) -> Position {
+        Position::new(self.variant, self.size).expect("the size was checked")
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}", self.variant, self.size)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct BoardFields {
+    game: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    win_length: Option<u8>,
+    size: String,
+}
+
+impl From<Board> for BoardFields {
+    fn from(Board { variant, size }: Board) -> BoardFields {
+        let (rule, win_length) = match variant {
+            Variant::Gomoku(rule) => (Some(rule.to_string()), None),
+            Variant::TicTacToe { win_length } => (None, Some(win_length)),
+            Variant::ConnectFour => (None, None),
+        };
+        BoardFields { game: variant.name().to_owned(), rule, win_length, size: size.to_string() }
+    }
+}
+
+impl TryFrom<BoardFields> for Board {
+    type Error = anyhow::Error;
+
+    fn try_from(fields: BoardFields) -> Result<Board> {
+        let variant = match (fields.game.parse()?, fields.rule, fields.win_length) {
+            (Variant::Gomoku(_), Some(rule), _) => Variant::Gomoku(rule.parse()?),
+            (Variant::TicTacToe { .. }, _, Some(win_length)) => Variant::TicTacToe { win_length },
+            (usual, ..) => usual,
+        };
+        Board::new(variant, fields.size.parse()?)
+    }
+}
+
+/// Names each field in which two values differ: `engine 2 nodes was 100, and is now 200`.
+pub(super) fn differences<T: Serialize>(old: &T, new: &T) -> Vec<String> {
+    let as_value = |settings| serde_json::to_value(settings).expect("settings are plain data");
+    let mut found = Vec::new();
+    compare("", &as_value(old), &as_value(new), &mut found);
+    found
+}
+
+fn compare(name: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+    match (old, new) {
+        (Value::Object(fields), Value::Object(_)) => {
+            for (key, value) in fields {
+                compare(format!("{name} {key}").trim(), value, &new[key], found);
+            }
+        }
+        (Value::Array(old), Value::Array(new)) if name == "engines" => {
+            compare("the number of engines", &old.len().into(), &new.len().into(), found);
+            for (number, (old, new)) in (1..).zip(old.iter().zip(new)) {
+                compare(&format!("engine {number}"), old, new, found);
+            }
+        }
+        _ if old != new => {
+            let show = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
+            found.push(format!("{name} was {} and is now {}", show(old), show(new)));
+        }
+        _ => {}
+    }
+}

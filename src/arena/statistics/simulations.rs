@@ -1,0 +1,82 @@
+//! Seeded simulated matches, to check that the statistics keep their promises.
+//!
+//! `cargo test simulations -- --nocapture` prints the rates.
+
+use std::iter;
+
+use fastrand::Rng;
+
+use super::{Hypotheses, PairScore, Pentanomial, Sprt, Verdict, expected_score};
+
+/// Two engines and a book: each opening favours one colour, which ties the games of a pair together.
+#[derive(Clone, Copy, Debug)]
+struct World {
+    /// How much of the greatest possible draw rate is realised.
+    drawishness: f64,
+    /// How much of the greatest possible advantage an opening can give, at most.
+    bias: f64,
+}
+
+const WORLDS: [World; 3] = [
+    World { drawishness: 0.0, bias: 0.0 },
+    World { drawishness: 0.05, bias: 0.95 },
+    World { drawishness: 0.7, bias: 0.5 },
+];
+
+impl World {
+    /// A pair in which the first engine expects exactly the score of `elo`.
+    fn pair(self, elo: f64, random: &mut Rng) -> PairScore {
+        let room = |score: f64| score.min(1.0 - score);
+        let score = expected_score(elo);
+        let advantage = self.bias * room(score) * random.f64().sqrt();
+        let mut half_points = |score: f64| {
+            let (half_of_draws, luck) = (self.drawishness * room(score), random.f64());
+            u8::from(luck < score + half_of_draws) + u8::from(luck < score - half_of_draws)
+        };
+        PairScore::new(half_points(score + advantage) + half_points(score - advantage))
+    }
+}
+
+#[test]
+fn the_interval_covers_the_truth_95_times_in_100() {
+    const MATCHES: usize = 2000;
+    let mut random = Rng::with_seed(1);
+    for world in WORLDS {
+        for (pairs, elo) in [(10, 50.0), (50, 0.0), (50, 200.0), (500, 20.0)] {
+            let covers = |_: &usize| {
+                let mut counts = Pentanomial::default();
+                (0..pairs).for_each(|_| counts.add(world.pair(elo, &mut random)));
+                let [low, high] = counts.elo_interval();
+                (low..=high).contains(&elo)
+            };
+            let rate = (0..MATCHES).filter(covers).count() as f64 / MATCHES as f64;
+            println!("{world:?}, {pairs} pairs, Elo {elo}: covered {rate:.3}");
+            // Few pairs may err on the safe side.
+            let expected = if pairs < 50 { 0.93..=1.0 } else { 0.93..=0.97 };
+            assert!(expected.contains(&rate));
+        }
+    }
+}
+
+#[test]
+fn the_test_keeps_its_error_rates() {
+    const TESTS: usize = 1000;
+    let mut random = Rng::with_seed(2);
+    for world in WORLDS {
+        let hypotheses = Hypotheses::new([0.0, 30.0], 0.05, 0.10).unwrap();
+        let cases = [
+            (hypotheses.elo0, Verdict::H1, hypotheses.alpha),
+            (hypotheses.elo1, Verdict::H0, hypotheses.beta),
+        ];
+        for (elo, wrong, promised) in cases {
+            let errs = |_: &usize| {
+                Sprt::over(hypotheses, iter::repeat_with(|| world.pair(elo, &mut random))).verdict
+                    == Some(wrong)
+            };
+            let rate = (0..TESTS).filter(errs).count() as f64 / TESTS as f64;
+            println!("{world:?}, Elo {elo}: wrong {rate:.3}, promised {promised}");
+            let standard_error = (promised * (1.0 - promised) / TESTS as f64).sqrt();
+            assert!((promised / 2.0..promised + 2.5 * standard_error).contains(&rate));
+        }
+    }
+}

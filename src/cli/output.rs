@@ -1,0 +1,29 @@
+//! Printing that other people's text cannot turn into terminal commands.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::records::text::{is_unprintable, printable};
+
+/// Prints `value` as one line of JSON.
+pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
+    // JSON itself escapes only the control codes below the space.
+    let mut line = String::new();
+    for character in serde_json::to_string(value)?.chars() {
+        if is_unprintable(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Tells the user something on stderr. If that is closed, there is nobody to tell.
+pub(super) fn tell(message: &str) {
+    for line in message.lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}
