@@ -185,7 +185,10 @@ fn info_commands(board: Board, engine: &EngineSettings) -> String {
         ("max_memory", Some(engine.memory_bytes())),
         ("thread_num", engine.threads.map(u64::from)),
     ];
-    let ours = ours.into_iter().filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
+    // The user's value replaces ours, since even passing through ours can cost a large allocation.
+    let ours =
+        ours.into_iter().filter(|(key, _)| !engine.info.iter().any(|(own, _)| own.eq_ignore_ascii_case(key)));
+    let ours = ours.filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
     ours.chain(engine.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
 }
 

@@ -8,9 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::GameNumber;
-use super::{Plan, Settings};
+use super::{Board, Plan, Settings};
 use crate::game::{Outcome, Side};
+use crate::games::notation::parse_pos;
 use crate::records::text::{Line, Text};
+use crate::records::{Decision, Manner, Record};
 
 const FORMAT: &str = "pentad-match";
 const VERSION: u32 = 1;
@@ -54,6 +56,31 @@ impl GameResult {
         let Finish::Forfeit(cause) = self.ending else { return None };
         Some((if self.result == Winner::Black { &self.white } else { &self.black }, cause))
     }
+
+    /// The record's title is the game's number.
+    fn into_record(self, board: Board) -> Result<Record> {
+        let (points, size) = (parse_pos(&self.moves)?, board.size());
+        ensure!(points.iter().all(|&point| size.contains(point)), "a move is outside the {size} board");
+        let mut record = Record::new(Some(board.variant()), size, &points);
+        for (each, &time) in record.moves.iter_mut().skip(self.opening).zip(&self.times_ms) {
+            each.time_ms = Some(time.into());
+        }
+        let manner = match self.ending {
+            Finish::Forfeit(Cause::Time) => Manner::Time,
+            Finish::Forfeit(_) => Manner::Forfeit,
+            _ => Manner::Play,
+        };
+        record.remark = match (self.forfeit(), &self.reason) {
+            (Some((name, _)), Some(reason)) => format!("{name} {reason}"),
+            (None, Some(reason)) => reason.clone(),
+            (_, None) => String::new(),
+        };
+        record.decision = Some(Decision { outcome: self.result.into(), manner });
+        record.opening = self.opening.min(points.len());
+        record.title = self.number.to_string();
+        record.names = [self.black, self.white];
+        Ok(record)
+    }
 }
 
 /// An [`Outcome`] as our JSON spells it.
@@ -71,6 +98,16 @@ impl From<Outcome> for Winner {
             Outcome::Win(Side::Black) => Winner::Black,
             Outcome::Win(Side::White) => Winner::White,
             Outcome::Draw => Winner::Draw,
+        }
+    }
+}
+
+impl From<Winner> for Outcome {
+    fn from(winner: Winner) -> Outcome {
+        match winner {
+            Winner::Black => Outcome::Win(Side::Black),
+            Winner::White => Outcome::Win(Side::White),
+            Winner::Draw => Outcome::Draw,
         }
     }
 }
@@ -129,14 +166,17 @@ pub(crate) enum Item {
 /// Streams a results file. A header always comes before the first game.
 pub(crate) struct ResultsReader {
     text: Text,
-    seen_header: bool,
+    /// That of the last header.
+    board: Option<Board>,
     /// Whether the file ended in part of a line, which was skipped.
     pub torn: bool,
 }
 
 impl ResultsReader {
+    pub const TORN: &str = "the last line is incomplete, and was left out";
+
     pub fn new(text: Text) -> ResultsReader {
-        ResultsReader { text, seen_header: false, torn: false }
+        ResultsReader { text, board: None, torn: false }
     }
 
     /// Passes each item to `take`, and adds the line number to any error.
@@ -145,6 +185,16 @@ impl ResultsReader {
             take(item).with_context(|| format!("line {number}"))?;
         }
         Ok(())
+    }
+
+    /// The next game as a record.
+    pub fn next_record(&mut self) -> Result<Option<Record>> {
+        while let Some((number, item)) = self.next_item()? {
+            if let (Item::Game(game), Some(board)) = (item, self.board) {
+                return game.into_record(board).map(Some).with_context(|| format!("line {number}"));
+            }
+        }
+        Ok(None)
     }
 
     /// The next item, and the number of its line.
@@ -167,7 +217,7 @@ impl ResultsReader {
             version: u32,
         }
         let as_game = serde_json::from_str(line);
-        if self.seen_header
+        if self.board.is_some()
             && let Ok(game) = as_game
         {
             return Ok(Item::Game(game));
@@ -175,10 +225,11 @@ impl ResultsReader {
         match (serde_json::from_str::<Label>(line), as_game) {
             (Ok(Label { format, version }), _) if format == FORMAT => {
                 ensure!(version == VERSION, "this Pentad reads results of version {VERSION}, not {version}");
-                self.seen_header = true;
-                Ok(Item::Header(serde_json::from_str(line).map_err(without_line)?))
+                let header: Box<Header> = serde_json::from_str(line).map_err(without_line)?;
+                self.board = Some(header.settings.board);
+                Ok(Item::Header(header))
             }
-            (_, Err(error)) if self.seen_header => Err(without_line(error)),
+            (_, Err(error)) if self.board.is_some() => Err(without_line(error)),
             _ => bail!("this is not a results file of `pentad match`, or its header is missing"),
         }
     }
@@ -186,7 +237,7 @@ impl ResultsReader {
     /// Whether `line` is what a cut-off write leaves. Somebody else's file must never pass for that.
     fn is_torn(&self, line: &Line) -> bool {
         let opening = format!(r#"{{"format":"{FORMAT}","#);
-        let ours = self.seen_header || line.text.starts_with(&opening) || opening.starts_with(&line.text);
+        let ours = self.board.is_some() || line.text.starts_with(&opening) || opening.starts_with(&line.text);
         ours && !line.ended && serde_json::from_str::<serde::de::IgnoredAny>(&line.text).is_err()
     }
 }

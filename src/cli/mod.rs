@@ -1,11 +1,14 @@
 //! The `pentad` command line: one file for each command.
 
+mod convert;
 mod engine_options;
 mod game_options;
 mod learning;
 mod matches;
 mod output;
+mod record_options;
 mod report;
+mod show;
 mod sprt_options;
 mod tournaments;
 

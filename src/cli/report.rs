@@ -43,7 +43,7 @@ fn add_file(standings: &mut Standings, path: &Path) -> Result<()> {
     let mut reader = ResultsReader::new(Text::new(File::open(path)?, None)?);
     reader.for_each(|item| standings.add(item))?;
     if reader.torn {
-        tell(&format!("warning: {}: the last line is incomplete, and was left out", path.display()));
+        tell(&format!("warning: {}: {}", path.display(), ResultsReader::TORN));
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Record;
 use super::text::{Text, excerpt};
 use crate::game::Point;
 use crate::games::notation::{letters, parse_pos};
@@ -12,6 +13,8 @@ use crate::games::{Position, Size, Variant};
 
 /// Stands for a game with no moves, since blank lines are skipped.
 pub(super) const NO_MOVES: &str = "-";
+/// In bytes: no notation needs ten for a move.
+const LONGEST_LIST: usize = 10 * Record::MOST_MOVES;
 
 /// Reads a file of openings, one a line. Each must be legal and leave the game undecided.
 pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {
@@ -40,6 +43,7 @@ pub(super) fn next_list(text: &mut Text) -> Result<Option<(usize, String)>> {
         // A spreadsheet quotes cells and pads rows with separators.
         let moves = moves.replace('"', " ");
         let moves = moves.trim_matches(is_separator);
+        ensure!(moves.len() <= LONGEST_LIST, "line {}: {}", line.number, Record::TOO_MANY_MOVES);
         if !moves.is_empty() {
             return Ok(Some((line.number, moves.to_owned())));
         }
@@ -107,4 +111,13 @@ fn parse_columns(line: &str, size: Size) -> Result<Vec<Point>> {
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_separator).filter(|word| !word.is_empty())
+}
+
+/// Moves in offset notation.
+pub(crate) fn offsets(moves: &[Point], size: Size) -> String {
+    let centre = size.centre();
+    let offset = |point: &Point| {
+        format!("{},{}", i32::from(point.x) - i32::from(centre.x), i32::from(point.y) - i32::from(centre.y))
+    };
+    moves.iter().map(offset).collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,60 @@
+//! A file that appears whole or not at all.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempPath;
+
+/// Written beside its destination, which stays as it was until [`NewFile::commit`].
+pub(crate) struct NewFile {
+    writer: BufWriter<File>,
+    /// `None` for a device or a pipe, which is written directly.
+    draft: Option<TempPath>,
+    destination: PathBuf,
+}
+
+impl NewFile {
+    /// Refuses to replace a file unless `overwrite` is set.
+    pub fn create(path: &Path, overwrite: bool) -> Result<NewFile> {
+        ensure!(overwrite || !path.is_file(), "{} exists; --force replaces it", path.display());
+        let open = || -> io::Result<NewFile> {
+            if path.exists() && !path.is_file() {
+                return Ok(NewFile {
+                    writer: BufWriter::new(File::create(path)?),
+                    draft: None,
+                    destination: path.into(),
+                });
+            }
+            // A symbolic link stays, and its target is replaced.
+            let destination = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let folder = destination.parent().unwrap_or(&destination);
+            // Unlike an ordinary temporary file, this one gets the usual permissions.
+            let (file, draft) =
+                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_parts();
+            Ok(NewFile { writer: BufWriter::new(file), draft: Some(draft), destination })
+        };
+        open().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        let NewFile { mut writer, draft, destination } = self;
+        let finish = || -> io::Result<()> {
+            writer.flush()?;
+            drop(writer);
+            Ok(draft.map_or(Ok(()), |draft| draft.persist(&destination))?)
+        };
+        finish().with_context(|| format!("cannot write {}", destination.display()))
+    }
+}
+
+impl Write for NewFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
