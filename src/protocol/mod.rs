@@ -12,6 +12,8 @@ mod board;
 mod command;
 mod diagnostics;
 mod dispatch;
+#[cfg(test)]
+mod fuzz;
 mod game_clock;
 mod info;
 mod launch;
