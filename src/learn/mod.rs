@@ -1,1 +1,91 @@
-//! Openings, self-play and training.
+//! Getting stronger from our own games: openings, self-play, training and tuning.
+
+mod games_file;
+pub(crate) mod openings;
+pub(crate) mod selfplay;
+pub(crate) mod train;
+pub(crate) mod tune;
+
+use std::fmt;
+use std::io::Write;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::engine::{Engine, Options};
+use crate::games::gomoku::eval::Network;
+use crate::games::{Position, Rule, Size, Variant};
+use crate::search::{Limits, Report};
+
+/// A rule and a board to play it on. Written `renju:15`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Setting {
+    pub rule: Rule,
+    pub size: Size,
+}
+
+impl Setting {
+    pub fn new(rule: Rule, size: Size) -> Result<Setting> {
+        Variant::Gomoku(rule).check_size(size)?;
+        Ok(Setting { rule, size })
+    }
+
+    fn empty_board(self) -> Position {
+        Position::new(Variant::Gomoku(self.rule), self.size).expect("the size was checked")
+    }
+}
+
+impl fmt::Display for Setting {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.rule, self.size)
+    }
+}
+
+impl FromStr for Setting {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Setting> {
+        let (rule, size) = text.split_once(':').unwrap_or((text, "15"));
+        Setting::new(rule.parse()?, size.parse()?)
+    }
+}
+
+/// An engine with a table just large enough for a game at `nodes` a move, so that it stays in cache.
+fn small_engine(network: &Arc<Network>, nodes: u64) -> Engine {
+    let hash_size = Some(nodes.saturating_mul(64).clamp(1 << 18, 1 << 26));
+    let mut engine = Engine::new(Options { hash_size, ..Options::default() });
+    engine.use_network(network.clone());
+    engine
+}
+
+/// Searches an unfinished game until an iteration ends past half of `nodes`, which averages about `nodes`.
+fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
+    let limits = Limits { nodes: Some(nodes.saturating_mul(3)), ..Limits::default() };
+    let stop_when_spent = |report: &Report| {
+        if report.nodes >= nodes / 2 {
+            limits.stop.raise();
+        }
+    };
+    engine.search(position, &limits, stop_when_spent).expect("the board is not full")
+}
+
+/// An independent stream of random numbers for each `index` under one `seed`.
+fn random_stream(seed: u64, index: u64) -> fastrand::Rng {
+    let base = fastrand::Rng::with_seed(seed).u64(..);
+    fastrand::Rng::with_seed(fastrand::Rng::with_seed(base.wrapping_add(index)).u64(..))
+}
+
+/// Replaces a file in one step, so that a kill leaves the old contents or the new.
+pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    let mut partial = path.as_os_str().to_owned();
+    partial.push(".partial");
+    let write = || {
+        let mut file = std::fs::File::create(&partial)?;
+        file.write_all(bytes)?;
+        file.sync_all()?;
+        std::fs::rename(&partial, path)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -98,7 +98,10 @@ impl Driver<'_> {
                 if let Some(progress) = &mut progress {
                     progress(&self.report(&mut worker, depth, root.lines()));
                     let forced = root.is_forced() && !self.limits.analysis && self.lines == 1;
-                    if forced || self.clock.has_used(pace.percent_of_aim(root.best_move_percent())) {
+                    if forced
+                        || self.limits.stop.is_raised()
+                        || self.clock.has_used(pace.percent_of_aim(root.best_move_percent()))
+                    {
                         return;
                     }
                 }

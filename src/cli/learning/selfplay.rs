@@ -1,0 +1,48 @@
+//! `pentad selfplay`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
+use crate::arena::Shard;
+use crate::cli::output::print_json;
+use crate::learn::selfplay::{SelfPlay, Totals};
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Options {
+    /// The file of games. The same command resumes it, or extends it with more --games
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games to play, in all shards together
+    #[arg(long, default_value_t = 10_000)]
+    games: u64,
+    /// About how many nodes to search for each move
+    #[arg(long, default_value_t = 5_000, value_parser = clap::value_parser!(u64).range(100..))]
+    nodes: u64,
+    /// Play only this part of the games, such as 2/8
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+    #[command(flatten)]
+    boards: BoardsOption,
+    #[command(flatten)]
+    network: NetworkOption,
+    #[command(flatten)]
+    work: WorkOptions,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let Options { games, nodes, shard, .. } = *options;
+    let (settings, network) = (options.boards.boards.clone(), options.network.load()?);
+    let selfplay = SelfPlay { settings, network, nodes, seed: options.work.seed, games, shard };
+    let bar = progress_bar(selfplay.numbers().size_hint().0 as u64).with_message("games");
+    let totals =
+        options.work.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
+    drop(bar);
+    if options.work.json {
+        return print_json(&totals);
+    }
+    let Totals { games, positions, draws } = totals;
+    Ok(writeln!(io::stdout(), "{games} games, {draws} of them drawn, with {positions} positions")?)
+}

@@ -1,0 +1,50 @@
+//! `pentad tune`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+
+use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
+use crate::cli::output::print_json;
+use crate::games::gomoku::search::Parameters;
+use crate::learn::tune::Tuning;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Options {
+    /// The JSON file of the values so far. The same command resumes it
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Pairs of games to play
+    #[arg(long, default_value_t = 10_000)]
+    pairs: u64,
+    /// Nodes to search for each move
+    #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(100..))]
+    nodes: u64,
+    /// The share of its step by which a won pair moves a parameter
+    #[arg(long, default_value_t = 0.04)]
+    rate: f64,
+    #[command(flatten)]
+    boards: BoardsOption,
+    #[command(flatten)]
+    network: NetworkOption,
+    #[command(flatten)]
+    work: WorkOptions,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let Options { pairs, nodes, rate, .. } = *options;
+    ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
+    let (settings, network) = (options.boards.boards.clone(), options.network.load()?);
+    let tuning = Tuning { settings, network, nodes, pairs, rate, seed: options.work.seed };
+    let bar = progress_bar(pairs).with_message("pairs");
+    let tuned = options.work.on_pool(|| tuning.run(&options.out, |pairs| bar.set_position(pairs)))?;
+    drop(bar);
+    if options.work.json {
+        return print_json(&tuned);
+    }
+    for (name, _, present) in Parameters::default().entries() {
+        writeln!(io::stdout(), "{name:32}{present:6} -> {:7.1}", tuned.values[name])?;
+    }
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! The flags and the progress bar that long jobs share.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::games::gomoku::eval::Network;
+use crate::learn::Setting;
+
+#[derive(clap::Args)]
+pub(super) struct WorkOptions {
+    /// Threads to use; 0 means all cores
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=1024))]
+    threads: u16,
+    /// The same seed gives the same random choices
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl WorkOptions {
+    /// Runs `job` on a rayon pool of the size asked for.
+    pub fn on_pool<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?.install(job)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct NetworkOption {
+    /// A network file to use instead of the built-in one
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+}
+
+impl NetworkOption {
+    pub fn load(&self) -> Result<Arc<Network>> {
+        self.network
+            .as_deref()
+            .map_or_else(|| Ok(Network::embedded()), |path| Network::read(path).map(Arc::new))
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct BoardsOption {
+    /// The rules and sizes to play in turn, as RULE:SIZE
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15"
+    )]
+    pub boards: Vec<Setting>,
+}
+
+/// A bar on stderr, shown only on a terminal.
+pub(super) fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg} ({eta} left)");
+    ProgressBar::new(length)
+        .with_style(style.expect("the template is valid"))
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

@@ -1,0 +1,193 @@
+//! Gomoku's node search: selective, built on threats, and steered by the network's policy.
+
+mod expand;
+mod fours;
+mod moves;
+mod node;
+mod parameters;
+
+pub(crate) use parameters::Parameters;
+
+use super::board::{Board, MAX_PLY};
+use super::eval::{Evaluator, LARGEST_VALUE, Prepared};
+use super::shape::Force;
+use super::simd::Simd;
+use super::square::{SQUARES, Square, SquareSet};
+use super::threats::{Threat, Verdict};
+use crate::game::Point;
+use crate::games::Position;
+use crate::search::worker::{Searched, Worker};
+use crate::search::{Depth, NodeSearch, PLY, Score, Window};
+use moves::{Ordering, Ranked};
+use node::{Kind, Node};
+
+/// The score of a position in which many moves have lost and none has held, short of a proof.
+const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
+
+/// How a root move is first looked at.
+#[derive(Clone, Copy, Default)]
+enum Prospect {
+    /// Far from the stones: searched only if all others lose.
+    #[default]
+    Remote,
+    /// It ignores a threat, and one node will show that.
+    Refuted,
+    Ranked {
+        rank: u16,
+        surprise: i16,
+    },
+}
+
+/// One thread's search. It takes all its memory when it is made.
+pub(crate) struct Searcher<'a, S: Simd> {
+    simd: S,
+    parameters: &'a Parameters,
+    board: Board,
+    evaluator: Evaluator<'a>,
+    ordering: Ordering,
+    lines: BestLines,
+    /// The worker's node count at which the current search for fours gives up.
+    fours_deadline: u64,
+    root_threat: Threat,
+    prospects: [Prospect; SQUARES],
+}
+
+impl<'a, S: Simd> Searcher<'a, S> {
+    pub fn new(
+        simd: S,
+        weights: &'a Prepared,
+        parameters: &'a Parameters,
+        position: &Position,
+    ) -> Searcher<'a, S> {
+        let board = Board::new(weights.rule, position);
+        Searcher {
+            simd,
+            parameters,
+            evaluator: Evaluator::new(simd, weights, &board),
+            ordering: Ordering::new(position.size().cells()),
+            board,
+            lines: BestLines::new(),
+            fours_deadline: 0,
+            root_threat: Threat::None,
+            prospects: [Prospect::Remote; SQUARES],
+        }
+    }
+
+    #[inline(always)]
+    fn undo(&mut self) {
+        self.board.undo();
+        self.evaluator.undone(&self.board);
+    }
+
+    /// `moves`, best policy first.
+    fn ranked(&mut self, moves: &SquareSet) -> Vec<Ranked> {
+        let mut list = self.simd.enter(
+            #[inline(always)]
+            || self.rank_moves(moves, self.root_threat),
+        );
+        let ranked = std::iter::from_fn(|| {
+            self.simd.enter(
+                #[inline(always)]
+                || self.ordering.next(&mut list),
+            )
+        })
+        .collect();
+        self.ordering.release(0);
+        ranked
+    }
+}
+
+impl<S: Simd> NodeSearch for Searcher<'_, S> {
+    type Move = Point;
+
+    /// All legal moves, so that a loss at the root is proven too; if all are fouls, one of those.
+    fn root_moves(&mut self) -> Vec<Point> {
+        let (us, empty) = (self.board.turn(), *self.board.empty());
+        let winner = match self.board.verdict(self.simd) {
+            Verdict::Win { square, .. } => Some(square),
+            Verdict::Open(threat) => {
+                self.root_threat = threat;
+                None
+            }
+        };
+        let replies = self.board.replies(self.simd, self.root_threat);
+        let likely = replies.unwrap_or(self.board.candidates());
+        let mut moves = Vec::from_iter(winner);
+        for (rank, Ranked { square, surprise }) in self.ranked(&likely).into_iter().enumerate() {
+            self.prospects[square.index()] =
+                Prospect::Ranked { rank: rank as u16, surprise: surprise.min(2_000) as i16 };
+            moves.extend(Some(square).filter(|&square| Some(square) != winner));
+        }
+        // When lost, the threat's own cells still hold out longest against an opponent who errs.
+        let mut others: Vec<Square> = empty.without(&likely).iter().collect();
+        others.sort_by_key(|&square| std::cmp::Reverse(self.board.force(square, !us)));
+        if replies.is_some() {
+            others.iter().for_each(|square| self.prospects[square.index()] = Prospect::Refuted);
+        }
+        moves.extend(others);
+        let any = moves[0];
+        moves.retain(|&square| !self.board.is_foul(square, us));
+        if moves.is_empty() { vec![any.into()] } else { moves.into_iter().map(Point::from).collect() }
+    }
+
+    fn search_move(&mut self, worker: &mut Worker, point: Point, depth: Depth, window: Window) -> Searched {
+        let (square, us) = (Square::from(point), self.board.turn());
+        self.lines.clear(1);
+        if self.board.force(square, us) >= Force::FIVE {
+            return worker.count_node(0).map(|()| Score::win_in(1));
+        }
+        if self.board.is_foul(square, us) {
+            return Ok(Score::loss_in(1));
+        }
+        self.try_move(worker, square, if window.is_null() { Kind::Cut } else { Kind::Pv }, depth, window)
+    }
+
+    fn continuation(&self) -> &[Point] {
+        &self.lines.0[1]
+    }
+
+    fn scout_depth(&self, point: Point, depth: Depth) -> Option<Depth> {
+        let square = Square::from(point);
+        let (rank, surprise) = match self.prospects[square.index()] {
+            Prospect::Remote => return None,
+            Prospect::Refuted => return Some(0),
+            Prospect::Ranked { rank, surprise } => (usize::from(rank), surprise.into()),
+        };
+        let forcing =
+            self.root_threat != Threat::None || self.board.force(square, self.board.turn()) >= Force::THREE;
+        if !forcing && rank as i32 * 16 > 2 * self.width(depth + PLY) {
+            return None;
+        }
+        let window = Window::above(Score::DRAW);
+        let node = Node {
+            kind: Kind::Pv,
+            depth: depth + PLY,
+            window,
+            threat: self.root_threat,
+            evaluation: Score::DRAW,
+        };
+        Some(depth - self.reduction(&node, Ranked { square, surprise }, rank).clamp(0, depth))
+    }
+}
+
+/// For each ply, the best line found from there.
+struct BestLines(Vec<Vec<Point>>);
+
+impl BestLines {
+    fn new() -> BestLines {
+        BestLines((0..=MAX_PLY).map(|ply| Vec::with_capacity(MAX_PLY - ply)).collect())
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, ply: usize) {
+        self.0[ply].clear();
+    }
+
+    /// Makes the line at `ply` out of `square` and the line after it.
+    fn extend(&mut self, ply: usize, square: Square) {
+        let (upper, lower) = self.0.split_at_mut(ply + 1);
+        upper[ply].clear();
+        upper[ply].push(square.into());
+        upper[ply].extend_from_slice(&lower[0]);
+    }
+}

@@ -1,0 +1,134 @@
+//! Balanced openings: scatter a few stones, and keep what ever deeper searches call even.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use anyhow::{Result, ensure};
+use fastrand::Rng;
+use rayon::prelude::*;
+
+use super::{Setting, random_stream, small_engine, think};
+use crate::engine::Engine;
+use crate::game::Point;
+use crate::games::gomoku::eval::Network;
+use crate::games::{Cell, Position, Size};
+
+/// The first, cheapest search; each later one is [`DEEPENING`] times as large.
+const FIRST_NODES: u64 = 300;
+const DEEPENING: u64 = 8;
+/// Scatterings tried for one opening before the recipe is held to be hopeless.
+const ATTEMPTS: usize = 2_000;
+/// Openings are made in batches of this size, so that the result does not depend on the threads.
+const BATCH: u64 = 16;
+/// Batches in a row that may bring nothing new.
+const PATIENCE: usize = 8;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub setting: Setting,
+    pub stones: RangeInclusive<usize>,
+    /// The size of the last search.
+    pub nodes: u64,
+    /// The largest score, either way, that counts as even.
+    pub balance: i32,
+}
+
+impl Recipe {
+    /// One opening; `None` if none turns up.
+    pub(super) fn make(&self, engine: &mut Engine, rng: &mut Rng) -> Option<Position> {
+        (0..ATTEMPTS).find_map(|_| self.scatter(rng).filter(|position| self.is_even(engine, position)))
+    }
+
+    /// Stones in a small box, which may lie against an edge.
+    fn scatter(&self, rng: &mut Rng) -> Option<Position> {
+        let (size, stones) = (self.setting.size, rng.usize(self.stones.clone()));
+        let mut span = |length: u8| {
+            let side = (rng.u8(2..=6) + stones.isqrt() as u8).min(length);
+            let start = rng.u8(0..=length - side);
+            start..start + side
+        };
+        let (columns, rows) = (span(size.width), span(size.height));
+        let mut position = self.setting.empty_board();
+        while position.stones().len() < stones {
+            let point = Point::new(rng.u8(columns.clone()), rng.u8(rows.clone()));
+            if position.cell(point) == Cell::Empty && position.place(point) != Ok(None) {
+                return None;
+            }
+        }
+        Some(position)
+    }
+
+    /// Shallow searches are given more room, since their scores are rougher.
+    fn is_even(&self, engine: &mut Engine, position: &Position) -> bool {
+        let sizes = std::iter::successors(Some(FIRST_NODES), |nodes| nodes.checked_mul(DEEPENING));
+        let mut score = |nodes| think(engine, position, nodes).score().value().abs();
+        sizes
+            .take_while(|&nodes| nodes < self.nodes / 2)
+            .all(|nodes| score(nodes) <= self.balance.saturating_add(60))
+            && score(self.nodes) <= self.balance
+    }
+
+    /// Gives `found` each of `count` openings that differ even after rotation and mirroring.
+    pub fn generate(
+        &self,
+        count: usize,
+        seed: u64,
+        mut found: impl FnMut(&[Point]) -> Result<()>,
+    ) -> Result<()> {
+        let (cells, most) = (self.setting.size.cells(), *self.stones.end());
+        ensure!(!self.stones.is_empty(), "the fewest stones must not be more than the most");
+        ensure!(most <= cells / 3, "an opening on {} has at most {} stones", self.setting.size, cells / 3);
+        let network = Network::embedded();
+        let (mut seen, mut barren) = (HashSet::new(), 0);
+        for first in (0..).step_by(BATCH as usize) {
+            let made = seen.len();
+            if made == count {
+                break;
+            }
+            ensure!(
+                barren < PATIENCE,
+                "only {made} such openings turned up; allow more stones or more imbalance"
+            );
+            let make =
+                |index| self.make(&mut small_engine(&network, self.nodes), &mut random_stream(seed, index));
+            let batch: Vec<Position> = (first..first + BATCH).into_par_iter().filter_map(make).collect();
+            for position in batch {
+                if seen.len() < count && seen.insert(canonical(position.stones(), self.setting.size)) {
+                    found(position.stones())?;
+                }
+            }
+            barren = if seen.len() == made { barren + 1 } else { 0 };
+        }
+        Ok(())
+    }
+}
+
+/// The same for any two openings that differ only by move order, rotation or mirroring.
+fn canonical(moves: &[Point], size: Size) -> Vec<(usize, Point)> {
+    let symmetries = if size.width == size.height { 8 } else { 4 };
+    let image = |symmetry: u8| {
+        let map = |Point { x, y }| {
+            let x = if symmetry & 1 == 0 { x } else { size.width - 1 - x };
+            let y = if symmetry & 2 == 0 { y } else { size.height - 1 - y };
+            if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
+        };
+        let mut stones: Vec<_> =
+            moves.iter().enumerate().map(|(ply, &point)| (ply % 2, map(point))).collect();
+        stones.sort_unstable();
+        stones
+    };
+    (0..symmetries).map(image).min().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::notation::parse_pos;
+
+    #[test]
+    fn symmetry_and_move_order_make_no_new_opening_but_colour_does() {
+        let form = |text| canonical(&parse_pos(text).unwrap(), Size::square(15));
+        assert_eq!(form("a2c4e7"), form("g11d13b15"));
+        assert_ne!(form("a2c4e7"), form("c4a2e7"));
+    }
+}

@@ -1,0 +1,147 @@
+//! Fixed-node games of the engine against itself. A game depends only on the settings and its number.
+
+use std::collections::HashSet;
+use std::fs::{File, OpenOptions};
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::games_file::{self, PlayedGame, SearchedMove};
+use super::openings::Recipe;
+use super::{Setting, random_stream, replace_file, small_engine, think};
+use crate::arena::Shard;
+use crate::engine::Engine;
+use crate::game::{Game, Outcome};
+use crate::games::gomoku::eval::Network;
+
+/// Training wants openings that favour a side now and then, and cannot pay for a close look.
+const OPENING_BALANCE: i32 = 260;
+const OPENING_NODES: u64 = 300;
+/// One move in this many is another of the few best, so that training sees mistakes punished.
+const EXPLORE_EVERY: u32 = 16;
+const EXPLORED_LINES: usize = 4;
+/// Longer games are drawn: their late positions teach little.
+const LONGEST_GAME: usize = 150;
+
+pub(crate) struct SelfPlay {
+    /// Game n uses setting n modulo their number.
+    pub settings: Vec<Setting>,
+    pub network: Arc<Network>,
+    pub nodes: u64,
+    pub seed: u64,
+    /// In all shards together.
+    pub games: u64,
+    pub shard: Shard,
+}
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Totals {
+    pub games: u64,
+    pub positions: u64,
+    pub draws: u64,
+}
+
+impl Totals {
+    fn add(&mut self, game: &PlayedGame) {
+        self.games += 1;
+        self.positions += game.moves.len() as u64;
+        self.draws += u64::from(game.outcome == Outcome::Draw);
+    }
+}
+
+impl SelfPlay {
+    /// This shard's games.
+    pub fn numbers(&self) -> impl Iterator<Item = u64> + Send + use<> {
+        (u64::from(self.shard.number) - 1..self.games).step_by(self.shard.count as usize)
+    }
+
+    /// Plays the games that `path` lacks, on the current rayon pool, appending each as it ends.
+    pub fn run(&self, path: &Path, progress: impl Fn(Totals) + Sync) -> Result<Totals> {
+        let (mut totals, mut played) = (Totals::default(), HashSet::new());
+        let file = self.open(path, |game| {
+            totals.add(&game);
+            played.insert(game.number);
+        })?;
+        progress(totals);
+        let output = Mutex::new((file, totals));
+        // An engine for each setting, since laying the network out for a rule takes as long as a move.
+        let engines =
+            || self.settings.iter().map(|_| small_engine(&self.network, self.nodes)).collect::<Vec<_>>();
+        let missing = self.numbers().filter(|number| !played.contains(number));
+        missing.par_bridge().try_for_each_init(engines, |engines, number| {
+            let slot = (number % self.settings.len() as u64) as usize;
+            let game = self.play(&mut engines[slot], self.settings[slot], number)?;
+            let (file, totals) = &mut *output.lock().expect("writing does not panic");
+            file.write_all(&game.to_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+            totals.add(&game);
+            progress(*totals);
+            anyhow::Ok(())
+        })?;
+        Ok(output.into_inner().expect("writing does not panic").1)
+    }
+
+    /// All that decides the games. Their number is not part of it, so that a run can be extended.
+    fn description(&self) -> Value {
+        json!({
+            "boards": self.settings.iter().map(Setting::to_string).collect::<Vec<_>>(),
+            "network": format!("{:08x}", self.network.checksum()),
+            "nodes": self.nodes,
+            "seed": self.seed,
+            "shard": format!("{}/{}", self.shard.number, self.shard.count),
+        })
+    }
+
+    /// Opens the file for appending after its last whole game, and gives `each` the games before that.
+    fn open(&self, path: &Path, each: impl FnMut(PlayedGame)) -> Result<File> {
+        let (wanted, name) = (self.description(), path.display());
+        if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
+            replace_file(path, &games_file::header(&wanted))?;
+        }
+        let contents = games_file::read(path, each)?;
+        for (key, value) in wanted.as_object().into_iter().flatten() {
+            let held = &contents.settings[key];
+            if held != value {
+                bail!("{name} was played with {key} {held}, not {value}; give another --out");
+            }
+        }
+        let resume = || {
+            OpenOptions::new().write(true).open(path)?.set_len(contents.whole_bytes)?;
+            OpenOptions::new().append(true).open(path)
+        };
+        resume().with_context(|| format!("cannot write {name}"))
+    }
+
+    fn play(&self, engine: &mut Engine, setting: Setting, number: u64) -> Result<PlayedGame> {
+        let mut rng = random_stream(self.seed, number);
+        engine.forget();
+        let stones = 2..=(setting.size.cells() / 4).min(10);
+        let recipe = Recipe { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
+        let mut position =
+            recipe.make(engine, &mut rng).with_context(|| format!("{setting} has no even openings"))?;
+        let (opening, mut moves) = (position.stones().to_vec(), Vec::new());
+        while position.outcome().is_none() && position.stones().len() < LONGEST_GAME {
+            engine.options.lines = if rng.u32(..EXPLORE_EVERY) == 0 { EXPLORED_LINES } else { 1 };
+            let report = think(engine, &position, self.nodes);
+            let is_open = report.score().plies_to_end().is_none();
+            let others: Vec<_> =
+                report.lines[1..].iter().filter(|line| is_open && !line.score.is_loss()).collect();
+            let played = rng.choice(others).map_or(report.best_move(), |line| line.moves[0]);
+            moves.push(SearchedMove { played, best: report.best_move(), score: report.score() });
+            position.play(played);
+        }
+        engine.options.lines = 1;
+        Ok(PlayedGame {
+            number,
+            setting,
+            opening,
+            moves,
+            outcome: position.outcome().unwrap_or(Outcome::Draw),
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! The trainable weights, which share more than the network's own do.
+//!
+//! Most windows are rare, and each rule has only a part of the games. So a window's row is trained
+//! as a row for each colour's outline plus a strongly decayed row of its own, and a style's block as
+//! a common block plus a decayed one of its own. Export adds them up.
+
+use std::f32::consts::LOG2_E;
+
+use super::math::Floats;
+use crate::games::Rule;
+use crate::games::gomoku::eval::Network;
+use crate::games::gomoku::eval::layout::{
+    CELL_SCALE, DENSE_SCALE, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER, STYLE_ROWS,
+};
+use crate::games::gomoku::patterns::{OUTLINES, Patterns, WINDOWS};
+use crate::games::gomoku::simd::Row;
+
+// The network's own rows come first.
+const OUTLINE_ROWS: usize = NETWORK_ROWS;
+const COMMON_BLOCK: usize = OUTLINE_ROWS + 2 * OUTLINES;
+pub(super) const MODEL_ROWS: usize = COMMON_BLOCK + STYLE_ROWS;
+
+/// Keeps the sum of all rows of a cell, and every dense sum, within its integer.
+const LARGEST_WEIGHT: f32 = 4.0;
+/// Adam's memory for the gradient, and for its square.
+const MOMENTUM: (f32, f32) = (0.9, 0.995);
+
+pub(super) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
+/// The weights with Adam's two averages: all that a checkpoint holds.
+pub(super) struct Model {
+    pub state: Vec<[Floats; 3]>,
+    pub steps: u32,
+    /// For each of the network's rows, the shared rows that are added to it.
+    shared: Vec<Vec<usize>>,
+}
+
+impl Model {
+    pub fn random(rng: &mut fastrand::Rng) -> Model {
+        let mut shared: Vec<Vec<usize>> = vec![Vec::new(); WINDOWS];
+        for view in Patterns::of(Rule::Freestyle).views().iter().flatten().filter(|view| view.has_stones) {
+            let [own, other] = view.outlines.map(usize::from);
+            shared[usize::from(view.window)] = vec![OUTLINE_ROWS + own, OUTLINE_ROWS + OUTLINES + other];
+        }
+        shared.extend((0..NETWORK_ROWS - WINDOWS).map(|row| vec![COMMON_BLOCK + row % STYLE_ROWS]));
+
+        let spread = |row: usize| match row.checked_sub(COMMON_BLOCK) {
+            Some(..REGION_LAYER) => 0.1,
+            Some(REGION_LAYER..=OUTPUT_LAYER) => 0.15,
+            _ => 0.0,
+        };
+        let row = |row| Floats(std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * spread(row)));
+        let state =
+            (0..MODEL_ROWS).map(row).map(|weights| [weights, Floats::default(), Floats::default()]).collect();
+        Model { state, steps: 0, shared }
+    }
+
+    /// Writes the network's rows.
+    #[inline(always)]
+    pub fn fold(&self, weights: &mut [Floats]) {
+        for ((weights, state), shared) in weights.iter_mut().zip(&self.state).zip(&self.shared) {
+            *weights = state[0];
+            shared.iter().for_each(|&row| weights.add(&self.state[row][0]));
+        }
+    }
+
+    /// One step of Adam. `gradient` has [`MODEL_ROWS`], and holds the sum over `positions` for the
+    /// network's rows. It is left at zero.
+    #[inline(always)]
+    pub fn step(&mut self, gradient: &mut [Floats], positions: usize, rate: f32) {
+        for (row, shared) in self.shared.iter().enumerate() {
+            let own = gradient[row];
+            shared.iter().for_each(|&row| gradient[row].add(&own));
+        }
+        self.steps += 1;
+        let (first, second) = MOMENTUM;
+        let rate =
+            rate * (1.0 - second.powi(self.steps as i32)).sqrt() / (1.0 - first.powi(self.steps as i32));
+        let (kw, ks, kc, eps) = (knob("KW", 2e-5), knob("KS", 2e-5), knob("KC", 1e-6), knob("EPS", 1e-6));
+        for (row, ([weights, mean, square], sum)) in self.state.iter_mut().zip(gradient).enumerate() {
+            let has_no_stones = self.shared.get(row).is_some_and(Vec::is_empty);
+            let decay = if row >= NETWORK_ROWS || has_no_stones {
+                kc
+            } else if row < WINDOWS {
+                kw
+            } else {
+                ks
+            };
+            let most = if has_no_stones { 0.0 } else { LARGEST_WEIGHT };
+            // The tiny term keeps unused rows clear of subnormal numbers, which are slow.
+            let slope = std::mem::take(sum)
+                .zip(weights, |sum, weight| sum / positions as f32 + decay * weight + 1e-15);
+            *mean = mean.zip(&slope, |mean, slope| first * mean + (1.0 - first) * slope);
+            *square =
+                square.zip(&slope, |square, slope| second * square + (1.0 - second) * slope * slope + 1e-30);
+            let change = mean.zip(square, |mean, square| rate * mean / (square.sqrt() + eps));
+            *weights = weights.zip(&change, |weight, change| (weight - change).clamp(-LARGEST_WEIGHT, most));
+        }
+    }
+
+    pub fn export(&self) -> Network {
+        let mut weights = vec![Floats::default(); NETWORK_ROWS];
+        self.fold(&mut weights);
+        let scale = |row: usize| match row.checked_sub(WINDOWS).map(|row| row % STYLE_ROWS) {
+            None | Some(..REGION_LAYER) => f32::from(CELL_SCALE),
+            Some(REGION_LAYER..POLICY_ROWS) => f32::from(DENSE_SCALE),
+            // The search counts policy in bits.
+            Some(_) => f32::from(CELL_SCALE) * LOG2_E,
+        };
+        let quantise = |(row, weights): (usize, &Floats)| {
+            Row(weights.0.map(|weight| (weight * scale(row)).round() as i16))
+        };
+        Network::new(weights.iter().enumerate().map(quantise).collect())
+    }
+}
