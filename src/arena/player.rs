@@ -41,6 +41,27 @@ impl Reply {
     }
 }
 
+/// How long an answer may take, and what its absence counts as.
+struct Terms {
+    wanted: &'static str,
+    limit: Duration,
+    /// How much longer to wait once the engine has said ERROR.
+    after_error: Duration,
+    cause: Cause,
+}
+
+impl Terms {
+    /// `stray` is the last line that was not the answer.
+    fn forfeit(&self, stray: Option<String>) -> Forfeit {
+        let lateness = format!("gave no {} within {} ms", self.wanted, self.limit.as_millis());
+        self.cause.of(match stray {
+            Some(line) if self.cause == Cause::Error => format!("answered {}", excerpt(&line)),
+            Some(line) => format!("{lateness}, only {}", excerpt(&line)),
+            None => lateness,
+        })
+    }
+}
+
 pub(super) struct Player<'a> {
     pub process: Process,
     engine: &'a EngineSettings,
@@ -62,7 +83,8 @@ impl<'a> Player<'a> {
         self.has_moved = false;
         let limit = self.engine.start_timeout.duration();
         let accept = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
-        self.ask(&start_command(board), limit, (Cause::Hang, "OK to START"), accept)?;
+        let terms = Terms { wanted: "OK to START", limit, after_error: Duration::ZERO, cause: Cause::Hang };
+        self.ask(&start_command(board), terms, accept)?;
         Ok(self.process.send(&info_commands(board, self.engine))?)
     }
 
@@ -71,11 +93,13 @@ impl<'a> Player<'a> {
         let left = self.clock.as_ref().and_then(Clock::left).unwrap_or(Duration::MAX).min(Seconds::UNLIMITED);
         let request =
             format!("INFO time_left {}\n{}", left.as_millis(), move_request(position, self.has_moved));
-        let (limit, cause) = match &self.clock {
-            Some(clock) => (clock.deadline(self.engine.tolerance.duration()), Cause::Time),
-            None => (self.engine.move_timeout.duration(), Cause::Hang),
+        // An ERROR may be about an INFO key, with a move still to come. Gomocup's judge waits for it too.
+        let (limit, after_error, cause) = match &self.clock {
+            Some(clock) => (clock.deadline(self.engine.tolerance.duration()), Duration::MAX, Cause::Time),
+            None => (self.engine.move_timeout.duration(), Duration::from_secs(3), Cause::Hang),
         };
-        let (reply, time) = self.ask(&request, limit, (cause, "move"), Reply::parse)?;
+        let (reply, time) =
+            self.ask(&request, Terms { wanted: "move", limit, after_error, cause }, Reply::parse)?;
         if let Some(clock) = &mut self.clock {
             clock.charge(time);
         }
@@ -86,12 +110,11 @@ impl<'a> Player<'a> {
         Ok((reply, time))
     }
 
-    /// Sends `request`, and skips lines until `accept` takes one. Lateness is a forfeit for `cause`.
+    /// Sends `request`, and skips lines until `accept` takes one.
     fn ask<T>(
         &mut self,
         request: &str,
-        limit: Duration,
-        (cause, wanted): (Cause, &str),
+        mut terms: Terms,
         accept: impl Fn(&str) -> Option<T>,
     ) -> Result<(T, Duration), Interruption> {
         let mut watch = Stopwatch::start();
@@ -99,37 +122,28 @@ impl<'a> Player<'a> {
         let mut stray = None;
         loop {
             let waited = watch.look();
-            if waited > limit {
-                let stray = stray.map_or(String::new(), |line: String| format!(", only {}", excerpt(&line)));
-                return Err(cause
-                    .of(format!("gave no {wanted} within {} ms{stray}", limit.as_millis()))
-                    .into());
-            }
-            while let Some(line) = self.process.next_line()? {
-                match accept(&line) {
-                    Some(answer) => return Ok((answer, waited)),
-                    None if self.understands(&line)? => {}
-                    None => stray = Some(line),
+            while waited <= terms.limit
+                && let Some(line) = self.process.next_line()?
+            {
+                if let Some(answer) = accept(&line) {
+                    return Ok((answer, waited));
+                }
+                let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
+                let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
+                if is("ERROR") {
+                    terms.limit = terms.limit.min(waited.saturating_add(terms.after_error));
+                    (terms.cause, stray) = (Cause::Error, Some(line));
+                } else if let Some(Reply(x, y)) = is("SUGGEST").then(|| Reply::parse(rest)).flatten() {
+                    self.process.send(&format!("PLAY {x},{y}\n"))?;
+                } else if !(is("") || is("MESSAGE") || is("DEBUG") || terms.cause == Cause::Error) {
+                    stray = Some(line);
                 }
             }
-            self.wait((limit - waited).min(Stopwatch::GLANCE))?;
+            if waited >= terms.limit {
+                return Err(terms.forfeit(stray).into());
+            }
+            self.wait((terms.limit - waited).min(Stopwatch::GLANCE))?;
         }
-    }
-
-    /// Deals with a line that is no answer, and says whether the protocol knows it.
-    fn understands(&mut self, line: &str) -> Result<bool, Forfeit> {
-        let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
-        let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-        if is("ERROR") {
-            return Err(Cause::Error.of(format!("answered {}", excerpt(line))));
-        }
-        if is("SUGGEST")
-            && let Some(Reply(x, y)) = Reply::parse(rest)
-        {
-            self.process.send(&format!("PLAY {x},{y}\n"))?;
-            return Ok(true);
-        }
-        Ok(is("") || is("MESSAGE") || is("DEBUG"))
     }
 
     fn wait(&mut self, timeout: Duration) -> Result<(), Interruption> {

@@ -38,10 +38,12 @@ impl<'a> Referee<'a> {
     }
 
     /// Plays one game, unless the match is stopped first. Fails only if a program cannot be started.
-    pub fn play(&mut self, fixture: Fixture) -> Result<Option<GameResult>> {
+    pub fn play(&mut self, mut fixture: Fixture) -> Result<Option<GameResult>> {
         let settings = &self.entry.settings;
         self.dismiss(|engine| settings.restart || !fixture.engines.contains(&engine));
         let opening = self.entry.openings.get(fixture.round);
+        // From here on, the engines are in the order black, white.
+        fixture.engines.rotate_left(opening.len() % 2);
         let position = Position::from_moves(settings.board.variant(), settings.board.size(), &opening)?;
         let mut sheet = Scoresheet { position, moves: opening.clone(), times_ms: Vec::new() };
 

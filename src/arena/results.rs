@@ -136,7 +136,7 @@ pub(crate) enum Cause {
     Flood,
     IllegalMove,
     Memory,
-    /// Answered ERROR.
+    /// Answered ERROR, and nothing better.
     Error,
 }
 

@@ -67,7 +67,7 @@ impl FromStr for Shard {
 pub(super) struct Fixture {
     pub number: GameNumber,
     pub round: u64,
-    /// Black's and white's indices among the engines.
+    /// Indices among the engines. The first makes the first move after the opening.
     pub engines: [usize; 2],
 }
 

@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::Usage;
 use super::output::tell;
 use super::record_options::{RecordOptions, STANDARD_STREAM, formats};
 use crate::records::{Format, NewFile, Record};
 
 #[derive(clap::Args)]
+#[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Options {
-    /// Records, results files of `pentad match`, folders of psq, rec and SGF files, or - for stdin
-    #[arg(value_name = "IN", required = true)]
-    inputs: Vec<PathBuf>,
-    /// A .sgf, .psq, .rec, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files
-    #[arg(value_name = "OUT")]
-    output: PathBuf,
+    /// Each IN is a record, a results file, a folder of records, or - for stdin. OUT is a .sgf, .psq,
+    /// .rec, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     /// The output's format [default: from its extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
     to: Option<Format>,
@@ -32,7 +32,8 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let output = &options.output;
+    ensure!(options.files.len() >= 2, Usage("name an input and an output".into()));
+    let output = options.output();
     let format = options.to.or(Format::of_path(output)).with_context(|| {
         format!("cannot tell which format {} is to have; end it in .sgf, .psq, .rec, .pos or .offset, or use --to", output.display())
     })?;
@@ -51,9 +52,13 @@ pub(super) fn run(options: &Options) -> Result<()> {
 }
 
 impl Options {
+    fn output(&self) -> &Path {
+        &self.files[self.files.len() - 1]
+    }
+
     fn input_files(&self) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
-        for input in &self.inputs {
+        for input in &self.files[..self.files.len() - 1] {
             if input.is_dir() {
                 files.extend(records_in(input).with_context(|| input.display().to_string())?);
             } else {
@@ -75,15 +80,16 @@ impl Options {
             let mut games = self.input.open(path).with_context(name)?;
             if self.number.is_some() {
                 ensure!(inputs.len() == 1, "--number picks a game from one file, not from {}", inputs.len());
-                return take(1, games.find(self.number).with_context(name)?);
+                count += 1;
+                take(count, games.find(self.number).with_context(name)?)?;
             }
-            while let Some(record) = games.next_game().with_context(name)? {
+            while self.number.is_none()
+                && let Some(record) = games.next_game().with_context(name)?
+            {
                 count += 1;
                 take(count, record)?;
             }
-            if let Some(omission) = games.omission() {
-                tell(&format!("warning: {}: {omission}", name()));
-            }
+            games.warn(path);
         }
         ensure!(count > 0, "the input holds no game");
         Ok(())
@@ -96,7 +102,7 @@ impl Options {
                 "{} holds one game; pick it with --number",
                 format.name()
             );
-            format.write(out, &record).with_context(|| format!("cannot write {}", self.output.display()))
+            format.write(out, &record).with_context(|| format!("cannot write {}", self.output().display()))
         })
     }
 
@@ -110,17 +116,17 @@ impl Options {
         // Each game is held back until it is known whether another follows.
         let mut held = None;
         self.for_each_game(inputs, |number, record| match held.replace((number, record)) {
-            Some((number, record)) => save(&numbered(&self.output, number), &record),
+            Some((number, record)) => save(&numbered(self.output(), number), &record),
             None => Ok(()),
         })?;
         match held {
             Some((last @ 2.., record)) => {
-                let path = numbered(&self.output, last);
+                let path = numbered(self.output(), last);
                 save(&path, &record)?;
-                tell(&format!("Wrote {} to {}", numbered(&self.output, 1).display(), path.display()));
+                tell(&format!("Wrote {} to {}", numbered(self.output(), 1).display(), path.display()));
                 Ok(())
             }
-            only => only.map_or(Ok(()), |(_, record)| save(&self.output, &record)),
+            only => only.map_or(Ok(()), |(_, record)| save(self.output(), &record)),
         }
     }
 }

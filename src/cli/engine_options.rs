@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Usage;
 use crate::arena::{EngineSettings, League, Program, Seconds, TimeControl};
 
 const DEFAULT_TIME: TimeControl = TimeControl::new(10, 1);
@@ -129,7 +130,7 @@ impl EngineOptions {
             let engine = change.engine.checked_sub(1).and_then(|index| engines.get_mut(index));
             (engine.with_context(|| format!("the engines count from 1 to {}", paths.len())))
                 .and_then(|engine| change.apply(engine))
-                .with_context(|| format!("--set {}:{}={}", change.engine, change.key, change.value))?;
+                .with_context(|| Usage(format!("--set {}:{}={}", change.engine, change.key, change.value)))?;
         }
         for engine in &mut engines {
             if engine.nodes.is_none() && engine.depth.is_none() {

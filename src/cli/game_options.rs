@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::Usage;
 use crate::games::{Rule, Size, Variant};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -30,7 +31,7 @@ impl GameOptions {
             (None | Some(Variant::TicTacToe { .. }), None, Some(win_length)) => {
                 Some(Variant::TicTacToe { win_length })
             }
-            _ => bail!("--rule is for gomoku only, and --win-length for tictactoe only"),
+            _ => bail!(Usage("--rule is for gomoku only, and --win-length for tictactoe only".into())),
         })
     }
 

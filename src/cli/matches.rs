@@ -8,6 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::Usage;
 use super::engine_options::EngineOptions;
 use super::game_options::GameOptions;
 use super::output::tell;
@@ -27,7 +28,7 @@ const RANDOM_OPENINGS: usize = 2000;
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// Two or more programs that speak the Gomocup protocol
-    #[arg(value_name = "ENGINE", num_args = 2.., required = true)]
+    #[arg(value_name = "ENGINE", required = true)]
     paths: Vec<PathBuf>,
     /// Games for each pairing [default: 100, or up to 100000 with --sprt]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=10_000_000))]
@@ -87,6 +88,10 @@ fn leagues() -> impl TypedValueParser<Value = League> {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     static STOP: AtomicBool = AtomicBool::new(false);
+    ensure!(
+        options.paths.len() >= 2,
+        Usage("a match needs two engines; the same one may be named twice".into())
+    );
     let entry = options.entry()?;
     let out = options.out.clone().map_or_else(|| default_file(&entry), Ok)?;
     ensure!(options.log.as_ref() != Some(&out), "--log and --out must be different files");
@@ -120,11 +125,7 @@ impl Options {
         let board = Board::new(variant, size)?;
 
         let sprt = self.test.hypotheses()?;
-        ensure!(
-            sprt.is_none() || self.paths.len() == 2,
-            "an SPRT compares two engines, not {}",
-            self.paths.len()
-        );
+        ensure!(sprt.is_none() || self.paths.len() == 2, Usage("--sprt compares two engines".into()));
         let games = self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { DEFAULT_GAMES });
 
         let programs: Vec<_> = self.paths.iter().map(|path| Program::find(path)).collect::<Result<_>>()?;

@@ -12,6 +12,7 @@ mod show;
 mod sprt_options;
 mod tournaments;
 
+use std::fmt;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
@@ -33,6 +34,16 @@ enum Command {
     Learning(learning::Command),
 }
 
+/// Wrong usage that clap cannot see. It ends the program with clap's status, 2.
+#[derive(Debug)]
+struct Usage(String);
+
+impl fmt::Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 /// Runs the `pentad` program on this process's arguments.
 pub fn run() -> ExitCode {
     env_logger::init();
@@ -43,7 +54,7 @@ pub fn run() -> ExitCode {
     match result {
         Err(error) if !reader_left(&error) => {
             output::tell(&format!("error: {error:#}"));
-            ExitCode::FAILURE
+            if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
         _ => ExitCode::SUCCESS,
     }

@@ -9,6 +9,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::game_options::GameOptions;
+use super::output::tell;
 use crate::arena::results::ResultsReader;
 use crate::records::text::Text;
 use crate::records::{Format, Hints, Reader, Record};
@@ -66,13 +67,14 @@ impl Games {
         bail!("there is no game {} among its {count}", number.unwrap_or(1))
     }
 
-    /// What the file had that its games do not.
-    pub fn omission(&self) -> Option<&'static str> {
-        match self {
-            Games::Records(reader) => {
-                reader.skipped_annotations().then_some("variations and comments were left out")
-            }
-            Games::Results(reader) => reader.torn.then_some(ResultsReader::TORN),
+    /// Tells the user what was guessed or left out.
+    pub fn warn(&self, path: &Path) {
+        let warnings = match self {
+            Games::Records(reader) => reader.warnings(),
+            Games::Results(reader) => Vec::from_iter(reader.torn.then(|| ResultsReader::TORN.to_owned())),
+        };
+        for warning in warnings {
+            tell(&format!("warning: {}: {warning}", path.display()));
         }
     }
 }

@@ -69,18 +69,19 @@ impl Options {
     fn record(&self) -> Result<Record> {
         match &self.file {
             Some(path) => {
-                let record = self.input.open(path).and_then(|games| self.pick(games));
+                let record = self.input.open(path).and_then(|games| self.pick(games, path));
                 record.with_context(|| path.display().to_string())
             }
             None => {
                 let text = Text::new(Cursor::new(self.moves.clone().unwrap_or_default()), None)?;
-                self.pick(self.input.read(text, Path::new(""))?).context("--moves")
+                self.input.read(text, Path::new(""))?.find(None).context("--moves")
             }
         }
     }
 
-    fn pick(&self, mut games: Games) -> Result<Record> {
+    fn pick(&self, mut games: Games, path: &Path) -> Result<Record> {
         let record = games.find(self.number)?;
+        games.warn(path);
         if self.number.is_none() && !matches!(games.next_game(), Ok(None)) {
             tell("The file holds more games; --number picks one");
         }

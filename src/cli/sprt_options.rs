@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 
+use super::Usage;
 use crate::arena::Hypotheses;
 
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ fn bounds(text: &str) -> Result<[f64; 2]> {
 
 impl SprtOptions {
     pub fn hypotheses(&self) -> Result<Option<Hypotheses>> {
-        self.sprt.map(|bounds| Hypotheses::new(bounds, self.alpha, self.beta)).transpose()
+        self.sprt
+            .map(|bounds| Hypotheses::new(bounds, self.alpha, self.beta))
+            .transpose()
+            .context(Usage("--sprt".into()))
     }
 }

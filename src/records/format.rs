@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use encoding_rs::Encoding;
 
 use super::move_list::{self, NO_MOVES};
 use super::text::Text;
@@ -117,9 +118,13 @@ impl Reader {
         Ok(Some(record))
     }
 
-    /// Whether variations or comments have been passed over.
-    pub fn skipped_annotations(&self) -> bool {
-        self.sgf.skipped_annotations
+    /// What the user should know about the reading so far.
+    pub fn warnings(&self) -> Vec<String> {
+        let guess =
+            |encoding: &'static Encoding| format!("read as {}; --encoding names another", encoding.name());
+        let skipped =
+            self.sgf.skipped_annotations.then(|| "variations and comments were left out".to_owned());
+        self.text.guessed.map(guess).into_iter().chain(skipped).collect()
     }
 
     fn next_list(&mut self) -> Result<Option<Record>> {

@@ -5,7 +5,8 @@ use std::io::{self, BufRead, Cursor, Read};
 
 use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{EUC_JP, EUC_KR, Encoding, GBK, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// The most bytes that one game may take.
@@ -22,6 +23,8 @@ pub(crate) struct Text {
     decoded: Cursor<Vec<u8>>,
     /// The encoding of chunks that are not UTF-8, once one has been met.
     legacy: Option<&'static Encoding>,
+    /// The same, if nothing in the file declared it.
+    pub guessed: Option<&'static Encoding>,
     after_carriage_return: bool,
     lines_read: usize,
 }
@@ -42,6 +45,7 @@ impl Text {
             undecoded: Vec::new(),
             decoded: Cursor::default(),
             legacy: None,
+            guessed: None,
             after_carriage_return: false,
             lines_read: 0,
         })
@@ -75,7 +79,9 @@ impl Text {
             Ok(text) => Cow::Borrowed(text),
             Err(_) => {
                 let declared = declared_encoding(chunk).or(self.legacy);
-                let encoding = self.legacy.insert(declared.unwrap_or_else(|| guess_encoding(chunk)));
+                let encoding = self
+                    .legacy
+                    .insert(declared.unwrap_or_else(|| self.guessed.insert(guess_encoding(chunk))));
                 encoding.decode_without_bom_handling(chunk).0
             }
         };
@@ -151,7 +157,19 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+    let guess = detector.guess(None, Utf8Detection::Deny);
+    // A name or two are too little for the detector to tell Chinese from its neighbours, or from
+    // accented letters. Gomoku's records are far more often Chinese.
+    let often_mistaken = [EUC_KR, EUC_JP, WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257, ISO_8859_2];
+    let little_to_go_on = bytes.iter().filter(|byte| !byte.is_ascii()).count() <= 24;
+    if often_mistaken.contains(&guess) && little_to_go_on && could_be_chinese(bytes) { GBK } else { guess }
+}
+
+/// Whether every word that is not plain ASCII consists of GBK's common characters alone.
+fn could_be_chinese(bytes: &[u8]) -> bool {
+    let words = bytes.split(|byte| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    let is_common = |pair: &[u8]| matches!(pair, [0xb0..=0xf7, 0xa1..=0xfe]);
+    words.filter(|word| !word.is_ascii()).all(|word| word.chunks(2).all(is_common))
 }
 
 /// Whether a terminal would obey `character` instead of showing it, or XML would refuse it.

@@ -1,0 +1,210 @@
+//! Tests across the formats, and the helpers that they share.
+
+mod fuzz;
+mod gomocup;
+mod spellings;
+
+use std::io::Cursor;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::text::Text;
+use super::*;
+use crate::game::{Outcome, Side};
+use crate::games::notation::{parse_pos, pos};
+use crate::games::{Ending, Foul, IllegalMove, Rule, Size, Variant};
+
+/// A Gomocup-style game in which black's last move is a double three.
+const PSQ: &str = "Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n1,1,0\r\n9,8,0\r\n1,3,120\r\n10,9,35\r\n1,5,7\r\n10,10,4\r\n\
+                   1,7,90\r\n10,8,1500\r\nANN.zip\r\nBOB.zip\r\n-1\r\n1,Renju\r\n";
+const MOVES: &str = "h8a1i8a3j9a5j10a7j8";
+const SAMPLE_SGF: &str = include_str!("../../../tests/samples/games-v1.sgf");
+
+fn read_with(name: &str, bytes: impl Into<Vec<u8>>, hints: Hints) -> Result<Vec<Record>> {
+    let mut text = Text::new(Cursor::new(bytes.into()), None)?;
+    let format = Format::detect(&mut text, Path::new(name))?;
+    let mut reader = Reader::new(text, format, hints);
+    std::iter::from_fn(|| reader.next_game().transpose()).collect()
+}
+
+fn read(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Vec<Record>> {
+    read_with(name, bytes, Hints::default())
+}
+
+fn read_one(name: &str, bytes: impl Into<Vec<u8>>) -> Record {
+    let [record] = read(name, bytes).unwrap().try_into().unwrap();
+    record
+}
+
+fn written(format: Format, record: &Record) -> String {
+    let mut bytes = Vec::new();
+    format.write(&mut bytes, record).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+/// `record` after being written and read again.
+fn through(format: Format, record: &Record) -> Record {
+    let hints = Hints { variant: None, size: Some(record.size) };
+    let text = written(format, record);
+    let games = read_with(&format!("game.{}", format.name()), text.as_str(), hints);
+    let [record] = games.unwrap_or_else(|error| panic!("{error:#} in {text:?}")).try_into().unwrap();
+    record
+}
+
+fn game(moves: &str) -> Record {
+    Record::new(Some(Variant::Gomoku(Rule::Renju)), Size::square(15), &parse_pos(moves).unwrap())
+}
+
+#[test]
+fn a_judges_record_is_understood() {
+    let record = read_one("game.psq", PSQ);
+    assert_eq!(pos(&record.points()), MOVES);
+    assert_eq!(record.names, ["ANN.zip", "BOB.zip"]);
+    assert_eq!(record.moves[8].time_ms, Some(1500));
+    assert_eq!(record.replay().1, Conclusion::Ended(Ending::Foul(Foul::DoubleThree)));
+    assert_eq!(record.summary(), "white wins; move 9 (j8) is a foul (double three)");
+}
+
+#[test]
+fn psq_survives_sgf_byte_for_byte() {
+    let second_player_began = "Piskvorky 20x12, 0:7, 1\r\n20,12,5\r\nAnn\r\nBob\r\n15\r\n";
+    for psq in [PSQ, second_player_began, "Piskvorky 15x15, 0:0, 0\r\n8,8,0\r\n-1\r\n"] {
+        assert_eq!(written(Format::Psq, &through(Format::Sgf, &read_one("game.psq", psq))), psq);
+    }
+    let record = read_one("game.psq", second_player_began);
+    assert_eq!(record.names, ["Bob", "Ann"]);
+    assert_eq!(record.summary(), "black wins on time");
+}
+
+#[test]
+fn every_format_keeps_every_move() {
+    for moves in [MOVES, "h8i9h8", "a1o15", ""] {
+        for format in Format::ALL {
+            assert_eq!(pos(&through(format, &game(moves)).points()), moves, "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn replay_tells_a_losing_move_from_a_wrong_rule() {
+    assert_eq!(game("h8i9h8").replay().1, Conclusion::Illegal(IllegalMove::Occupied));
+    assert_eq!(game("h8i9h8").result().unwrap().outcome, Outcome::Win(Side::White));
+    let played_on = game(&format!("{MOVES}b1"));
+    assert_eq!(played_on.replay().1, Conclusion::Contradicted { legal: 9, why: IllegalMove::GameOver });
+    assert_eq!(played_on.result(), None);
+}
+
+#[test]
+fn awkward_names_stay_names() {
+    for name in ["a]b\\", "7,7", "-1", "(;B[aa])", "Piskvorky 5x5", "<b>&\"", "弈心", ""] {
+        let record = Record { names: [name.to_owned(), "2".to_owned()], ..game("h8") };
+        for format in [Format::Psq, Format::Rec, Format::Sgf] {
+            let copy = through(format, &record);
+            assert_eq!((&copy.names, copy.moves.len()), (&record.names, 1), "{format:?}");
+        }
+    }
+    let record = Record { names: ["x\n1,1,0".to_owned(), "\x1b[0m".to_owned()], ..game("h8") };
+    assert_eq!(through(Format::Psq, &record).names, ["x 1,1,0", "\u{fffd}[0m"]);
+}
+
+#[test]
+fn the_first_version_of_our_sgf_properties_still_reads() {
+    let games = read("games.sgf", SAMPLE_SGF).unwrap();
+    let variants: Vec<_> = games.iter().filter_map(|game| game.variant).collect();
+    assert_eq!(
+        variants,
+        [Variant::Gomoku(Rule::Renju), Variant::ConnectFour, Variant::TicTacToe { win_length: 4 }]
+    );
+    assert_eq!(written(Format::Psq, &games[0]), PSQ);
+    assert_eq!((games[1].size, games[1].opening), (Size::new(7, 6), 2));
+    assert_eq!(
+        games.iter().map(|game| written(Format::Sgf, game)).collect::<String>(),
+        SAMPLE_SGF.replace('\r', "")
+    );
+}
+
+#[test]
+fn other_programs_sgf_is_understood() {
+    for sgf in [
+        "(;FF[4]GM[4]RU[0]SZ[15]RE[W+1]TE[why];B[hh]C[opening move];W[ig]C[12ms];B[aa])",
+        "From: Ann (by mail)\n(\n;GaMe[1]SiZe[15:15]\n;Black[hh] (;W[ig] (;B[aa]) (;B[bb])) (;W[cc]))",
+        "(;AB[hh][aa]AW[ig]SZ[15]RU[Japanese]C[a \\] and a ( ])",
+        "(;sz[15];b[HH]\u{a0};w[IG];b[aa];W[];B[tt])",
+    ] {
+        assert_eq!(pos(&read_one("game.sgf", sgf).points()), "h8i7a1", "{sgf}");
+    }
+}
+
+#[test]
+fn move_lists_are_told_apart() {
+    let lists = |text: &str, variant| -> Vec<String> {
+        let games = read_with("list.txt", text, Hints { variant, size: None }).unwrap();
+        games.iter().map(|game| pos(&game.points())).collect()
+    };
+    let text = "# two notations\nH8 i7\n0, 0,1 ,-1,\n\"0,0\";\"1,−1\";;\nh8i7 # again\n";
+    assert_eq!(lists(text, None), ["h8i7"; 4]);
+    assert_eq!(lists("445\n4,4,5\nd6d5e6", Some(Variant::ConnectFour)), ["d6d5e6"; 3]);
+}
+
+#[test]
+fn a_broken_file_gets_its_line_and_cause() {
+    let cases = [
+        ("a.psq", PSQ.replace("9,8,0", "9,x,0"), "line 4: \"9,x,0\" is not a move"),
+        ("a.psq", PSQ.replace("10,8,1500", "10,"), "line 10: \"10,\" is not a move"),
+        ("a.psq", PSQ.replace("9,8,0", "16,8,0"), "line 4: 16,8 is outside the 15x15 board"),
+        ("a.psq", PSQ.replace("15x15", "40x40"), "line 1: a board has at most 26"),
+        ("a.psq", PSQ.replace("Piskvorky", "Hello"), "line 1: \"Hello 15x15, 11:11, 0\" is not a header"),
+        ("a.psq", PSQ.repeat(2), "line 11"),
+        ("a.psq", "\n\n".into(), "holds no game"),
+        ("a.rec", "Ann\nBob\n1,1\noops\n2,2\n".into(), "line 4: \"oops\" is not a move"),
+        ("a.sgf", "(;B[aa]\n;W[bb]".into(), "line 2: the game that starts on line 1 lacks its closing"),
+        ("a.sgf", "(;B[aa])\n(;B[aa];B[bb])".into(), "line 2: move 2 is black's"),
+        ("a.sgf", "(;SZ[9]\n;B[jj])".into(), "line 2: move 1 is outside the 9x9 board"),
+        ("a.sgf", "(;B[aa];W[];B[bb])".into(), "follows a pass"),
+        ("a.sgf", "(;AB[aa][bb])".into(), "2 black and 0 white stones"),
+        ("a.sgf", "(;B[aa]))\n;W[bb])".into(), "line 2: a property stands outside any game"),
+        ("a.sgf", "(;PENTAD[2 chess])".into(), "reads version 1"),
+        ("a.pos", "h8\n\nh8i".into(), "line 3: move 2 needs a row number"),
+        ("a.pos", "h8t20".into(), "line 1: move 2 (t20) is outside the 15x15 board"),
+        ("a.txt", "0,0, 1".into(), "line 1: offsets come in pairs"),
+    ];
+    for (name, text, cause) in cases {
+        let message = format!("{:#}", read(name, text).unwrap_err());
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn limits_are_named() {
+    let nested = |depth: usize| format!("(;{}{}", "(;".repeat(depth), ")".repeat(depth + 1));
+    assert!(read("a.sgf", nested(10_000)).is_ok());
+    let huge = "a".repeat(text::RECORD_LIMIT + 1);
+    let cases = [
+        ("a.sgf", nested(10_001), "10000"),
+        ("a.sgf", format!("(;C[{huge}])"), "16 MiB"),
+        ("a.psq", huge, "16 MiB"),
+        ("a.sgf", format!("({})", ";B[aa];W[aa]".repeat(50_001)), "100,000 moves"),
+    ];
+    for (name, text, limit) in cases {
+        assert!(format!("{:#}", read(name, text).unwrap_err()).contains(limit));
+    }
+}
+
+#[test]
+fn a_diagram_marks_the_last_move() {
+    let record = Record::new(None, Size::square(3), &parse_pos("b2a1c3").unwrap());
+    assert_eq!(diagram::draw(&record, false), ["    a  b  c", " 1  O  .  .", " 2  .  X  .", " 3  .  . (X)"]);
+    assert_eq!(diagram::draw(&record, true)[3], " 3  .   .  (X3)");
+}
+
+#[test]
+fn a_picture_numbers_its_stones_and_escapes_its_names() {
+    let mut bytes = Vec::new();
+    svg::write(&mut bytes, &Record { names: ["<script>&\0".to_owned(), String::new()], ..game(MOVES) })
+        .unwrap();
+    let picture = String::from_utf8(bytes).unwrap();
+    assert_eq!(picture.matches("<circle").count(), 9);
+    assert!(picture.contains(r##"<text x="378" y="306" dy="0.35em" fill="#fafafa">9</text>"##), "{picture}");
+    assert!(picture.contains("&lt;script&gt;&amp;\u{fffd} (black)") && !picture.contains("<script"));
+}

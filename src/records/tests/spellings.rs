@@ -1,0 +1,74 @@
+//! The same file, as different people and systems save it.
+
+use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
+use super::*;
+
+/// `text` in every ordinary spelling.
+pub fn spellings(text: &str) -> Vec<Vec<u8>> {
+    let text = text.replace('\r', "");
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let mut all: Vec<Vec<u8>> = Vec::new();
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        all.extend([utf16(&marked, bytes), utf16(&text, bytes)]);
+    }
+    let others = [
+        marked,
+        text.replace('\n', "\r"),
+        text.trim_end().to_owned(),
+        format!("\n{}\n\n", text.replace('\n', "\n\n")),
+        format!("  {}", text.replace('\n', " \t\n ")),
+        format!("{text}\x1a"),
+        text,
+    ];
+    all.extend(others.map(String::into_bytes));
+    all
+}
+
+#[test]
+fn every_spelling_gives_the_same_game() {
+    let record = Record { names: ["Jiří".to_owned(), "弈心".to_owned()], ..read_one("game.psq", PSQ) };
+    for format in Format::ALL {
+        let (name, text) = (format!("GAME.{}", format.name().to_uppercase()), written(format, &record));
+        for bytes in spellings(&text) {
+            assert_eq!(read_one(&name, bytes), read_one(&name, text.as_str()));
+        }
+    }
+}
+
+#[test]
+fn names_in_legacy_encodings_are_recognised() {
+    let cases = [
+        (GBK, ["弈心", "Yixin"]),
+        (GBK, ["李洪斌", "陈伟"]),
+        (GBK, ["曹冬", "祁观"]),
+        (GBK, ["黑方", "白方"]),
+        (BIG5, ["林書玄", "陳科翰"]),
+        (SHIFT_JIS, ["中村茂", "山口"]),
+        (WINDOWS_1250, ["Petr Laštovička", "Tomáš"]),
+        (WINDOWS_1251, ["Олег", "Анна"]),
+        (WINDOWS_1252, ["José", "Müller"]),
+    ];
+    for (encoding, names) in cases {
+        let text = PSQ.replace("ANN.zip", names[0]).replace("BOB.zip", names[1]);
+        assert_eq!(read_one("game.psq", encoding.encode(&text).0).names, names);
+    }
+}
+
+#[test]
+fn a_character_that_ends_in_a_backslash_byte_escapes_nothing() {
+    let (bytes, ..) = GBK.encode("(;CA[gb2312]PB[錦]PW[Bob];B[hh])");
+    assert!(bytes.windows(2).any(|pair| pair == b"\\]"));
+    assert_eq!(read_one("game.sgf", bytes).names, ["錦", "Bob"]);
+}
+
+#[test]
+fn long_files_are_decoded_across_chunks() {
+    let text = "(;B[hh])\r\n".repeat(7000) + &"(;PB[五子棋大师]PW[小明];B[hh])\r\n".repeat(7000);
+    for bytes in [text.as_bytes(), &GBK.encode(&text).0] {
+        let games = read("games.sgf", bytes).unwrap();
+        assert_eq!(games.len(), 14_000);
+        assert!(games[7000..].iter().all(|game| game.names == ["五子棋大师", "小明"]));
+    }
+}
