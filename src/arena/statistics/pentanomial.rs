@@ -56,11 +56,14 @@ impl Pentanomial {
     pub fn elo_interval(self) -> [f64; 2] {
         /// Half the 95th percentile of chi-squared with one degree of freedom.
         const DROP: f64 = 3.841_459 / 2.0;
+        /// Bartlett's correction for few pairs, at its value for bell-shaped scores.
+        const BARTLETT: f64 = 1.5;
         if self.pairs() == 0 {
             return [f64::NAN; 2];
         }
         let score = self.score();
-        let plausible = |other| self.log_likelihood(other) > -DROP;
+        let drop = DROP * (1.0 + BARTLETT / self.pairs() as f64);
+        let plausible = |other| self.log_likelihood(other) > -drop;
         [0.0, 1.0].map(|end| elo_of_score(if score == end { end } else { boundary(score, end, plausible) }))
     }
 
@@ -112,7 +115,7 @@ mod tests {
         let pairs = Pentanomial([0, 0, 0, 0, 10]);
         let [low, high] = pairs.elo_interval();
         // Ten double wins have probability score^10.
-        assert!((low - elo_of_score((-0.192_073f64).exp())).abs() < 0.01, "{low}");
+        assert!((low - elo_of_score((-1.920_73_f64 * 1.15 / 10.0).exp())).abs() < 0.01, "{low}");
         assert_eq!([pairs.elo(), high], [f64::INFINITY; 2]);
     }
 
