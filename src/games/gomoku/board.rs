@@ -1,10 +1,10 @@
 //! The search's board: lines, patterns and forces, kept up to date move by move.
 
 use super::lines::{Lines, WALL, stone_bits};
-use super::patterns::{Pattern, Patterns};
+use super::patterns::{Forces, Pattern, Patterns};
 use super::rule::Rule;
 use super::shape::{Class, Force, ShapeFacts};
-use super::simd::Simd;
+use super::simd::{Row, Simd};
 use super::square::{Axis, SQUARES, STRIDE, Square, SquareSet};
 use crate::game::Side;
 use crate::games::{Cell, Position, Size};
@@ -14,11 +14,6 @@ pub(crate) const MAX_PLY: usize = 128;
 /// A move changes at most ten cells on each line. A power of two spares a bounds check.
 const CHANGES: usize = 64;
 
-/// One side's [`Force`] on every cell; none on cells that are not empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(align(64))]
-pub(crate) struct ForceMap(pub [Force; SQUARES]);
-
 /// What a move did to one empty cell: enough to undo it, and to update the network later.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Change {
@@ -26,6 +21,13 @@ pub(crate) struct Change {
     pub added: Pattern,
     pub square: Square,
     pub axis: Axis,
+}
+
+impl Change {
+    #[inline(always)]
+    pub fn removed(&self) -> Pattern {
+        self.before[self.axis as usize]
+    }
 }
 
 /// One move, with its changes.
@@ -53,7 +55,8 @@ pub(crate) struct Board {
     key: u64,
     /// By square and axis. An occupied cell keeps the patterns that it had when last empty.
     cells: [[Pattern; 4]; SQUARES],
-    forces: [ForceMap; 2],
+    /// By row and column; none on cells that are not empty.
+    forces: [Row; STRIDE],
     empty: SquareSet,
     stones: SquareSet,
     empty_count: usize,
@@ -75,7 +78,7 @@ impl Board {
             turn: position.turn(),
             key: 0,
             cells: [[Pattern::default(); 4]; SQUARES],
-            forces: [0, 1].map(|_| ForceMap([Force::NONE; SQUARES])),
+            forces: [Row::default(); STRIDE],
             empty: SquareSet::default(),
             stones: SquareSet::default(),
             empty_count: 0,
@@ -118,9 +121,10 @@ impl Board {
             self.empty.remove(square);
             self.empty_count -= 1;
         }
-        self.forces.iter_mut().for_each(|map| map.0.fill(Force::NONE));
+        self.forces.fill(Row::default());
         for square in { self.empty }.iter() {
-            self.restore(square, Axis::ALL.map(|axis| self.patterns.at(self.lines.around(square, axis), 0)));
+            self.cells[square.index()] = self.patterns.of_cell(&self.lines, square);
+            *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);
         }
     }
 
@@ -133,27 +137,30 @@ impl Board {
         }
         self.flip_stone(square, self.turn);
         self.empty_count -= 1;
-        self.forces.iter_mut().for_each(|map| map.0[square.index()] = Force::NONE);
-
-        let (patterns, step) = (self.patterns, &mut self.steps[self.ply]);
+        *forces_at(&mut self.forces, square) = Forces::default();
         let mut count = 0;
-        for axis in Axis::ALL {
-            let stretch = self.lines.around(square, axis);
-            for steps in stretch.empty_steps(patterns.radius) {
-                let square = square.along(axis, steps);
-                let cell = &mut self.cells[square.index()];
-                let added = patterns.at(stretch, steps);
-                step.changes[count % CHANGES] = Change { before: *cell, added, square, axis };
-                let removed = std::mem::replace(&mut cell[axis as usize], added);
-                count += usize::from(added != removed);
-                for side in Side::BOTH {
-                    let force = &mut self.forces[side.index()].0[square.index()].0;
-                    *force = force.wrapping_add(added.force(side).0).wrapping_sub(removed.force(side).0);
-                }
-            }
-        }
-        (step.square, step.count) = (square, count);
+        // Written out, so that each axis is compiled with its own constants.
+        self.update_line(square, Axis::Row, &mut count);
+        self.update_line(square, Axis::Column, &mut count);
+        self.update_line(square, Axis::Diagonal, &mut count);
+        self.update_line(square, Axis::Antidiagonal, &mut count);
+        (self.steps[self.ply].square, self.steps[self.ply].count) = (square, count);
         self.ply += 1;
+    }
+
+    /// Updates the empty cells that can see the new stone on `centre`, and logs them from `count` on.
+    #[inline(always)]
+    fn update_line(&mut self, centre: Square, axis: Axis, count: &mut usize) {
+        let (table, changes) = (&self.patterns.table, &mut self.steps[self.ply].changes);
+        let stretch = self.lines.around(centre, axis);
+        for steps in stretch.empty_steps(self.patterns.radius) {
+            let (square, added) = (centre.along(axis, steps), table.at(stretch, steps));
+            let cell = &mut self.cells[square.index()];
+            changes[*count % CHANGES] = Change { before: *cell, added, square, axis };
+            *count += 1;
+            let removed = std::mem::replace(&mut cell[axis as usize], added);
+            forces_at(&mut self.forces, square).replace_line(removed, added);
+        }
     }
 
     #[inline(always)]
@@ -162,10 +169,10 @@ impl Board {
         let step = &self.steps[self.ply];
         for change in step.changes() {
             self.cells[change.square.index()] = change.before;
-            set_forces(&mut self.forces, change.square, &change.before);
+            forces_at(&mut self.forces, change.square).replace_line(change.added, change.removed());
         }
         let square = step.square;
-        self.restore(square, self.cells[square.index()]);
+        *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);
         self.empty_count += 1;
         self.flip_stone(square, !self.turn);
     }
@@ -184,12 +191,6 @@ impl Board {
         self.empty.rows[square.y()] ^= 1 << square.x();
         self.stones.rows[square.y()] ^= 1 << square.x();
         self.turn = !self.turn;
-    }
-
-    #[inline(always)]
-    fn restore(&mut self, square: Square, patterns: [Pattern; 4]) {
-        self.cells[square.index()] = patterns;
-        set_forces(&mut self.forces, square, &patterns);
     }
 
     pub fn rule(&self) -> Rule {
@@ -275,39 +276,41 @@ impl Board {
 
     #[inline(always)]
     pub fn force(&self, square: Square, side: Side) -> Force {
-        self.forces[side.index()].0[square.index()]
+        bytemuck::cast_ref::<_, [Forces; SQUARES]>(&self.forces)[square.index()].of(side)
     }
 
-    /// The greatest force that `side` has anywhere.
+    /// The greatest force that each side has anywhere.
     #[inline(always)]
-    pub fn greatest_force(&self, simd: impl Simd, side: Side) -> Force {
-        Force(simd.greatest(self.force_blocks(side)))
+    pub fn greatest_forces(&self, simd: impl Simd) -> [Force; 2] {
+        let mut greatest = simd.splat([0; 2]);
+        for [upper, lower] in self.force_rows() {
+            greatest = simd.max_bytes(greatest, simd.max_bytes(simd.load(upper), simd.load(lower)));
+        }
+        let [black, white] = simd.greatest_bytes(greatest);
+        [Force(black), Force(white)]
     }
 
-    /// The cells where `side` has at least the force `least`.
+    /// The cells where `side` has at least the force `least`, which is more than none.
     #[inline(always)]
     pub fn cells_with(&self, simd: impl Simd, side: Side, least: Force) -> SquareSet {
+        let limits = if side == Side::Black { [least.0 - 1, u8::MAX] } else { [u8::MAX, least.0 - 1] };
         let mut set = SquareSet::default();
-        for (rows, block) in set.rows.chunks_exact_mut(2).zip(self.force_blocks(side)) {
-            let mask = simd.at_least(block, least.0);
-            rows.copy_from_slice(&[mask as u32, (mask >> STRIDE) as u32]);
+        for (masks, [upper, lower]) in set.rows.as_chunks_mut().0.iter_mut().zip(self.force_rows()) {
+            *masks = [simd.exceeds(simd.load(upper), limits), simd.exceeds(simd.load(lower), limits)];
         }
         set
     }
 
-    /// The rows of the board, two to a block.
+    /// The rows of the board, in pairs.
     #[inline(always)]
-    fn force_blocks(&self, side: Side) -> &[[u8; 2 * STRIDE]] {
-        let blocks: &[[u8; 2 * STRIDE]; STRIDE / 2] = bytemuck::cast_ref(&self.forces[side.index()].0);
-        &blocks[..usize::from(self.size.height).div_ceil(2) % blocks.len()]
+    fn force_rows(&self) -> &[[Row; 2]] {
+        &self.forces.as_chunks().0[..usize::from(self.size.height).div_ceil(2) % (STRIDE / 2)]
     }
 }
 
 #[inline(always)]
-fn set_forces(forces: &mut [ForceMap; 2], square: Square, patterns: &[Pattern; 4]) {
-    for side in Side::BOTH {
-        forces[side.index()].0[square.index()] = Pattern::total_force(patterns, side);
-    }
+fn forces_at(forces: &mut [Row; STRIDE], square: Square) -> &mut Forces {
+    &mut bytemuck::cast_mut::<_, [Forces; SQUARES]>(forces)[square.index()]
 }
 
 const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;

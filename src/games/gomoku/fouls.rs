@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::lines::{Lines, stone_bits};
-use super::patterns::{Pattern, Patterns};
+use super::patterns::{Forces, Patterns};
 use super::shape::Force;
 use super::square::{Axis, Square};
 use crate::game::Side;
@@ -31,13 +31,9 @@ pub(super) fn may_be_foul(force: Force) -> bool {
     force < Force::FIVE && SURELY_LEGAL >> force.0 & 1 == 0
 }
 
-fn patterns_at(lines: &Lines, patterns: &Patterns, square: Square) -> [Pattern; 4] {
-    Axis::ALL.map(|axis| patterns.at(lines.around(square, axis), 0))
-}
-
 fn is_foul(lines: &mut Lines, patterns: &Patterns, square: Square) -> bool {
-    let cell = patterns_at(lines, patterns, square);
-    let total = Pattern::total_force(&cell, Side::Black);
+    let cell = patterns.of_cell(lines, square);
+    let total = Forces::total(&cell).of(Side::Black);
     if !may_be_foul(total) {
         return false;
     }
@@ -63,8 +59,8 @@ fn can_become_straight_four(lines: &mut Lines, patterns: &Patterns, stone: Squar
         };
         let end = stone.along(axis, steps);
         stretch.cell(steps) == 0
-            && patterns.at(stretch, steps).force(Side::Black) == Force::OPEN_FOUR
-            && Pattern::total_force(&patterns_at(lines, patterns, end), Side::Black) < Force::FIVE
+            && patterns.table.at(stretch, steps).force(Side::Black) == Force::OPEN_FOUR
+            && Forces::total(&patterns.of_cell(lines, end)).of(Side::Black) < Force::FIVE
             && !is_foul(lines, patterns, end)
     })
 }

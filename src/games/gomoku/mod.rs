@@ -15,3 +15,6 @@ pub(crate) mod shape;
 pub(crate) mod simd;
 pub(crate) mod square;
 pub(crate) mod threats;
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,24 +1,28 @@
 //! The table from a cell's surroundings on one line to all that the search wants to know of them.
 
+use std::array::from_fn;
 use std::sync::OnceLock;
 
-use super::lines::{REACH, Stretch, WALL, stone_bits};
+use super::lines::{Lines, REACH, Stretch, WALL, stone_bits};
 use super::rule::Rule;
 use super::shape::{Arm, Class, Force, Shape, ShapeFacts, Shapes};
+use super::square::{Axis, Square};
 use crate::game::Side;
 
 /// The two-colour arms of up to four cells: 1 + 3 + 9 + 27 + 81.
 const SHORT_HALVES: usize = 121;
 /// The two-colour windows of radius four, a window and its mirror image being one.
 pub(crate) const WINDOWS: usize = SHORT_HALVES * (SHORT_HALVES + 1) / 2;
-/// Likewise for one colour.
+/// Room for two of the 364 halves of up to five cells.
+const LOOKUP_LENGTH: usize = (364usize * 364).next_power_of_two();
+/// The one-colour windows of radius four, counted likewise.
 pub(crate) const OUTLINES: usize = 31 * 32 / 2;
 
 /// An empty cell's surroundings on one line.
 ///
 /// From bit 0: black's force 8, white's force 8, and an id 16. Surroundings share an id if they
 /// have the same classes and look the same within four cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(crate) struct Pattern(u32);
 
 impl Pattern {
@@ -29,13 +33,30 @@ impl Pattern {
 
     #[inline(always)]
     pub fn force(self, side: Side) -> Force {
-        Force((self.0 >> (8 * side.index())) as u8)
+        Forces(self.0 as u16).of(side)
+    }
+}
+
+/// Both sides' [`Force`] on a cell, black's in the low byte. Four lines' worth fit a byte, so
+/// patterns can be added and subtracted whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Forces(u16);
+
+impl Forces {
+    #[inline(always)]
+    pub fn total([a, b, c, d]: &[Pattern; 4]) -> Forces {
+        Forces(a.0.wrapping_add(b.0).wrapping_add(c.0).wrapping_add(d.0) as u16)
     }
 
-    /// A cell's force. Four forces fit a byte, so whole patterns can be added.
     #[inline(always)]
-    pub fn total_force(lines: &[Pattern; 4], side: Side) -> Force {
-        Pattern(lines.iter().fold(0, |sum, line| sum.wrapping_add(line.0))).force(side)
+    pub fn replace_line(&mut self, removed: Pattern, added: Pattern) {
+        self.0 = self.0.wrapping_add(added.0.wrapping_sub(removed.0) as u16);
+    }
+
+    #[inline(always)]
+    pub fn of(self, side: Side) -> Force {
+        Force((self.0 >> (8 * side.index())) as u8)
     }
 }
 
@@ -62,7 +83,7 @@ struct Half {
 impl Half {
     /// `bits` has the nearest cell lowest.
     fn read(bits: usize, radius: usize) -> Half {
-        let cells: [u64; REACH as usize] = std::array::from_fn(|cell| (bits >> (2 * cell)) as u64 & WALL);
+        let cells: [u64; REACH as usize] = from_fn(|cell| (bits >> (2 * cell)) as u64 & WALL);
         Half { cells, length: cells.iter().take(radius).take_while(|&&cell| cell != WALL).count() }
     }
 
@@ -89,15 +110,32 @@ struct HalfFacts {
     has_stones: bool,
 }
 
+/// From the bits round a cell to its pattern.
+pub(super) struct Lookup {
+    /// From the ten bits before a cell to the start of a row of `patterns`.
+    before: [u32; 1024],
+    /// From the ten bits after it to the half's index, which is its place in that row.
+    after: [u32; 1024],
+    /// A power of two spares a bounds check.
+    patterns: Box<[Pattern; LOOKUP_LENGTH]>,
+}
+
+impl Lookup {
+    /// The pattern of the cell `steps` from the stretch's centre.
+    #[inline(always)]
+    pub fn at(&self, stretch: Stretch, steps: i32) -> Pattern {
+        let (before, after) = stretch.halves(steps);
+        self.patterns[(self.before[before] + self.after[after]) as usize % LOOKUP_LENGTH]
+    }
+}
+
 pub(crate) struct Patterns {
     /// How far a stone changes patterns: freestyle need not see overlines or closed ends.
     pub(super) radius: i32,
-    /// From the ten bits before a cell, and the ten after, to the half's index.
-    before: [u16; 1024],
-    after: [u16; 1024],
+    pub(super) table: Lookup,
     halves: Vec<HalfFacts>,
-    /// By the two halves' indexes.
-    table: Vec<Pattern>,
+    /// From the ten bits before a cell, and the ten after, to each side's arm.
+    arms: [[[Arm; 2]; 1024]; 2],
     /// By id, then side.
     views: Vec<[View; 2]>,
     shapes: [Shapes; 2],
@@ -114,7 +152,7 @@ impl Patterns {
         let radius = if rule == Rule::Freestyle { 4 } else { REACH as usize };
         let mirror =
             |bits: usize| (0..REACH).fold(0, |mirrored, cell| mirrored << 2 | bits >> (2 * cell) & 3);
-        let index = |bits| Half::read(bits, radius).index(radius, Side::Black) as u16;
+        let index = |bits| Half::read(bits, radius).index(radius, Side::Black);
         let mut halves: Vec<Half> = (0..1024).map(|bits| Half::read(bits, radius)).collect();
         halves.sort_by_cached_key(|half| half.index(radius, Side::Black));
         halves.dedup_by_key(|half| half.index(radius, Side::Black));
@@ -123,12 +161,19 @@ impl Patterns {
             short_index: Side::BOTH.map(|side| half.index(4, side)),
             has_stones: half.cells[..half.length.min(4)].iter().any(|&cell| cell != 0),
         };
+        let halves: Vec<HalfFacts> = halves.into_iter().map(facts).collect();
         let mut patterns = Patterns {
             radius: radius as i32,
-            before: std::array::from_fn(|bits| index(mirror(bits))),
-            after: std::array::from_fn(index),
-            table: vec![Pattern::default(); halves.len() * halves.len()],
-            halves: halves.into_iter().map(facts).collect(),
+            table: Lookup {
+                before: from_fn(|bits| (index(mirror(bits)) * halves.len()) as u32),
+                after: from_fn(|bits| index(bits) as u32),
+                patterns: bytemuck::zeroed_box(),
+            },
+            arms: [
+                from_fn(|bits| halves[index(mirror(bits))].arms),
+                from_fn(|bits| halves[index(bits)].arms),
+            ],
+            halves,
             views: Vec::new(),
             shapes: Side::BOTH.map(|side| Shapes::new(rule, side)),
         };
@@ -160,7 +205,8 @@ impl Patterns {
             });
             let [black, white] = classes.map(|class| u32::from(class.force().0));
             let pattern = Pattern(black | white << 8 | u32::from(id) << 16);
-            (self.table[first * count + second], self.table[second * count + first]) = (pattern, pattern);
+            self.table.patterns[first * count + second] = pattern;
+            self.table.patterns[second * count + first] = pattern;
         }
         // Empty shapes lead to all others, so this adds the mirror images that the loop left out.
         for shapes in &mut self.shapes {
@@ -171,23 +217,24 @@ impl Patterns {
         }
     }
 
+    /// The four patterns of the empty `square`.
     #[inline(always)]
-    fn half_indexes(&self, stretch: Stretch, steps: i32) -> [usize; 2] {
-        let (before, after) = stretch.halves(steps);
-        [self.before[before].into(), self.after[after].into()]
-    }
-
-    /// The pattern of the cell `steps` from the stretch's centre.
-    #[inline(always)]
-    pub(super) fn at(&self, stretch: Stretch, steps: i32) -> Pattern {
-        let [before, after] = self.half_indexes(stretch, steps);
-        self.table[before * self.halves.len() + after]
+    pub(super) fn of_cell(&self, lines: &Lines, square: Square) -> [Pattern; 4] {
+        let [a, b, c, d] = Axis::ALL;
+        let [a, b, c, d] = [
+            lines.around(square, a),
+            lines.around(square, b),
+            lines.around(square, c),
+            lines.around(square, d),
+        ];
+        [self.table.at(a, 0), self.table.at(b, 0), self.table.at(c, 0), self.table.at(d, 0)]
     }
 
     /// The facts of `side`'s shape at the stretch's centre.
     #[inline(always)]
     pub(super) fn facts(&self, stretch: Stretch, side: Side) -> ShapeFacts {
-        let arms = self.half_indexes(stretch, 0).map(|half| self.halves[half].arms[side.index()]);
+        let (before, after) = stretch.halves(0);
+        let arms = [self.arms[0][before][side.index()], self.arms[1][after][side.index()]];
         self.shapes[side.index()].known(Shape(arms))
     }
 

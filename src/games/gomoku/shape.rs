@@ -57,8 +57,7 @@ impl Class {
 /// ```
 ///
 /// For renju's black, 2-4, 10, 11, 14 and 15 may be fouls, and 16-60 are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Force(pub u8);
 
 impl Force {

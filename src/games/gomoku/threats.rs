@@ -46,7 +46,8 @@ impl Board {
     #[inline(always)]
     pub fn verdict(&mut self, simd: impl Simd) -> Verdict {
         let us = self.turn();
-        let (ours, theirs) = (self.greatest_force(simd, us), self.greatest_force(simd, !us));
+        let greatest = self.greatest_forces(simd);
+        let (ours, theirs) = (greatest[us.index()], greatest[(!us).index()]);
         if theirs >= Force::FIVE && ours < Force::FIVE {
             return Verdict::Open(Threat::Four);
         }

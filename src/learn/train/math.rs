@@ -1,8 +1,7 @@
 //! Rows of floats. The loops have a fixed length, so the compiler vectorises them.
 
-use std::array::from_fn;
-
 use crate::games::gomoku::simd::LANES;
+use crate::games::gomoku::simd::portable::from_fn;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]
@@ -33,7 +32,8 @@ impl Floats {
     pub fn dot(&self, other: &Floats) -> f32 {
         let products = self.zip(other, |a, b| a * b).0;
         let half: [f32; 16] = from_fn(|lane| products[lane] + products[lane + 16]);
-        let quarter: [f32; 8] = from_fn(|lane| half[lane] + half[lane + 8]);
+        // Without the barrier, the compiler vectorises the whole sum only as widely as its last step.
+        let quarter: [f32; 8] = std::hint::black_box(from_fn(|lane| half[lane] + half[lane + 8]));
         let eighth: [f32; 4] = from_fn(|lane| quarter[lane] + quarter[lane + 4]);
         (eighth[0] + eighth[2]) + (eighth[1] + eighth[3])
     }

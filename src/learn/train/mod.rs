@@ -15,12 +15,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{random_stream, replace_file};
-use crate::games::gomoku::eval::layout::NETWORK_ROWS;
 use crate::games::gomoku::simd::{InstructionSet, Simd, with_simd};
 use checkpoint::Checkpoint;
 use math::Floats;
 use model::{MODEL_ROWS, Model};
-use pass::{Losses, Pass};
+use pass::{Losses, Pass, ZERO_ROW};
 use samples::{Sample, Samples};
 
 const BATCH: usize = 1024;
@@ -149,7 +148,7 @@ impl<'a> Trainer<'a> {
     fn new(model: Model, samples: &'a Samples) -> Trainer<'a> {
         let thread = |_| (Pass::new(samples.new_board()), vec![Floats::default(); MODEL_ROWS]);
         let threads = (0..rayon::current_num_threads().min(MOST_THREADS)).map(thread).collect();
-        Trainer { model, samples, weights: vec![Floats::default(); NETWORK_ROWS], threads }
+        Trainer { model, samples, weights: vec![Floats::default(); ZERO_ROW + 1], threads }
     }
 
     /// The losses on `batch`. With a `rate`, the model then learns from it.
@@ -173,7 +172,7 @@ impl<'a> Trainer<'a> {
                         samples.show(sample, &mut pass.board);
                         let losses = pass.forward(simd, weights, sample);
                         if rate.is_some() {
-                            pass.backward(weights, sample, &losses, gradient);
+                            pass.backward(weights, sample, gradient);
                         }
                         total += losses;
                     }
@@ -193,7 +192,9 @@ impl<'a> Trainer<'a> {
                 #[inline(always)]
                 || {
                     for (_, other) in others {
-                        gradient.iter_mut().zip(other).for_each(|(sum, part)| sum.add(&std::mem::take(part)));
+                        for (sum, part) in gradient.iter_mut().zip(other) {
+                            sum.add(&std::mem::take(part));
+                        }
                     }
                     model.step(gradient, batch.len(), rate);
                 },
@@ -202,3 +203,6 @@ impl<'a> Trainer<'a> {
         total
     }
 }
+
+#[cfg(test)]
+mod tests;

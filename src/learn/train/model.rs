@@ -7,6 +7,7 @@
 use std::f32::consts::LOG2_E;
 
 use super::math::Floats;
+use super::pass::ZERO_ROW;
 use crate::games::Rule;
 use crate::games::gomoku::eval::Network;
 use crate::games::gomoku::eval::layout::{
@@ -15,8 +16,8 @@ use crate::games::gomoku::eval::layout::{
 use crate::games::gomoku::patterns::{OUTLINES, Patterns, WINDOWS};
 use crate::games::gomoku::simd::Row;
 
-// The network's own rows come first.
-const OUTLINE_ROWS: usize = NETWORK_ROWS;
+// The network's own rows come first. The zero row's place gets gradients, but is never read.
+const OUTLINE_ROWS: usize = ZERO_ROW + 1;
 const COMMON_BLOCK: usize = OUTLINE_ROWS + 2 * OUTLINES;
 pub(super) const MODEL_ROWS: usize = COMMON_BLOCK + STYLE_ROWS;
 
@@ -62,7 +63,9 @@ impl Model {
     pub fn fold(&self, weights: &mut [Floats]) {
         for ((weights, state), shared) in weights.iter_mut().zip(&self.state).zip(&self.shared) {
             *weights = state[0];
-            shared.iter().for_each(|&row| weights.add(&self.state[row][0]));
+            for &row in shared {
+                weights.add(&self.state[row][0]);
+            }
         }
     }
 
@@ -72,7 +75,9 @@ impl Model {
     pub fn step(&mut self, gradient: &mut [Floats], positions: usize, rate: f32) {
         for (row, shared) in self.shared.iter().enumerate() {
             let own = gradient[row];
-            shared.iter().for_each(|&row| gradient[row].add(&own));
+            for &row in shared {
+                gradient[row].add(&own);
+            }
         }
         self.steps += 1;
         let (first, second) = MOMENTUM;

@@ -1,21 +1,23 @@
 //! The network in floats: one position forwards, and its gradient backwards.
 
+use std::collections::HashMap;
 use std::ops::AddAssign;
 
 use super::math::{Floats, sigmoid};
 use super::samples::Sample;
-use crate::games::Size;
+use crate::game::Side;
 use crate::games::gomoku::board::Board;
 use crate::games::gomoku::eval::layout::{
-    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, HIDDEN_LAYER, OFFSETS, OUTPUT_LAYER, REGION_CAP,
-    REGION_LAYER, REGIONS, Style,
+    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, HIDDEN_LAYER, NETWORK_ROWS, OFFSETS, OUTPUT_LAYER,
+    REGION_CAP, REGION_LAYER, REGIONS, Style,
 };
-use crate::games::gomoku::patterns::Patterns;
+use crate::games::gomoku::patterns::{Patterns, View};
 use crate::games::gomoku::simd::{LANES, Simd};
 use crate::games::gomoku::square::{SQUARES, Square};
+use crate::games::{Rule, Size};
 
 /// How much the policy's loss counts beside the value's.
-const POLICY_WEIGHT: f32 = 0.15;
+static POLICY_WEIGHT: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::model::knob("PW", 0.15));
 const SUM_SCALE: f32 = CELL_SCALE as f32 / DENSE_SCALE as f32;
 const REGION_MOST: f32 = REGION_CAP as f32 / DENSE_SCALE as f32;
 const LANE_MOST: f32 = i16::MAX as f32 / DENSE_SCALE as f32;
@@ -31,6 +33,14 @@ pub(super) struct Losses {
     pub best_moves_found: f64,
 }
 
+#[cfg(test)]
+impl Losses {
+    /// What training minimises.
+    pub fn total(&self) -> f64 {
+        self.value + f64::from(*POLICY_WEIGHT) * self.policy
+    }
+}
+
 impl AddAssign for Losses {
     fn add_assign(&mut self, other: Losses) {
         self.positions += other.positions;
@@ -41,19 +51,26 @@ impl AddAssign for Losses {
     }
 }
 
-/// An empty cell with a stone in sight, or one that the policy must score.
-#[derive(Clone, Copy)]
+/// A row after the network's own that is always zero. It stands in for a missing class row.
+pub(super) const ZERO_ROW: usize = NETWORK_ROWS;
+
+/// One empty cell.
+#[derive(Clone, Copy, Default)]
 struct CellPass {
     channels: Floats,
-    /// The network's rows that were added up; the first `row_count` are in use.
-    rows: [u16; 8],
-    row_count: u8,
-    region: u8,
+    /// The policy's part of the gradient of `channels`.
+    from_policy: Floats,
+    /// For each line, its window's row and its class's.
+    rows: [[u16; 2]; 4],
+}
+
+#[derive(Clone, Copy)]
+struct MovePass {
     square: Square,
-    /// For a move: its two policy rows.
-    policy_rows: Option<[u16; 2]>,
-    /// Its logit, and then the gradient of that.
-    policy: f32,
+    rows: [usize; 2],
+    logit: f32,
+    /// The gradient of the logit.
+    error: f32,
 }
 
 /// One thread's scratch space, holding the last position's activations.
@@ -61,7 +78,12 @@ pub(super) struct Pass {
     pub board: Board,
     regions: (Size, [u8; SQUARES]),
     block: usize,
+    /// By rule and side, then by pattern id: its two rows.
+    pattern_rows: HashMap<(Rule, Side), Vec<[u16; 2]>>,
     cells: Vec<CellPass>,
+    /// The cells with a stone in sight. The others are zero, and get no gradient.
+    live: Vec<Square>,
+    moves: Vec<MovePass>,
     sums: [Floats; REGIONS],
     outputs: [Floats; REGIONS],
     /// The regions' outputs added up, then the board's sums.
@@ -77,7 +99,10 @@ impl Pass {
             regions: (board.size(), layout::regions(board.size())),
             board,
             block: 0,
-            cells: Vec::new(),
+            pattern_rows: HashMap::new(),
+            cells: vec![CellPass::default(); SQUARES],
+            live: Vec::new(),
+            moves: Vec::new(),
             sums: [zero; REGIONS],
             outputs: [zero; REGIONS],
             pooled: [zero; 2],
@@ -89,7 +114,8 @@ impl Pass {
     /// Runs the network on the board, which shows `sample`.
     #[inline(always)]
     pub fn forward(&mut self, simd: impl Simd, weights: &[Floats], sample: &Sample) -> Losses {
-        self.forward_cells(simd, weights, sample);
+        self.forward_cells(weights);
+        self.forward_moves(simd, weights, sample);
         let block = &weights[self.block..];
         self.pooled = Default::default();
         for (sum, output) in self.sums.iter().zip(&mut self.outputs) {
@@ -108,87 +134,84 @@ impl Pass {
     }
 
     #[inline(always)]
-    fn forward_cells(&mut self, simd: impl Simd, weights: &[Floats], sample: &Sample) {
-        let board = &self.board;
+    fn forward_cells(&mut self, weights: &[Floats]) {
+        let (board, rule, side) = (&self.board, self.board.rule(), self.board.turn());
         if self.regions.0 != board.size() {
             self.regions = (board.size(), layout::regions(board.size()));
         }
-        self.block = Style::of(board.rule(), board.turn()).first_row();
-        let (views, side) = (Patterns::of(board.rule()).views(), board.turn().index());
-        let moves = board.replies(simd, sample.threat).unwrap_or(board.candidates());
-        let (policy_rows, [theirs, ours]) =
-            (self.block + layout::policy_rows(sample.threat), board.last_moves());
-        self.cells.clear();
+        self.block = Style::of(rule, side).first_row();
+        let rows_of = |views: &[View; 2]| {
+            let view = &views[side.index()];
+            [view.window, layout::class_row(view).map_or(ZERO_ROW, |row| self.block + row) as u16]
+        };
+        let pattern_rows = self
+            .pattern_rows
+            .entry((rule, side))
+            .or_insert_with(|| Patterns::of(rule).views().iter().map(rows_of).collect());
+        self.live.clear();
         self.sums = Default::default();
         for square in board.empty().iter() {
-            let (mut rows, mut row_count) = ([0; 8], 4);
-            for (axis, pattern) in board.patterns_at(square).iter().enumerate() {
-                let view = &views[pattern.id()][side];
-                let class = layout::class_row(view);
-                (rows[axis], rows[row_count % 8]) = (view.window, (self.block + class.unwrap_or(0)) as u16);
-                row_count += usize::from(class.is_some());
-            }
-            if row_count == 4 && !moves.contains(square) {
-                continue;
+            let cell = &mut self.cells[square.index()];
+            for (rows, pattern) in cell.rows.iter_mut().zip(board.patterns_at(square)) {
+                *rows = pattern_rows[pattern.id()];
             }
             let mut total = Floats::default();
-            rows[..row_count].iter().for_each(|&row| total.add(&weights[usize::from(row)]));
-            let (channels, region) = (total.clip(1.0), self.regions.1[square.index()]);
-            self.sums[usize::from(region)].add_scaled(&channels, SUM_SCALE);
-
-            let near = [layout::offset(square, theirs), OFFSETS + layout::offset(square, ours)];
-            let policy_rows = moves.contains(square).then(|| near.map(|row| (policy_rows + row) as u16));
-            let policy =
-                policy_rows.map_or(0.0, |rows| with_bias(&channels).dot(&policy_weights(weights, rows)));
-            self.cells.push(CellPass {
-                channels,
-                rows,
-                row_count: row_count as u8,
-                region,
-                square,
-                policy_rows,
-                policy,
-            });
+            if cell.rows.iter().fold(false, |any, rows| any | (usize::from(rows[1]) != ZERO_ROW)) {
+                self.live.push(square);
+                for &row in cell.rows.as_flattened() {
+                    total.add(&weights[usize::from(row)]);
+                }
+            }
+            (cell.channels, cell.from_policy) = (total.clip(1.0), Floats::default());
+            self.sums[usize::from(self.regions.1[square.index()])].add_scaled(&cell.channels, SUM_SCALE);
         }
     }
 
-    /// Each move's logit, until [`Pass::forward`] has a best move to compare them with.
-    #[cfg(test)]
-    pub fn policies(&self) -> Vec<(Square, f32)> {
-        self.cells
-            .iter()
-            .filter(|cell| cell.policy_rows.is_some())
-            .map(|cell| (cell.square, cell.policy))
-            .collect()
+    #[inline(always)]
+    fn forward_moves(&mut self, simd: impl Simd, weights: &[Floats], sample: &Sample) {
+        let (first, [theirs, ours]) =
+            (self.block + layout::policy_rows(sample.threat), self.board.last_moves());
+        self.moves.clear();
+        for square in self.board.replies(simd, sample.threat).unwrap_or(self.board.candidates()).iter() {
+            let rows =
+                [first + layout::offset(square, theirs), first + OFFSETS + layout::offset(square, ours)];
+            let logit = with_bias(&self.cells[square.index()].channels).dot(&policy_weights(weights, rows));
+            self.moves.push(MovePass { square, rows, logit, error: 0.0 });
+        }
     }
 
-    /// Turns the moves' logits into their gradients, and gives the policy's losses.
+    #[cfg(test)]
+    pub fn policies(&self) -> impl Iterator<Item = (Square, f32)> {
+        self.moves.iter().map(|mv| (mv.square, mv.logit))
+    }
+
+    /// Sets the moves' errors, and gives the policy's losses.
     #[inline(always)]
     fn softmax(&mut self, best: Option<Square>) -> Losses {
-        let is_move = |cell: &&mut CellPass| cell.policy_rows.is_some();
-        let chosen = self.cells.iter_mut().filter(is_move).find(|cell| Some(cell.square) == best);
-        let Some(chosen) = chosen.map(|cell| cell.policy) else { return Losses::default() };
-        let top = self.cells.iter_mut().filter(is_move).fold(chosen, |top, cell| top.max(cell.policy));
+        let Some(chosen) = self.moves.iter().position(|mv| Some(mv.square) == best) else {
+            return Losses::default();
+        };
+        let logit = self.moves[chosen].logit;
+        let top = self.moves.iter().fold(logit, |top, mv| top.max(mv.logit));
         let mut total = 0.0;
-        for cell in self.cells.iter_mut().filter(is_move) {
-            cell.policy = (cell.policy - top).max(-30.0).exp();
-            total += cell.policy;
+        for mv in &mut self.moves {
+            mv.error = (mv.logit - top).max(-30.0).exp();
+            total += mv.error;
         }
-        for cell in self.cells.iter_mut().filter(is_move) {
-            cell.policy = POLICY_WEIGHT * (cell.policy / total - f32::from(Some(cell.square) == best));
-        }
-        let policy = (total.ln() + top - chosen).into();
+        self.moves.iter_mut().for_each(|mv| mv.error *= *POLICY_WEIGHT / total);
+        self.moves[chosen].error -= *POLICY_WEIGHT;
+        let policy = (total.ln() + top - logit).into();
         Losses {
             policy_positions: 1.0,
             policy,
-            best_moves_found: f64::from(chosen == top),
+            best_moves_found: f64::from(logit == top),
             ..Losses::default()
         }
     }
 
-    /// Adds the last position's gradient. `losses` is what [`Pass::forward`] returned for it.
+    /// Adds the last position's gradient.
     #[inline(always)]
-    pub fn backward(&self, weights: &[Floats], sample: &Sample, losses: &Losses, gradient: &mut [Floats]) {
+    pub fn backward(&mut self, weights: &[Floats], sample: &Sample, gradient: &mut [Floats]) {
         let (block, block_gradient) = (&weights[self.block..], &mut gradient[self.block..]);
         let error = sigmoid(self.logit) - sample.target;
         block_gradient[OUTPUT_LAYER].add_scaled(&self.hidden, error);
@@ -213,21 +236,21 @@ impl Pass {
             *at_sum = at_sum.zip(&more, |a, b| (a + b) * SUM_SCALE);
         }
 
-        for cell in &self.cells {
-            let mut at_cell = at_sums[usize::from(cell.region)];
-            if let Some(rows) = cell.policy_rows.filter(|_| losses.policy_positions > 0.0) {
-                at_cell.add_scaled(
-                    &policy_weights(weights, rows).zip(&BIAS, |weight, bias| weight * (1.0 - bias)),
-                    cell.policy,
-                );
-                rows.iter().for_each(|&row| {
-                    gradient[usize::from(row)].add_scaled(&with_bias(&cell.channels), cell.policy)
-                });
+        for mv in &self.moves {
+            let cell = &mut self.cells[mv.square.index()];
+            cell.from_policy =
+                policy_weights(weights, mv.rows).zip(&BIAS, |weight, bias| weight * (1.0 - bias) * mv.error);
+            for row in mv.rows {
+                gradient[row].add_scaled(&with_bias(&cell.channels), mv.error);
             }
+        }
+        for square in &self.live {
+            let (cell, region) = (&self.cells[square.index()], self.regions.1[square.index()]);
+            let at_cell = at_sums[usize::from(region)].zip(&cell.from_policy, |value, policy| value + policy);
             let at_total = at_cell.through_clip(&cell.channels, 1.0);
-            cell.rows[..cell.row_count.into()]
-                .iter()
-                .for_each(|&row| gradient[usize::from(row)].add(&at_total));
+            for &row in cell.rows.as_flattened() {
+                gradient[usize::from(row)].add(&at_total);
+            }
         }
     }
 }
@@ -244,8 +267,8 @@ fn with_bias(channels: &Floats) -> Floats {
 }
 
 #[inline(always)]
-fn policy_weights(weights: &[Floats], [first, second]: [u16; 2]) -> Floats {
-    weights[usize::from(first)].zip(&weights[usize::from(second)], |a, b| a + b)
+fn policy_weights(weights: &[Floats], [first, second]: [usize; 2]) -> Floats {
+    weights[first].zip(&weights[second], |a, b| a + b)
 }
 
 /// `layer` has a row for each input, then the biases.
@@ -258,7 +281,7 @@ fn dense<const ROWS: usize>(layer: &[Floats], inputs: &[Floats; ROWS]) -> Floats
     outputs
 }
 
-/// Adds the layer's gradient, and returns that of its inputs. An input of zero was clipped, and needs none.
+/// Adds the layer's gradient, and returns that of its inputs.
 #[inline(always)]
 fn dense_backward<const ROWS: usize>(
     layer: &[Floats],
@@ -269,10 +292,8 @@ fn dense_backward<const ROWS: usize>(
     let mut at_inputs = [Floats::default(); ROWS];
     gradient[ROWS * LANES].add(at_outputs);
     for (at, &input) in bytemuck::cast_slice::<_, f32>(inputs).iter().enumerate() {
-        if input != 0.0 {
-            gradient[at].add_scaled(at_outputs, input);
-            at_inputs[at / LANES].0[at % LANES] = layer[at].dot(at_outputs);
-        }
+        gradient[at].add_scaled(at_outputs, input);
+        at_inputs[at / LANES].0[at % LANES] = layer[at].dot(at_outputs);
     }
     at_inputs
 }

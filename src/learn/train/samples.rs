@@ -20,8 +20,9 @@ const VALIDATE_EVERY: u32 = 40;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
-    game: u32,
-    stones: u16,
+    pub game: u32,
+    /// How many of the game's stones are on the board.
+    pub stones: u16,
     pub threat: Threat,
     /// The move to learn. A lost position has none worth learning.
     pub best: Option<Square>,

@@ -83,7 +83,7 @@ impl<'a> Evaluator<'a> {
             *sum = simd.store(simd.sub(simd.load(sum), taken));
             for change in step.changes() {
                 let before = total(simd, weights, &change.before);
-                let removed = simd.load(&weights.patterns[change.before[change.axis as usize].id()]);
+                let removed = simd.load(&weights.patterns[change.removed().id()]);
                 let after =
                     simd.add(before, simd.sub(simd.load(&weights.patterns[change.added.id()]), removed));
                 let sum = &mut sums[usize::from(self.regions[change.square.index()])];
@@ -128,7 +128,7 @@ impl<'a> Evaluator<'a> {
 
 #[inline(always)]
 fn total<S: Simd>(simd: S, weights: &SideWeights, [a, b, c, d]: &[Pattern; 4]) -> S::Narrow {
-    let rows = &weights.patterns;
+    let rows = &*weights.patterns;
     let first = simd.add(simd.load(&rows[a.id()]), simd.load(&rows[b.id()]));
     simd.add(first, simd.add(simd.load(&rows[c.id()]), simd.load(&rows[d.id()])))
 }

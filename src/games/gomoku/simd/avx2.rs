@@ -109,19 +109,31 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn greatest(self, blocks: &[[u8; 64]]) -> u8 {
-        let mut greatest = self.zero();
-        for block in blocks {
-            greatest = on_both!(_mm256_max_epu8, greatest, cast(*block));
-        }
-        cast::<_, [u8; 64]>(greatest).into_iter().fold(0, u8::max)
+    fn max_bytes(self, a: Pair, b: Pair) -> Pair {
+        on_both!(_mm256_max_epu8, a, b)
     }
 
     #[inline(always)]
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64 {
-        let bytes: Pair = cast(*block);
-        let kept = on_both!(_mm256_cmpeq_epi8, on_both!(_mm256_max_epu8, bytes, cast([least; 64])), bytes);
+    fn greatest_bytes(self, vector: Pair) -> [u8; 2] {
         // SAFETY: `self` proves AVX2.
-        cast(unsafe { [_mm256_movemask_epi8(kept[0]), _mm256_movemask_epi8(kept[1])] })
+        unsafe {
+            let half = _mm256_max_epu8(vector[0], vector[1]);
+            let rest = _mm_max_epu8(_mm256_castsi256_si128(half), _mm256_extracti128_si256::<1>(half));
+            let rest = _mm_max_epu8(rest, _mm_srli_si128::<8>(rest));
+            let rest = _mm_max_epu8(rest, _mm_srli_si128::<4>(rest));
+            (_mm_cvtsi128_si32(_mm_max_epu8(rest, _mm_srli_si128::<2>(rest))) as u16).to_le_bytes()
+        }
+    }
+
+    #[inline(always)]
+    fn exceeds(self, vector: Pair, limits: [u8; 2]) -> u32 {
+        let excess = on_both!(_mm256_subs_epu8, vector, self.splat([i16::from_le_bytes(limits); 2]));
+        let [low, high] = on_both!(_mm256_cmpeq_epi16, excess, self.zero());
+        // Packing interleaves the registers by quarters, and the permutation puts them back in order.
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high)))
+                as u32
+        }
     }
 }

@@ -4,22 +4,22 @@ use std::arch::x86_64::*;
 
 use bytemuck::{Pod, cast, cast_ref};
 
+use super::avx2::Avx2;
 use super::{Row, Simd};
 use crate::games::gomoku::square::{SQUARES, STRIDE, Square, SquareSet};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
+pub(crate) struct Avx512(Avx2);
 
 impl Avx512 {
     pub fn detect() -> Option<Avx512> {
-        let present = super::avx2::Avx2::detect().is_some()
-            && is_x86_feature_detected!("avx512f")
+        let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("avx512vbmi2");
-        present.then_some(Avx512(()))
+        Avx2::detect().filter(|_| present).map(Avx512)
     }
 
     #[inline(always)]
@@ -124,19 +124,23 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn greatest(self, blocks: &[[u8; 64]]) -> u8 {
-        let mut greatest = self.zero();
-        for block in blocks {
-            // SAFETY: `self` proves AVX-512.
-            greatest = unsafe { _mm512_max_epu8(greatest, self.read(block)) };
-        }
-        self.write::<[u8; 64]>(greatest).into_iter().fold(0, u8::max)
+    fn max_bytes(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_max_epu8(a, b) }
     }
 
     #[inline(always)]
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64 {
+    fn greatest_bytes(self, vector: __m512i) -> [u8; 2] {
+        self.0.greatest_bytes(self.write(vector))
+    }
+
+    #[inline(always)]
+    fn exceeds(self, vector: __m512i, limits: [u8; 2]) -> u32 {
         // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_cmpge_epu8_mask(self.read(block), _mm512_set1_epi8(least as i8)) }
+        unsafe {
+            let excess = _mm512_subs_epu8(vector, _mm512_set1_epi16(i16::from_le_bytes(limits)));
+            _mm512_test_epi16_mask(excess, excess)
+        }
     }
 
     #[inline(always)]

@@ -47,10 +47,12 @@ pub(crate) trait Simd: Copy + Send + Sync {
     fn activate(self, even: Self::Wide, odd: Self::Wide, most: i16) -> Self::Narrow;
     fn total(self, vector: Self::Wide) -> i32;
 
-    /// The greatest byte, or 0.
-    fn greatest(self, blocks: &[[u8; 64]]) -> u8;
-    /// Bit i says whether byte i is `least` or more.
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64;
+    // These take each lane as two unsigned bytes, low and high.
+    fn max_bytes(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    /// The greatest low byte, and the greatest high byte.
+    fn greatest_bytes(self, vector: Self::Narrow) -> [u8; 2];
+    /// Bit i says whether either byte of lane i is above its limit.
+    fn exceeds(self, vector: Self::Narrow, limits: [u8; 2]) -> u32;
 
     /// Writes the members of `set`, which lie in its first `rows`, in order, and counts them.
     #[inline(always)]
@@ -121,7 +123,7 @@ mod tests {
     use super::*;
 
     /// Every operation once, on inputs that reach the extremes of each lane.
-    fn results(simd: impl Simd, seed: u64) -> (Vec<Row>, Vec<u64>, Vec<Square>) {
+    fn results(simd: impl Simd, seed: u64) -> (Vec<Row>, Vec<u32>, Vec<Square>) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut lane = |_| [rng.i16(..), rng.i16(-300..300), i16::MIN, i16::MAX][rng.usize(..4)];
         let [a, b, c] = [0; 3].map(|_| simd.load(&Row(std::array::from_fn(&mut lane))));
@@ -131,14 +133,17 @@ mod tests {
             simd.add(a, b),
             simd.saturating_add(a, b),
             simd.sub(a, b),
+            simd.max_bytes(a, b),
             clamped,
             simd.activate(even, odd, 3584),
         ];
 
-        let most = rng.u8(1..);
-        let blocks: [[u8; 64]; 3] = std::array::from_fn(|_| std::array::from_fn(|_| rng.u8(..most)));
+        let most = [rng.u8(1..), rng.u8(1..)];
+        let bytes =
+            simd.load(&Row(std::array::from_fn(|_| i16::from_le_bytes(most.map(|most| rng.u8(..most))))));
+        let [low, high] = simd.greatest_bytes(bytes);
         let numbers =
-            [simd.total(even) as u64, simd.greatest(&blocks).into(), simd.at_least(&blocks[0], rng.u8(..))];
+            [simd.total(even) as u32, low.into(), high.into(), simd.exceeds(bytes, [rng.u8(..), rng.u8(..)])];
 
         let set: SquareSet =
             (0..rng.usize(..900)).map(|_| Square::from_index(rng.usize(..26 * 32))).collect();

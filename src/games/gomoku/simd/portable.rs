@@ -1,11 +1,21 @@
 //! Plain loops: the definition of each operation, and the path for any processor.
 
-use std::array::from_fn;
-
 use super::{LANES, Row, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
+
+/// `std::array::from_fn`, in a form that is sure to be inlined and is quick to compile.
+#[inline(always)]
+pub(crate) fn from_fn<T: Copy + Default, const N: usize>(lane: impl Fn(usize) -> T) -> [T; N] {
+    let mut lanes = [T::default(); N];
+    let mut at = 0;
+    while at < N {
+        lanes[at] = lane(at);
+        at += 1;
+    }
+    lanes
+}
 
 impl Simd for Portable {
     type Narrow = [i16; LANES];
@@ -64,7 +74,8 @@ impl Simd for Portable {
 
     #[inline(always)]
     fn activate(self, even: Self::Wide, odd: Self::Wide, most: i16) -> Self::Narrow {
-        from_fn(|lane| ([even, odd][lane % 2][lane / 2] >> 10).clamp(0, most.into()) as i16)
+        let narrow = |sum: i32| (sum >> 10).max(0).min(most.into()) as i16;
+        bytemuck::cast::<[[i16; 2]; LANES / 2], _>(from_fn(|pair| [narrow(even[pair]), narrow(odd[pair])]))
     }
 
     #[inline(always)]
@@ -73,15 +84,23 @@ impl Simd for Portable {
     }
 
     #[inline(always)]
-    fn greatest(self, blocks: &[[u8; 64]]) -> u8 {
-        blocks.as_flattened().iter().fold(0, |greatest, &byte| greatest.max(byte))
+    fn max_bytes(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
+        let [a, b]: [[u8; 2 * LANES]; 2] = bytemuck::cast([a, b]);
+        bytemuck::cast::<[u8; 2 * LANES], _>(from_fn(|byte| a[byte].max(b[byte])))
     }
 
     #[inline(always)]
-    fn at_least(self, block: &[u8; 64], least: u8) -> u64 {
+    fn greatest_bytes(self, vector: Self::Narrow) -> [u8; 2] {
+        let greatest = |mask: u16| vector.iter().fold(0, |greatest, &lane| greatest.max(lane as u16 & mask));
+        [greatest(0xff) as u8, (greatest(0xff00) >> 8) as u8]
+    }
+
+    #[inline(always)]
+    fn exceeds(self, vector: Self::Narrow, limits: [u8; 2]) -> u32 {
         // The multiplication gathers the low bits of eight bytes into the top byte.
-        let flags = block.map(|byte| u8::from(byte >= least));
         let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        flags.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes))
+        let exceeds = |lane: u16| (lane & 0xff > limits[0].into()) | (lane >> 8 > limits[1].into());
+        let flags: [u8; LANES] = from_fn(|lane| exceeds(vector[lane] as u16).into());
+        flags.as_chunks().0.iter().rev().fold(0, |mask, bytes| mask << 8 | gather(bytes) as u32)
     }
 }
