@@ -6,7 +6,7 @@
 mod clock;
 mod journal;
 mod league;
-mod openings;
+pub(crate) mod openings;
 mod os;
 mod player;
 mod process;

@@ -112,7 +112,7 @@ fn transform(point: Point, size: Size, symmetry: u8) -> Point {
 }
 
 /// The same value for all move orders and mirror images of one position.
-fn canonical(board: Board, opening: &[Point]) -> Vec<(Side, Point)> {
+pub(crate) fn canonical(board: Board, opening: &[Point]) -> Vec<(Side, Point)> {
     let image = |symmetry| {
         let stone = |(ply, &point)| (Side::after(ply), transform(point, board.size(), symmetry));
         let mut stones: Vec<_> = opening.iter().enumerate().map(stone).collect();

@@ -26,6 +26,11 @@ pub(crate) struct Settings {
     pub engines: Vec<EngineSettings>,
 }
 
+impl Settings {
+    /// Pairings grow with the square of this.
+    pub const MOST_ENGINES: usize = 256;
+}
+
 /// One engine's identity and limits. Fields are named after their flags.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct EngineSettings {

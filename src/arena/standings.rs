@@ -87,6 +87,8 @@ impl Standings {
                 self.engines.push(engine.clone());
             }
         }
+        let (engines, most) = (self.engines.len().max(settings.engines.len()), Settings::MOST_ENGINES);
+        ensure!(engines <= most, "{engines} engines are more than the limit of {most}");
         let scheduled = Schedule::new(&settings, plan).games();
         let known = self.matches.iter().position(|other| other.settings == settings);
         self.current = known.unwrap_or(self.matches.len());

@@ -99,6 +99,8 @@ impl Tournament {
     /// Plays until the schedule ends, the test decides, or `stop` is set.
     pub fn run(&mut self, concurrency: usize, stop: &AtomicBool, watch: impl Fn(Event) + Sync) -> Result<()> {
         let referees = self.remaining().min(concurrency as u64);
+        // A game holds eight pipes open. If the limit cannot be raised, starting an engine will say so.
+        let _ = rlimit::increase_nofile_limit(64 + 16 * referees);
         let (entry, transcript) = (&self.entry, &self.transcript);
         let desk = Mutex::new((self.schedule.fixtures(entry.shard), &mut self.scorer));
         let lock = || desk.lock().expect("no referee panics");

@@ -92,6 +92,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
         options.paths.len() >= 2,
         Usage("a match needs two engines; the same one may be named twice".into())
     );
+    let most = Settings::MOST_ENGINES;
+    ensure!(options.paths.len() <= most, Usage(format!("a match has at most {most} engines")));
     let entry = options.entry()?;
     let out = options.out.clone().map_or_else(|| default_file(&entry), Ok)?;
     ensure!(options.log.as_ref() != Some(&out), "--log and --out must be different files");

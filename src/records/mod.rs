@@ -12,7 +12,7 @@ mod record;
 mod sgf;
 pub(crate) mod svg;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 pub(crate) mod text;
 
 pub(crate) use format::{Format, Hints, Reader};

@@ -16,6 +16,9 @@ pub(super) const NO_MOVES: &str = "-";
 /// In bytes: no notation needs ten for a move.
 const LONGEST_LIST: usize = 10 * Record::MOST_MOVES;
 
+/// These follow a `#`, but are no comments.
+const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "NAME?", "VALUE!", "REF!", "NUM!", "DIV/0!"];
+
 /// Reads a file of openings, one a line. Each must be legal and leave the game undecided.
 pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {
     let read = || {
@@ -39,7 +42,10 @@ fn parse_opening(line: &str, variant: Variant, size: Size) -> Result<Vec<Point>>
 /// The next line that holds moves, and its number. `#` starts a comment.
 pub(super) fn next_list(text: &mut Text) -> Result<Option<(usize, String)>> {
     while let Some(line) = text.next_line()? {
-        let moves = line.text.split('#').next().unwrap_or_default();
+        let (moves, comment) = line.text.split_once('#').unwrap_or((&line.text, ""));
+        if let Some(error) = SPREADSHEET_ERRORS.iter().find(|error| comment.starts_with(*error)) {
+            bail!("line {}: a spreadsheet has put #{error} in place of a move", line.number);
+        }
         // A spreadsheet quotes cells and pads rows with separators.
         let moves = moves.replace('"', " ");
         let moves = moves.trim_matches(is_separator);

@@ -59,7 +59,7 @@ impl PsqDetails {
     /// Reads `11:11, 0`.
     fn of_players(text: &str) -> Option<PsqDetails> {
         let numbers: Vec<u8> =
-            text.split([':', ',']).map(|word| word.trim().parse().ok()).collect::<Option<_>>()?;
+            text.split([':', ',']).map(|word| word.trim().parse::<u8>().ok()).collect::<Option<_>>()?;
         let [first, second, starter @ (0 | 1)] = numbers[..] else { return None };
         Some(PsqDetails { levels: [first, second], swapped: starter == 1, status: None, judgement: None })
     }

@@ -12,7 +12,7 @@ const MATCH: &str =
     "match MOCK MOCK --depth 2 --set 2:depth=1 --size 7 --games 16 --set 1:arg=stall --set 1:name=弈";
 
 pub fn trials() -> Vec<Trial> {
-    let mut trials = crate::trials![
+    let trials = crate::trials![
         a_killed_match_resumes,
         a_file_cut_anywhere_resumes,
         a_match_can_be_extended,
@@ -21,7 +21,11 @@ pub fn trials() -> Vec<Trial> {
         the_default_file_is_found_again,
     ];
     #[cfg(unix)]
-    trials.extend(crate::trials![ctrl_c_reports_and_resumes, a_full_disk_stops_the_match_and_loses_nothing]);
+    let trials =
+        [trials, crate::trials![ctrl_c_reports_and_resumes, a_full_disk_stops_the_match_and_loses_nothing]]
+            .into_iter()
+            .flatten()
+            .collect();
     trials
 }
 

@@ -12,7 +12,7 @@ const FRAGMENTS: &[&[u8]] = &[
     b"PENTAD[1 connect4]", b"PENTAD[1 ttt 0]", b"\"", b"#",
 ];
 
-fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
+pub(crate) fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     let start = random.usize(..=bytes.len());
     let end = bytes.len().min(start + random.usize(..12));
     let replacement = match random.u8(..4) {
@@ -25,7 +25,7 @@ fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
     bytes.splice(start..end, replacement);
 }
 
-fn check_survives(record: &Record) {
+pub(crate) fn check_survives(record: &Record) {
     for format in Format::ALL {
         assert_eq!(through(format, record).points(), record.points(), "{format:?}");
     }

@@ -1,6 +1,6 @@
 //! Tests across the formats, and the helpers that they share.
 
-mod fuzz;
+pub(crate) mod fuzz;
 mod gomocup;
 mod spellings;
 
@@ -167,6 +167,7 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("a.sgf", "(;PENTAD[2 chess])".into(), "reads version 1"),
         ("a.pos", "h8\n\nh8i".into(), "line 3: move 2 needs a row number"),
         ("a.pos", "h8t20".into(), "line 1: move 2 (t20) is outside the 15x15 board"),
+        ("a.txt", "0,0\n#NAME?,1".into(), "line 2: a spreadsheet"),
         ("a.txt", "0,0, 1".into(), "line 1: offsets come in pairs"),
     ];
     for (name, text, cause) in cases {
