@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 const CACHE_LINE: usize = 64;
 const LINE_WORDS: usize = CACHE_LINE / size_of::<u64>();
@@ -23,9 +24,17 @@ impl ZeroedWords {
                 Err(()) => len /= 2,
             }
         };
-        ask_for_huge_pages(&allocation);
         let start = allocation.as_ptr().addr().wrapping_neg() % CACHE_LINE / size_of::<u64>();
         ZeroedWords { allocation, start, len }
+    }
+
+    /// Asks that pages not yet touched be huge ones, if `time` can pay for them. They make probes
+    /// faster, but a virtual machine can take milliseconds to supply each.
+    pub fn prefer_huge_pages(&self, time: Duration) {
+        const WORDS_PER_MS: usize = 10_000;
+        if time.as_millis() >= (self.len / WORDS_PER_MS) as u128 {
+            ask_for_huge_pages(self);
+        }
     }
 }
 

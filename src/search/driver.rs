@@ -43,6 +43,7 @@ impl Driver<'_> {
         searches: &mut [N],
         progress: &mut dyn FnMut(&Report<N::Move>),
     ) -> Report<N::Move> {
+        self.table.prepare_for(self.clock.limit().unwrap_or_default());
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
         let moves = main.root_moves();

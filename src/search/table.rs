@@ -3,6 +3,7 @@
 //! A slot is two words, `key ^ data` and `data`. A slot torn by two writers matches no key.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::{Depth, Score, Window};
 use crate::memory::{self, ZeroedWords};
@@ -97,6 +98,11 @@ impl Table {
     /// An empty table of at most `bytes`. Its pages cost nothing until they are used.
     pub fn new(bytes: usize) -> Table {
         Table { words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS), age: 0 }
+    }
+
+    /// Readies the memory for a search that may take `time`.
+    pub fn prepare_for(&self, time: Duration) {
+        self.words.prefer_huge_pages(time);
     }
 
     /// Marks all that is stored as one search older.

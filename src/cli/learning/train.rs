@@ -25,7 +25,7 @@ pub(in crate::cli) struct Options {
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The highest learning rate
-    #[arg(long, default_value_t = 0.004)]
+    #[arg(long, default_value_t = 0.01)]
     rate: f32,
     /// The share of each value target that comes from later in the game, from 0 to 1
     #[arg(long, default_value_t = 0.7)]

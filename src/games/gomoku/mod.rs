@@ -4,6 +4,7 @@
 //! one before: `lines`, `shape`, `patterns`, `board`, `fouls` and `threats`, `eval`, `search`.
 
 pub(crate) mod board;
+pub(crate) mod book;
 pub(crate) mod eval;
 mod fouls;
 mod lines;

@@ -98,8 +98,16 @@ impl Board {
     }
 
     /// The moves that may answer `threat`, fouls among them; `None` if any move may.
-    #[inline(always)]
+    #[inline]
     pub fn replies(&self, simd: impl Simd, threat: Threat) -> Option<SquareSet> {
+        simd.enter(
+            #[inline(always)]
+            || self.find_replies(simd, threat),
+        )
+    }
+
+    #[inline(always)]
+    fn find_replies(&self, simd: impl Simd, threat: Threat) -> Option<SquareSet> {
         let them = !self.turn();
         let least = match threat {
             Threat::None => return None,

@@ -23,12 +23,11 @@ pub(super) const MODEL_ROWS: usize = COMMON_BLOCK + STYLE_ROWS;
 
 /// Keeps the sum of all rows of a cell, and every dense sum, within its integer.
 const LARGEST_WEIGHT: f32 = 4.0;
+/// The pull towards zero on shared rows, and on the rows of one window or style.
+const SHARED_DECAY: f32 = 2e-6;
+const OWN_DECAY: f32 = 4e-5;
 /// Adam's memory for the gradient, and for its square.
 const MOMENTUM: (f32, f32) = (0.9, 0.995);
-
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
 
 /// The weights with Adam's two averages: all that a checkpoint holds.
 pub(super) struct Model {
@@ -83,16 +82,9 @@ impl Model {
         let (first, second) = MOMENTUM;
         let rate =
             rate * (1.0 - second.powi(self.steps as i32)).sqrt() / (1.0 - first.powi(self.steps as i32));
-        let (kw, ks, kc, eps) = (knob("KW", 2e-5), knob("KS", 2e-5), knob("KC", 1e-6), knob("EPS", 1e-6));
         for (row, ([weights, mean, square], sum)) in self.state.iter_mut().zip(gradient).enumerate() {
             let has_no_stones = self.shared.get(row).is_some_and(Vec::is_empty);
-            let decay = if row >= NETWORK_ROWS || has_no_stones {
-                kc
-            } else if row < WINDOWS {
-                kw
-            } else {
-                ks
-            };
+            let decay = if row >= NETWORK_ROWS || has_no_stones { SHARED_DECAY } else { OWN_DECAY };
             let most = if has_no_stones { 0.0 } else { LARGEST_WEIGHT };
             // The tiny term keeps unused rows clear of subnormal numbers, which are slow.
             let slope = std::mem::take(sum)
@@ -100,7 +92,7 @@ impl Model {
             *mean = mean.zip(&slope, |mean, slope| first * mean + (1.0 - first) * slope);
             *square =
                 square.zip(&slope, |square, slope| second * square + (1.0 - second) * slope * slope + 1e-30);
-            let change = mean.zip(square, |mean, square| rate * mean / (square.sqrt() + eps));
+            let change = mean.zip(square, |mean, square| rate * mean / (square.sqrt() + 1e-6));
             *weights = weights.zip(&change, |weight, change| (weight - change).clamp(-LARGEST_WEIGHT, most));
         }
     }

@@ -17,7 +17,7 @@ use crate::games::gomoku::square::{SQUARES, Square};
 use crate::games::{Rule, Size};
 
 /// How much the policy's loss counts beside the value's.
-static POLICY_WEIGHT: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| super::model::knob("PW", 0.15));
+const POLICY_WEIGHT: f32 = 0.15;
 const SUM_SCALE: f32 = CELL_SCALE as f32 / DENSE_SCALE as f32;
 const REGION_MOST: f32 = REGION_CAP as f32 / DENSE_SCALE as f32;
 const LANE_MOST: f32 = i16::MAX as f32 / DENSE_SCALE as f32;
@@ -37,7 +37,7 @@ pub(super) struct Losses {
 impl Losses {
     /// What training minimises.
     pub fn total(&self) -> f64 {
-        self.value + f64::from(*POLICY_WEIGHT) * self.policy
+        self.value + f64::from(POLICY_WEIGHT) * self.policy
     }
 }
 
@@ -198,8 +198,8 @@ impl Pass {
             mv.error = (mv.logit - top).max(-30.0).exp();
             total += mv.error;
         }
-        self.moves.iter_mut().for_each(|mv| mv.error *= *POLICY_WEIGHT / total);
-        self.moves[chosen].error -= *POLICY_WEIGHT;
+        self.moves.iter_mut().for_each(|mv| mv.error *= POLICY_WEIGHT / total);
+        self.moves[chosen].error -= POLICY_WEIGHT;
         let policy = (total.ln() + top - logit).into();
         Losses {
             policy_positions: 1.0,

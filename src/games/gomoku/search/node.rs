@@ -98,12 +98,17 @@ impl<S: Simd> Searcher<'_, S> {
         }
 
         let entry = worker.table.probe(self.board.key(), ply);
-        if let Some(entry) = entry
-            && kind != Kind::Pv
-            && entry.settles(window)
-            && (entry.depth >= depth || is_proof(&entry))
-        {
-            return Ok(entry.score);
+        if let Some(entry) = entry {
+            let (is_deep, is_proof) = (entry.depth >= depth, is_proof(&entry));
+            // The principal variation is searched again for the sake of its moves, but keeps its proofs.
+            let suffices = if kind == Kind::Pv {
+                is_deep && is_proof
+            } else {
+                entry.settles(window) && (is_deep || is_proof)
+            };
+            if suffices {
+                return Ok(entry.score);
+            }
         }
         let evaluation = match entry.and_then(|entry| entry.evaluation) {
             Some(evaluation) => evaluation,
@@ -202,7 +207,7 @@ impl<S: Simd> Searcher<'_, S> {
 
 /// Whether the entry proves its result, and so holds at any depth.
 #[inline(always)]
-pub(super) fn is_proof(entry: &Entry) -> bool {
+fn is_proof(entry: &Entry) -> bool {
     entry.score.is_win() && entry.bound != Bound::Upper
         || entry.score.is_loss() && entry.bound != Bound::Lower
 }

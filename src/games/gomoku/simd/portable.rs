@@ -21,81 +21,81 @@ impl Simd for Portable {
     type Narrow = [i16; LANES];
     type Wide = [i32; LANES / 2];
 
-    #[inline(always)]
+    #[inline]
     fn enter<T>(self, body: impl FnOnce() -> T) -> T {
         body()
     }
 
-    #[inline(always)]
+    #[inline]
     fn load(self, row: &Row) -> Self::Narrow {
         row.0
     }
 
-    #[inline(always)]
+    #[inline]
     fn store(self, vector: Self::Narrow) -> Row {
         Row(vector)
     }
 
-    #[inline(always)]
+    #[inline]
     fn splat(self, pair: [i16; 2]) -> Self::Narrow {
         from_fn(|lane| pair[lane % 2])
     }
 
-    #[inline(always)]
+    #[inline]
     fn add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| a[lane].wrapping_add(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn saturating_add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| a[lane].saturating_add(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn sub(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| a[lane].wrapping_sub(b[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn clamp(self, vector: Self::Narrow, least: Self::Narrow, most: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| vector[lane].max(least[lane]).min(most[lane]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn zero(self) -> Self::Wide {
         [0; LANES / 2]
     }
 
-    #[inline(always)]
+    #[inline]
     fn dot(self, sum: Self::Wide, a: Self::Narrow, b: Self::Narrow) -> Self::Wide {
         let product = |lane: usize| i32::from(a[lane]) * i32::from(b[lane]);
         from_fn(|lane| sum[lane].wrapping_add(product(2 * lane).wrapping_add(product(2 * lane + 1))))
     }
 
-    #[inline(always)]
+    #[inline]
     fn activate(self, even: Self::Wide, odd: Self::Wide, most: i16) -> Self::Narrow {
         let narrow = |sum: i32| (sum >> 10).max(0).min(most.into()) as i16;
         bytemuck::cast::<[[i16; 2]; LANES / 2], _>(from_fn(|pair| [narrow(even[pair]), narrow(odd[pair])]))
     }
 
-    #[inline(always)]
+    #[inline]
     fn total(self, vector: Self::Wide) -> i32 {
         vector.into_iter().fold(0, i32::wrapping_add)
     }
 
-    #[inline(always)]
+    #[inline]
     fn max_bytes(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
         let [a, b]: [[u8; 2 * LANES]; 2] = bytemuck::cast([a, b]);
         bytemuck::cast::<[u8; 2 * LANES], _>(from_fn(|byte| a[byte].max(b[byte])))
     }
 
-    #[inline(always)]
+    #[inline]
     fn greatest_bytes(self, vector: Self::Narrow) -> [u8; 2] {
         let greatest = |mask: u16| vector.iter().fold(0, |greatest, &lane| greatest.max(lane as u16 & mask));
         [greatest(0xff) as u8, (greatest(0xff00) >> 8) as u8]
     }
 
-    #[inline(always)]
+    #[inline]
     fn exceeds(self, vector: Self::Narrow, limits: [u8; 2]) -> u32 {
         // The multiplication gathers the low bits of eight bytes into the top byte.
         let gather = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;

@@ -64,7 +64,7 @@ fn the_kinds_of_foul() {
 #[test]
 fn fast_fouls_match_the_plain_rule() {
     let mut total = 0;
-    for seed in 0..1_500 {
+    for seed in 0..2_000 {
         let mut rng = Rng::with_seed(seed);
         let mut points: Vec<Point> = Size::new(rng.u8(6..=15), rng.u8(6..=15)).points().collect();
         rng.shuffle(&mut points);
