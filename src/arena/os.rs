@@ -5,9 +5,9 @@
 //! - `Pipes` never block for longer than they are told to.
 
 #[cfg(unix)]
-pub(super) use unix::{Family, LINE_END, Pipes};
+pub(super) use unix::{Family, Pipes};
 #[cfg(windows)]
-pub(super) use windows::{Family, LINE_END, Pipes};
+pub(super) use windows::{Family, Pipes};
 
 /// What came of waiting for output.
 #[derive(PartialEq, Eq)]
@@ -28,8 +28,6 @@ mod unix {
     use std::time::Duration;
 
     use super::{READ_SIZE, Received};
-
-    pub const LINE_END: &str = "\n";
 
     /// A process group, led by a keeper that kills it once its pipe from the referee closes.
     pub struct Family {
@@ -113,8 +111,8 @@ mod unix {
         }
 
         /// Fails with `WouldBlock` if the engine has left a whole pipeful unread.
-        pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-            self.input.write_all(bytes)
+        pub fn send(&mut self, lines: &str) -> io::Result<()> {
+            self.input.write_all(lines.as_bytes())
         }
 
         pub fn receive(&mut self, bytes: &mut Vec<u8>, timeout: Duration) -> Received {
@@ -150,8 +148,6 @@ mod windows {
     use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
 
     use super::{READ_SIZE, Received};
-
-    pub const LINE_END: &str = "\r\n";
 
     /// A job object, whose processes die when its only handle closes.
     pub struct Family {
@@ -225,8 +221,8 @@ mod windows {
         }
 
         /// Fails with `WouldBlock` if the engine has left a whole queue unread.
-        pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-            self.input.try_send(bytes.to_vec()).map_err(|error| match error {
+        pub fn send(&mut self, lines: &str) -> io::Result<()> {
+            self.input.try_send(lines.replace('\n', "\r\n").into_bytes()).map_err(|error| match error {
                 TrySendError::Full(_) => ErrorKind::WouldBlock.into(),
                 TrySendError::Disconnected(_) => ErrorKind::BrokenPipe.into(),
             })

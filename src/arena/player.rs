@@ -135,7 +135,7 @@ impl<'a> Player<'a> {
                     (terms.cause, stray) = (Cause::Error, Some(line));
                 } else if let Some(Reply(x, y)) = is("SUGGEST").then(|| Reply::parse(rest)).flatten() {
                     self.process.send(&format!("PLAY {x},{y}\n"))?;
-                } else if !(is("") || is("MESSAGE") || is("DEBUG") || terms.cause == Cause::Error) {
+                } else if terms.cause != Cause::Error {
                     stray = Some(line);
                 }
             }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::EngineSettings;
 use super::clock::Stopwatch;
-use super::os::{Family, LINE_END, Pipes, Received};
+use super::os::{Family, Pipes, Received};
 use super::results::{Cause, Forfeit};
 use super::transcript::Scribe;
 use crate::records::text::excerpt;
@@ -114,7 +114,7 @@ impl Process {
     pub fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
         self.scribe.note(Scribe::SENT, lines);
         self.bytes_since_request = 0;
-        match self.pipes.send(lines.replace('\n', LINE_END).as_bytes()) {
+        match self.pipes.send(lines) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 Err(Cause::Hang.of("does not read its input"))
             }
@@ -123,18 +123,22 @@ impl Process {
         }
     }
 
-    /// A line that has arrived already, trimmed.
+    /// A line that has arrived already, trimmed. Blank lines and remarks are only logged.
     pub fn next_line(&mut self) -> Result<Option<String>, Forfeit> {
-        let rest = &self.unread[self.consumed..];
-        let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
-        if end.unwrap_or(rest.len()) > LINE_LIMIT {
-            return Err(Cause::Flood.of("wrote a line longer than the limit of 64 KiB"));
+        loop {
+            let rest = &self.unread[self.consumed..];
+            let end = rest.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            if end.unwrap_or(rest.len()) > LINE_LIMIT {
+                return Err(Cause::Flood.of("wrote a line longer than the limit of 64 KiB"));
+            }
+            let Some(end) = end else { return Ok(None) };
+            self.consumed += end + 1;
+            let line = rest[..end].strip_prefix("\u{feff}".as_bytes()).unwrap_or(&rest[..end]).trim_ascii();
+            self.scribe.note(Scribe::RECEIVED, line);
+            if !is_remark(line) {
+                return Ok(Some(String::from_utf8_lossy(line).into_owned()));
+            }
         }
-        let Some(end) = end else { return Ok(None) };
-        let line = String::from_utf8_lossy(&rest[..end]).trim_start_matches('\u{feff}').trim().to_owned();
-        self.consumed += end + 1;
-        self.scribe.note(Scribe::RECEIVED, &line);
-        Ok(Some(line))
     }
 
     /// Waits for more output, for `timeout` at most.
@@ -199,6 +203,12 @@ impl Process {
     }
 }
 
+/// Most of an engine's lines are remarks, so they are dropped before anything is copied or decoded.
+fn is_remark(line: &[u8]) -> bool {
+    let word = line.split(|&byte| byte == b' ').next().unwrap_or_default();
+    word.is_empty() || word.eq_ignore_ascii_case(b"MESSAGE") || word.eq_ignore_ascii_case(b"DEBUG")
+}
+
 /// Reads stderr to its end, so that the engine never blocks on it, and returns its last line.
 fn drain(stderr: ChildStderr, scribe: &Scribe) -> String {
     let mut reader = BufReader::new(stderr);
@@ -207,7 +217,7 @@ fn drain(stderr: ChildStderr, scribe: &Scribe) -> String {
         let text = String::from_utf8_lossy(line.trim_ascii());
         total = total.saturating_add(length);
         if total <= OUTPUT_LIMIT {
-            scribe.note(Scribe::STDERR, &text);
+            scribe.note(Scribe::STDERR, &*text);
         }
         // A Rust panic ends with advice on backtraces, after the line that says what happened.
         if !text.is_empty() && !text.starts_with("note: ") {

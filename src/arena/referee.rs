@@ -55,7 +55,7 @@ impl<'a> Referee<'a> {
             Err((_, Interruption::Stopped)) => return Ok(None),
             Err((side, Interruption::Forfeit(forfeit))) => {
                 if let Some(player) = self.players[fixture.engines[side.index()]].take() {
-                    player.process.scribe.note(Scribe::REMARK, &format!("forfeits: {}", forfeit.reason));
+                    player.process.scribe.note(Scribe::REMARK, format!("forfeits: {}", forfeit.reason));
                 }
                 (Outcome::Win(!side), Finish::Forfeit(forfeit.cause), Some(forfeit.reason))
             }

@@ -47,10 +47,10 @@ impl Scribe {
     pub const STDERR: char = '!';
     pub const REMARK: char = '#';
 
-    pub fn note(&self, mark: char, text: &str) {
+    pub fn note(&self, mark: char, text: impl AsRef<[u8]>) {
         let Some(transcript) = &self.transcript else { return };
         let seconds = transcript.opened.elapsed().as_secs_f64();
-        for line in text.lines() {
+        for line in String::from_utf8_lossy(text.as_ref()).lines() {
             let entry = printable(&format!("{seconds:.3} {} {mark} {line}", self.label)) + "\n";
             if let Err(error) = (&transcript.file).write_all(entry.as_bytes()) {
                 transcript.failure.get_or_init(|| error);
