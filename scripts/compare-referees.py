@@ -79,20 +79,20 @@ def main():
     args = parser.parse_args()
 
     costs = {run_pentad: [], run_peer: []}
-    agreeing = args.games
+    agreeing = []
     for _ in range(args.repeats):
         with tempfile.TemporaryDirectory() as folder:
             records = [Path(folder, name) for name in ("ours.sgf", "theirs.sgf")]
             for referee, sgf in zip(costs, records):
                 costs[referee].append(referee(args, sgf))
             ours, theirs = map(games, records)
-        agreeing = min(agreeing, sum(theirs.get(key) == game for key, game in ours.items()))
+        agreeing.append(sum(theirs.get(key) == game for key, game in ours.items()))
 
-    print(f"{args.rule}: {agreeing} of {args.games} games agree")
+    print(f"{args.rule}: of {args.games} games, {agreeing} agree")
     for index, kind in enumerate(["wall time", "own CPU time"]):
         ours, theirs = (statistics.median(cost[index] for cost in runs) for runs in costs.values())
         print(f"median {kind}: pentad {ours:.2f} s, c-gomoku-cli {theirs:.2f} s")
-    sys.exit(agreeing != args.games)
+    sys.exit(min(agreeing) < args.games)
 
 
 if __name__ == "__main__":

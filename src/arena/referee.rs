@@ -102,7 +102,13 @@ impl<'a> Referee<'a> {
             player.process.scribe.label.clone_from(&label);
             // Gomocup gives every game a new process, so failing a second START is no offence.
             match player.start(board) {
-                Err(Interruption::Forfeit(_)) => *seat = None,
+                Err(Interruption::Forfeit(forfeit)) => {
+                    player
+                        .process
+                        .scribe
+                        .note(Scribe::REMARK, format!("is started afresh: {}", forfeit.reason));
+                    *seat = None;
+                }
                 other => return Ok(other),
             }
         }

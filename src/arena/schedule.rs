@@ -92,7 +92,7 @@ impl Schedule {
         self.pairings.len() as u64 * self.games_each
     }
 
-    pub fn rounds(&self) -> u64 {
+    fn rounds(&self) -> u64 {
         self.games_each.div_ceil(2)
     }
 

@@ -15,8 +15,10 @@ use super::output::tell;
 use super::report;
 use super::sprt_options::SprtOptions;
 use crate::arena::{
-    Board, Entry, Event, League, Openings, Plan, Program, Report, Schedule, Settings, Shard, Tournament,
+    Board, Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament,
 };
+use crate::games::Variant;
+use crate::games::gomoku::book;
 use crate::records::move_list::read_openings;
 use crate::records::text::printable;
 
@@ -97,8 +99,10 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let entry = options.entry()?;
     let out = options.out.clone().map_or_else(|| default_file(&entry), Ok)?;
     ensure!(options.log.as_ref() != Some(&out), "--log and --out must be different files");
-    warn_of_repeats(&entry, options);
-    let hypotheses = entry.plan.sprt;
+    let (hypotheses, openings) = (entry.plan.sprt, entry.openings.count());
+    if hypotheses.is_none() {
+        warn_of_repeats(entry.plan.games.into(), openings);
+    }
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
 
     let mut tournament = Tournament::open(entry, &out, options.log.as_deref())?;
@@ -112,6 +116,10 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let finished = tournament.run(options.concurrency.into(), &STOP, |event| show_progress(&bar, &event));
     bar.finish_and_clear();
     finished?;
+    // Only now is the length of a test known.
+    if hypotheses.is_some() {
+        warn_of_repeats(tournament.standings().games(), openings);
+    }
 
     report::print(&Report::new(tournament.standings(), hypotheses)?, options.json)?;
     ensure!(tournament.remaining() == 0, "interrupted; the same command resumes from {}", out.display());
@@ -146,11 +154,15 @@ impl Options {
     }
 
     fn openings(&self, board: Board) -> Result<Openings> {
-        let list = match &self.openings {
-            Some(path) => read_openings(path, board.variant(), board.size())?,
-            None if self.no_openings => Vec::new(),
-            None => return Ok(Openings::random(board, RANDOM_OPENINGS, self.seed)),
+        let list = match (&self.openings, board.variant()) {
+            (Some(path), variant) => read_openings(path, variant, board.size())?,
+            (None, _) if self.no_openings => vec![Vec::new()],
+            (None, Variant::Gomoku(rule)) => book::openings(rule, board.size()),
+            (None, _) => Vec::new(),
         };
+        if list.is_empty() {
+            return Ok(Openings::random(board, RANDOM_OPENINGS, self.seed));
+        }
         Ok(Openings::listed(board, list, self.seed))
     }
 }
@@ -171,14 +183,12 @@ fn default_file(entry: &Entry) -> Result<PathBuf> {
     }))
 }
 
-fn warn_of_repeats(entry: &Entry, options: &Options) {
-    let (needed, count) = (Schedule::new(&entry.settings, entry.plan).rounds(), entry.openings.count());
-    let open_ended = entry.plan.sprt.is_some() && options.games.is_none();
-    if needed > count as u64 && !open_ended {
+fn warn_of_repeats(games_each: u64, openings: usize) {
+    let fresh_games = 2 * openings as u64;
+    if games_each > fresh_games {
         tell(&format!(
-            "warning: the openings come round again, mirrored, after {} games of a pairing; \
-             engines that repeat themselves will make the interval too narrow",
-            2 * count
+            "warning: the openings come round again, mirrored, after {fresh_games} games of a pairing; \
+             engines that repeat themselves make the interval too narrow"
         ));
     }
 }

@@ -20,6 +20,7 @@ pub fn trials() -> Vec<Trial> {
         a_league_sets_the_board_and_the_clock,
         a_path_is_taken_literally,
         the_draw_limit_ends_a_game,
+        a_league_board_starts_from_our_own_openings,
         the_first_version_of_the_results_file_still_reads,
         unlike_results_are_pooled_only_on_request,
         names_cannot_command_a_terminal,
@@ -173,6 +174,15 @@ fn the_draw_limit_ends_a_game() {
         assert!(game["moves"].as_str().unwrap().starts_with(opening));
     }
     assert_eq!([&games[0]["black"], &games[0]["white"]], [&games[1]["white"], &games[1]["black"]]);
+}
+
+fn a_league_board_starts_from_our_own_openings() {
+    let folder = Folder::new();
+    folder.run("match MOCK MOCK --rule renju --games 1 --draw-after 1 -o r");
+    assert_eq!(
+        folder.games("r")[0]["moves"].as_str(),
+        include_str!("../../openings/renju15.txt").lines().next()
+    );
 }
 
 fn the_first_version_of_the_results_file_still_reads() {
