@@ -1,5 +1,6 @@
 //! The engine: a position and limits in, reports out. Front ends need nothing else.
 
+mod connect4;
 mod gomoku;
 mod resources;
 mod safety;
@@ -80,12 +81,11 @@ impl Engine {
         let clock = Clock::new(limits, empty_cells.div_ceil(2));
         let position = &position.reopened(position.turn());
         Ok(safety::guarded(position, clock, || {
-            let driver = self.resources.driver(&self.options, position, limits, clock);
+            let (driver, proofs) = self.resources.driver(&self.options, position, limits, clock);
             match position.variant() {
                 Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, &mut progress),
-                Variant::TicTacToe { .. } | Variant::ConnectFour => {
-                    small_games::search(position, driver, &mut progress)
-                }
+                Variant::TicTacToe { .. } => small_games::search_tictactoe(position, driver, &mut progress),
+                Variant::ConnectFour => connect4::search(position, driver, proofs, &mut progress),
             }
         }))
     }

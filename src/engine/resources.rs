@@ -5,6 +5,7 @@ use std::thread::available_parallelism;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Options;
+use crate::games::connect4::solver::ProofTable;
 use crate::games::{Position, Size, Variant};
 use crate::search::Limits;
 use crate::search::clock::Clock;
@@ -21,11 +22,29 @@ const PROCESS_MEMORY: u64 = 20 * MIB;
 const THREAD_MEMORY: u64 = 3 * MIB / 2;
 /// About what one thread writes to the table in a millisecond.
 const TABLE_BYTES_PER_MS: u64 = 24_000;
+/// The Connect Four solver's share of the table memory.
+const SOLVER_EIGHTHS: usize = 7;
 
 #[derive(Default)]
 pub(super) struct Resources {
-    table: Option<(Table, TablePurpose)>,
+    tables: Option<Tables>,
     helpers: Option<ThreadPool>,
+}
+
+struct Tables {
+    purpose: TablePurpose,
+    search: Table,
+    /// For Connect Four only.
+    proofs: Option<ProofTable>,
+}
+
+impl Tables {
+    fn new(purpose: TablePurpose) -> Tables {
+        let bytes = usize::try_from(purpose.bytes).unwrap_or(usize::MAX);
+        let for_proofs = (purpose.variant == Variant::ConnectFour).then_some(bytes / 8 * SOLVER_EIGHTHS);
+        let search = Table::new(bytes - for_proofs.unwrap_or(0));
+        Tables { purpose, search, proofs: for_proofs.map(ProofTable::new) }
+    }
 }
 
 /// What a table was made for. Its entries are wrong for any other game or board.
@@ -38,17 +57,17 @@ struct TablePurpose {
 
 impl Resources {
     pub fn drop_table(&mut self) {
-        self.table = None;
+        self.tables = None;
     }
 
-    /// Readies the table and the threads for one search.
+    /// Readies the threads and the table for one search, and in Connect Four the solver's table too.
     pub fn driver<'a>(
         &'a mut self,
         options: &Options,
         position: &Position,
         limits: &'a Limits,
         clock: Clock,
-    ) -> Driver<'a> {
+    ) -> (Driver<'a>, Option<&'a ProofTable>) {
         let threads = thread_count(options);
         if self.helpers.as_ref().map_or(0, ThreadPool::current_num_threads) != threads - 1 {
             self.helpers = start_helpers(threads - 1);
@@ -61,14 +80,13 @@ impl Resources {
             (held.variant, held.size) == (variant, size) && fits.contains(&held.bytes)
         };
         // Managers see the peak, so the old table goes before the new one comes.
-        self.table.take_if(|(_, held)| !keep(held));
-        let (table, _) = self.table.get_or_insert_with(|| {
-            let bytes = usize::try_from(wanted).unwrap_or(usize::MAX);
-            (Table::new(bytes), TablePurpose { variant, size, bytes: wanted })
-        });
-        table.begin_search();
+        self.tables.take_if(|tables| !keep(&tables.purpose));
+        let tables =
+            self.tables.get_or_insert_with(|| Tables::new(TablePurpose { variant, size, bytes: wanted }));
+        tables.search.begin_search();
+        let (table, helpers) = (&tables.search, self.helpers.as_ref());
         let selective = matches!(variant, Variant::Gomoku(_));
-        Driver { limits, clock, table, helpers: self.helpers.as_ref(), lines: options.lines, selective }
+        (Driver { limits, clock, table, helpers, lines: options.lines, selective }, tables.proofs.as_ref())
     }
 }
 

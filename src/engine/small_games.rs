@@ -1,11 +1,45 @@
-//! Searches tic-tac-toe and Connect Four.
+//! Searches tic-tac-toe and Connect Four by alpha-beta.
 
-use crate::games::Position;
+use crate::game::Game;
+use crate::games::{ConnectFour, Position, TicTacToe};
 use crate::search::Report;
 use crate::search::alphabeta::AlphaBeta;
 use crate::search::driver::Driver;
 
-pub(super) fn search(position: &Position, driver: Driver, progress: &mut dyn FnMut(&Report)) -> Report {
-    let mut searches: Vec<_> = (0..driver.threads()).map(|_| AlphaBeta::new(position.clone())).collect();
+pub(super) fn search_tictactoe(
+    position: &Position,
+    driver: Driver,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    search(&TicTacToe::try_from(position).expect("the game is tic-tac-toe"), &[], driver, progress)
+}
+
+/// The `excluded` columns are not considered. At least one other must have room.
+pub(super) fn search_connect4(
+    position: &Position,
+    excluded: &[u8],
+    driver: Driver,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    // Only the plain rules know dead cells.
+    let Ok(game) = ConnectFour::try_from(position) else { return search(position, &[], driver, progress) };
+    let with_points = |report: &Report<u8>| {
+        report.map_lines(|columns| {
+            let mut game = game.clone();
+            let land = |&column| game.landing(column).inspect(|_| game.play(column));
+            columns.iter().map_while(land).collect()
+        })
+    };
+    with_points(&search(&game, excluded, driver, &mut |report| progress(&with_points(report))))
+}
+
+fn search<G: Game>(
+    game: &G,
+    excluded: &[G::Move],
+    driver: Driver,
+    progress: &mut dyn FnMut(&Report<G::Move>),
+) -> Report<G::Move> {
+    let mut searches: Vec<_> = (0..driver.threads()).map(|_| AlphaBeta::new(game.clone())).collect();
+    searches.iter_mut().for_each(|search| search.excluded = excluded.to_vec());
     driver.run(&mut searches, progress)
 }

@@ -156,6 +156,13 @@ impl Position {
         self.ending
     }
 
+    pub(crate) fn winner(&self) -> Option<Side> {
+        match self.ending?.outcome() {
+            Outcome::Win(side) => Some(side),
+            Outcome::Draw => None,
+        }
+    }
+
     /// Whether a stone can be placed on `point`.
     pub fn check(&self, point: Point) -> Result<(), IllegalMove> {
         if !self.size().contains(point) {

@@ -35,11 +35,14 @@ pub(crate) struct AlphaBeta<G: Game> {
     lines: Vec<Vec<G::Move>>,
     /// How many scores have rested on the evaluation.
     guesses: u64,
+    /// Root moves that are left out. At least one legal move must remain.
+    pub excluded: Vec<G::Move>,
 }
 
 impl<G: Game> AlphaBeta<G> {
     pub fn new(game: G) -> AlphaBeta<G> {
-        AlphaBeta { game, moves: Vec::with_capacity(1 << 12), lines: vec![Vec::new(); 256], guesses: 0 }
+        let (moves, lines) = (Vec::with_capacity(1 << 12), vec![Vec::new(); 256]);
+        AlphaBeta { game, moves, lines, guesses: 0, excluded: Vec::new() }
     }
 
     /// The score for the mover at `ply` of playing `mv`.
@@ -140,6 +143,7 @@ impl<G: Game> NodeSearch for AlphaBeta<G> {
     fn root_moves(&mut self) -> Vec<G::Move> {
         let mut moves = Vec::new();
         self.game.legal_moves(&mut moves);
+        moves.retain(|mv| !self.excluded.contains(mv));
         moves
     }
 
