@@ -1,14 +1,20 @@
 //! The commands that measure and improve the engine.
 
 mod bench;
+mod book;
 mod openings;
 mod selfplay;
+mod solve;
 mod train;
 mod tune;
 mod work_options;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {
+    /// Prove who wins: exactly in tictactoe and connect4, and by a forced win in gomoku
+    Solve(solve::Options),
+    /// Generate Connect Four's opening book
+    Book(book::Options),
     /// Generate balanced gomoku openings
     Openings(openings::Options),
     /// Play the engine against itself, for training
@@ -24,6 +30,8 @@ pub(super) enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
+            Command::Solve(options) => solve::run(&options),
+            Command::Book(options) => book::run(&options),
             Command::Openings(options) => openings::run(&options),
             Command::Selfplay(options) => selfplay::run(&options),
             Command::Train(options) => train::run(&options),

@@ -1,0 +1,146 @@
+//! `pentad solve`: proves the value of each position that it reads.
+
+mod verdict;
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::cli::game_options::GameOptions;
+use crate::cli::output::{print_json, tell};
+use crate::cli::record_options::STANDARD_STREAM;
+use crate::engine::{self, Engine, MAX_THREADS};
+use crate::games::{Size, Variant, notation};
+use crate::protocol::lines::{LONGEST_LINE, Line, Lines};
+use crate::search::Limits;
+use verdict::{Question, Verdict};
+
+/// Gomoku has no end that a search could reach, so it needs some limit.
+const GOMOKU_TIME: Duration = Duration::from_secs(10);
+/// Stands for the empty board, since blank lines are skipped.
+const NO_MOVES: &str = "-";
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Each line is one position, as its moves from the empty board: h8i9 in gomoku, 4453 in connect4
+(10,4,5 with ten or more columns), 519 or b2a1c3 in tictactoe, and - for no moves. Anything after
+a space is ignored.
+
+A score is for the side to move: 0 is a draw, a win is 1 plus the stones that the winner has to
+spare, and a loss is the opponent's win with a minus sign.")]
+pub(in crate::cli) struct Options {
+    /// Positions, one a line [default: stdin]
+    file: Option<PathBuf>,
+    /// Solve this position instead of reading any
+    #[arg(long, conflicts_with = "file", allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// Score each column of connect4, or each cell of tictactoe in reading order; - if it is taken
+    #[arg(long)]
+    all_moves: bool,
+    /// Find only who wins, which is faster: scores are 1, 0 and -1
+    #[arg(long)]
+    weak: bool,
+    /// Do without connect4's opening book
+    #[arg(long)]
+    no_book: bool,
+    /// Give up on a position after this long [default: 10 in gomoku, else never]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Give up on a position after this many nodes
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Print one line of JSON for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    solver: SolverOptions,
+    #[command(flatten)]
+    game: GameOptions,
+}
+
+#[derive(clap::Args)]
+pub(super) struct SolverOptions {
+    /// 0 means all cores
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
+    threads: u16,
+    /// The size of the hash table
+    #[arg(long, value_name = "MIB", default_value_t = 64, value_parser = clap::value_parser!(u32).range(1..))]
+    hash: u32,
+}
+
+impl SolverOptions {
+    pub fn engine(&self) -> Engine {
+        let (threads, hash_size) = (self.threads.into(), Some(u64::from(self.hash) << 20));
+        Engine::new(engine::Options { threads, hash_size, ..engine::Options::default() })
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let board = options.game.resolve()?;
+    let is_gomoku = matches!(board.0, Variant::Gomoku(_));
+    ensure!(!(is_gomoku && options.all_moves), "--all-moves is for tictactoe and connect4; --game names one");
+    let mut engine = options.solver.engine();
+    if let Some(moves) = &options.moves {
+        let moves = moves.split_whitespace().collect::<Vec<_>>().join(";");
+        let verdict = options.solve(&mut engine, board, &moves).context("--moves")?;
+        return options.print(&verdict);
+    }
+    let path = options.file.as_deref().filter(|&path| path != Path::new(STANDARD_STREAM));
+    let source = path.map_or("stdin".into(), |path| path.display().to_string());
+    let input: Box<dyn Read> = match path {
+        Some(path) => Box::new(File::open(path).with_context(|| source.clone())?),
+        None => Box::new(io::stdin()),
+    };
+    let mut failures = 0;
+    for (number, line) in (1u64..).zip(Lines::new(input)) {
+        let line = line.with_context(|| source.clone())?;
+        let Some(moves) = moves_in(&line) else { continue };
+        match moves.and_then(|moves| options.solve(&mut engine, board, moves)) {
+            Ok(verdict) => options.print(&verdict)?,
+            Err(why) => {
+                failures += 1;
+                tell(&format!("error: {source}, line {number}: {why:#}"));
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of the lines could not be read as {} on {}", board.0.name(), board.1);
+    Ok(())
+}
+
+/// The line's first word, without what a spreadsheet puts round it. `None` for a blank or a comment.
+fn moves_in(line: &Line) -> Option<Result<&str>> {
+    if line.too_long {
+        return Some(Err(anyhow!("the line is longer than the limit of {} KiB", LONGEST_LINE >> 10)));
+    }
+    let word = line.text.split_whitespace().next()?.trim_matches(['"', ',', ';']);
+    (!word.is_empty() && !word.starts_with('#')).then_some(Ok(word))
+}
+
+impl Options {
+    fn solve(&self, engine: &mut Engine, (variant, size): (Variant, Size), moves: &str) -> Result<Verdict> {
+        let position = notation::parse_game(if moves == NO_MOVES { "" } else { moves }, variant, size)?;
+        let needs_limit = matches!(variant, Variant::Gomoku(_)) && self.nodes.is_none();
+        let turn_time = self.time.or(needs_limit.then_some(GOMOKU_TIME));
+        let started = Some(Instant::now());
+        let limits = Limits { turn_time, started, nodes: self.nodes, analysis: true, ..Limits::default() };
+        let question = Question {
+            position,
+            limits,
+            all_moves: self.all_moves,
+            weak: self.weak,
+            use_book: !self.no_book,
+        };
+        question.answer(engine, if moves.is_empty() { NO_MOVES } else { moves })
+    }
+
+    fn print(&self, verdict: &Verdict) -> Result<()> {
+        if self.json { print_json(verdict) } else { Ok(writeln!(io::stdout(), "{verdict}")?) }
+    }
+}
