@@ -22,6 +22,11 @@ const PROCESS_MEMORY: u64 = 20 * MIB;
 const THREAD_MEMORY: u64 = 3 * MIB / 2;
 /// About what one thread writes to the table in a millisecond.
 const TABLE_BYTES_PER_MS: u64 = 24_000;
+/// The system zeroes a new table's pages during the first nodes, between two looks at the clock.
+/// At this size for each millisecond allowed, that takes a small share of the move.
+const NEW_TABLE_BYTES_PER_MS: u64 = 250_000;
+/// Room for a position in a table that is half full.
+const BYTES_PER_POSITION: u64 = 32;
 /// The Connect Four solver's share of the table memory.
 const SOLVER_EIGHTHS: usize = 7;
 
@@ -73,7 +78,7 @@ impl Resources {
             self.helpers = start_helpers(threads - 1);
         }
         let (variant, size) = (position.variant(), position.size());
-        let (wanted, most) = table_bytes(options, threads, clock);
+        let (wanted, most) = table_bytes(options, threads, clock, size);
         // A table that is large enough stays, so that a dwindling clock does not empty it.
         let keep = |held: &TablePurpose| {
             let fits = if options.hash_size.is_some() { wanted..=wanted } else { wanted / 2..=most };
@@ -107,15 +112,40 @@ fn start_helpers(count: usize) -> Option<ThreadPool> {
 }
 
 /// The size that the table should have, and the most that it may have.
-fn table_bytes(options: &Options, threads: usize, clock: Clock) -> (u64, u64) {
+fn table_bytes(options: &Options, threads: usize, clock: Clock, size: Size) -> (u64, u64) {
     let others = PROCESS_MEMORY + THREAD_MEMORY * threads as u64;
     let most = options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(others).max(MIB));
-    let fillable = match (options.max_memory, clock.limit()) {
-        (Some(_), Some(time)) => {
-            u64::try_from(time.as_millis() * u128::from(TABLE_BYTES_PER_MS) * threads as u128)
-                .unwrap_or(u64::MAX)
-        }
-        _ => 0,
+    let in_time = |bytes_per_ms: u64| {
+        let bytes = clock.limit()?.as_millis() * u128::from(bytes_per_ms);
+        Some(u64::try_from(bytes).unwrap_or(u64::MAX))
     };
-    (options.hash_size.unwrap_or(fillable.max(DEFAULT_TABLE)).clamp(SMALLEST_TABLE, most), most)
+    let usual =
+        in_time(NEW_TABLE_BYTES_PER_MS).map_or(DEFAULT_TABLE, |bytes| bytes.clamp(MIB, DEFAULT_TABLE));
+    let fillable = options.max_memory.and(in_time(TABLE_BYTES_PER_MS * threads as u64)).unwrap_or(0);
+    let every_position = 3u64.saturating_pow(size.cells() as u32).saturating_mul(BYTES_PER_POSITION);
+    let wanted = options.hash_size.unwrap_or(usual.max(fillable).min(every_position));
+    (wanted.clamp(SMALLEST_TABLE, most), most)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    fn table_mib(max_memory_mib: Option<u64>, turn_ms: u64, side: u8) -> u64 {
+        let options = Options { max_memory: max_memory_mib.map(|mib| mib * MIB), ..Options::default() };
+        let limits = Limits { turn_time: Some(Duration::from_millis(turn_ms)), ..Limits::default() };
+        table_bytes(&options, 1, Clock::new(&limits, 1), Size::square(side)).0 / MIB
+    }
+
+    #[test]
+    fn the_table_follows_the_time_the_memory_and_the_board() {
+        assert_eq!(table_mib(None, 300_000, 15), 64);
+        assert_eq!(table_mib(Some(350), 1_000, 15), 64);
+        assert!((300..350).contains(&table_mib(Some(350), 300_000, 15)));
+        assert!(table_mib(Some(32), 1_000, 15) < 16);
+        assert!(table_mib(Some(350), 50, 15) < 16);
+        assert_eq!(table_mib(None, 1_000, 3), 0);
+    }
 }
