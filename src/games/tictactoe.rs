@@ -13,9 +13,9 @@ use super::{Cell, Position, Size, Variant};
 use crate::game::{Game, Outcome, Point, Side};
 
 /// The worth of a row that only one side has stones in, by the stones that it lacks.
-const ROW_WORTH: [i32; 6] = [0, 160, 40, 10, 3, 1];
-/// What filling a row does for a move's place in the order; blocking one does half as much.
-const WINNING_URGENCY: i32 = 1 << 24;
+const ROW_WORTH: [i32; 6] = [1 << 16, 160, 40, 10, 3, 1];
+/// Only this many moves are put in order. Sorting a large board would take longer than searching it.
+const SORTED_MOVES: usize = 32;
 
 /// K or more in a row wins. The default is the classic game: three in a row on 3×3.
 ///
@@ -34,6 +34,8 @@ pub struct TicTacToe {
     empty_cells: usize,
     /// Each side's stones in each row.
     counts: Vec<[u8; 2]>,
+    /// For each cell and side, what a stone there would make of the cell's rows.
+    gains: Vec<[i32; 2]>,
     /// The worth of black's rows, less that of white's.
     balance: i32,
     turn: Side,
@@ -46,6 +48,8 @@ pub struct TicTacToe {
 struct Layout {
     size: Size,
     win_length: u8,
+    /// Each row's cells.
+    rows: Vec<Vec<usize>>,
     /// For each cell, the rows that it is in.
     rows_through: Vec<Vec<u16>>,
     /// For each cell, a random number for each side.
@@ -58,38 +62,44 @@ impl TicTacToe {
         TicTacToe::try_from(&Position::new(Variant::TicTacToe { win_length }, size)?)
     }
 
-    fn worth(&self, own: u8, enemy: u8) -> i32 {
-        let lacking = usize::from(self.layout.win_length - own).min(ROW_WORTH.len() - 1);
-        if own > 0 && enemy == 0 { ROW_WORTH[lacking] } else { 0 }
-    }
-
     /// Adds or removes a stone. Says whether one of its rows is then full of that side's stones.
     fn change(&mut self, cell: usize, side: Side, stones: i8) -> bool {
-        let mut filled = false;
-        for &row in &self.layout.rows_through[cell] {
+        let (layout, mut filled) = (&*self.layout, false);
+        for &row in &layout.rows_through[cell] {
             let before = self.counts[usize::from(row)];
             let mut after = before;
             after[side.index()] = before[side.index()].wrapping_add_signed(stones);
-            let balance = |[black, white]: [u8; 2]| self.worth(black, white) - self.worth(white, black);
-            self.balance += balance(after) - balance(before);
             self.counts[usize::from(row)] = after;
-            filled |= after[side.index()] == self.layout.win_length;
+            self.balance += layout.balance(after) - layout.balance(before);
+            let (old, new) = (layout.gains(before), layout.gains(after));
+            if old != new {
+                for &cell in &layout.rows[usize::from(row)] {
+                    self.gains[cell][0] += new[0] - old[0];
+                    self.gains[cell][1] += new[1] - old[1];
+                }
+            }
+            filled |= after[side.index()] == layout.win_length;
         }
         self.empty[cell] = stones < 0;
         self.empty_cells = self.empty_cells.wrapping_add_signed((-stones).into());
-        self.key ^= self.layout.keys[cell][side.index()];
+        self.key ^= layout.keys[cell][side.index()];
         filled
     }
+}
 
-    /// How much a stone on `cell` would build and block.
-    fn urgency(&self, cell: usize) -> i32 {
-        let gain = |own: u8, enemy: u8| match enemy {
-            0 if own + 1 == self.layout.win_length => WINNING_URGENCY,
-            _ => self.worth(own + 1, enemy),
-        };
-        let rows = self.layout.rows_through[cell].iter().map(|&row| self.counts[usize::from(row)]);
-        let (us, them) = (self.turn.index(), (!self.turn).index());
-        rows.map(|row| gain(row[us], row[them]) + gain(row[them], row[us]) / 2).fold(0, i32::saturating_add)
+impl Layout {
+    fn worth(&self, own: u8, enemy: u8) -> i32 {
+        let lacking = usize::from(self.win_length.saturating_sub(own)).min(ROW_WORTH.len() - 1);
+        if own > 0 && enemy == 0 { ROW_WORTH[lacking] } else { 0 }
+    }
+
+    fn balance(&self, [black, white]: [u8; 2]) -> i32 {
+        self.worth(black, white) - self.worth(white, black)
+    }
+
+    /// What one more stone would make of a row, for each side.
+    fn gains(&self, [black, white]: [u8; 2]) -> [i32; 2] {
+        [self.worth(black + 1, white), self.worth(white + 1, black)]
     }
 }
 
@@ -111,27 +121,31 @@ impl TryFrom<&Position> for TicTacToe {
         let (Variant::TicTacToe { win_length }, size) = (position.variant(), position.size()) else {
             bail!("the position is of {}, not of tictactoe", position.variant().name());
         };
-        let (mut rows_through, mut rows) = (vec![Vec::new(); size.cells()], 0);
+        let (mut rows_through, mut rows) = (vec![Vec::new(); size.cells()], Vec::new());
         for (start, direction) in size.points().flat_map(|point| DIRECTIONS.map(|way| (point, way))) {
             let cell =
                 |steps| size.step(start, direction, steps).filter(|&at| position.cell(at) != Cell::Dead);
             if let Some(row) = (0..win_length.into()).map(cell).collect::<Option<Vec<_>>>() {
-                row.into_iter().for_each(|point| rows_through[index(size, point)].push(rows));
-                rows += 1;
+                let cells: Vec<_> = row.into_iter().map(|point| index(size, point)).collect();
+                cells.iter().for_each(|&cell| rows_through[cell].push(rows.len() as u16));
+                rows.push(cells);
             }
         }
         let mut rng = fastrand::Rng::with_seed(win_length.into());
         let keys: Vec<_> = size.points().map(|_| [rng.u64(..), rng.u64(..)]).collect();
         let dead = size.points().filter(|&point| position.cell(point) == Cell::Dead);
+        let layout = Layout { size, win_length, rows, rows_through, keys };
+        let empty_row_gain = layout.gains([0, 0])[0];
         let mut game = TicTacToe {
-            key: dead.fold(0, |key, point| key ^ keys[index(size, point)][0].rotate_left(1)),
-            layout: Arc::new(Layout { size, win_length, rows_through, keys }),
+            key: dead.fold(0, |key, point| key ^ layout.keys[index(size, point)][0].rotate_left(1)),
+            gains: layout.rows_through.iter().map(|rows| [rows.len() as i32 * empty_row_gain; 2]).collect(),
             empty: size.points().map(|point| position.cell(point) == Cell::Empty).collect(),
             empty_cells: position.empty_cells() + position.stones().len(),
-            counts: vec![[0; 2]; rows.into()],
+            counts: vec![[0; 2]; layout.rows.len()],
             balance: 0,
             turn: position.turn(),
             winner: position.winner(),
+            layout: Arc::new(layout),
         };
         for &point in position.stones() {
             if let Cell::Stone(side) = position.cell(point) {
@@ -152,7 +166,17 @@ impl Game for TicTacToe {
     fn legal_moves(&self, moves: &mut Vec<Point>) {
         let (first, size) = (moves.len(), self.layout.size);
         moves.extend(size.points().filter(|&point| self.empty[index(size, point)]));
-        moves[first..].sort_by_cached_key(|&point| Reverse(self.urgency(index(size, point))));
+        let (us, them) = (self.turn.index(), (!self.turn).index());
+        // Blocking counts for half as much as building, so that a win comes before a block.
+        let rank = |&point: &Point| {
+            let gains = self.gains[index(size, point)];
+            Reverse(2 * gains[us] + gains[them])
+        };
+        let mut best = &mut moves[first..];
+        if best.len() > SORTED_MOVES {
+            best = best.select_nth_unstable_by_key(SORTED_MOVES, rank).0;
+        }
+        best.sort_by_key(rank);
     }
 
     fn play(&mut self, point: Point) {
