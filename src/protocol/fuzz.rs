@@ -153,13 +153,11 @@ fn line(rng: &mut Rng, side: u8) -> String {
 }
 
 fn block(rng: &mut Rng, side: u8) -> String {
-    let (percent_filled, fields) = (rng.u8(..=110), rng.u8(1..=3));
-    let mut lines: Vec<_> = (games::Size::square(side).points())
-        .filter_map(|point| {
-            (rng.u8(..100) < percent_filled).then(|| format!("{point},{}\n", rng.u8(1..=fields)))
-        })
-        .collect();
-    rng.shuffle(&mut lines);
+    let mut points: Vec<_> = games::Size::square(side).points().collect();
+    rng.shuffle(&mut points);
+    points.truncate(rng.usize(..=points.len()));
+    let fields = rng.u8(1..=3);
+    let lines: Vec<_> = points.iter().map(|point| format!("{point},{}\n", rng.u8(1..=fields))).collect();
     format!("BOARD\n{}DONE", lines.concat())
 }
 

@@ -24,6 +24,7 @@ mod queue;
 mod session;
 
 use std::io::{self, Read, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::thread;
@@ -70,7 +71,11 @@ pub fn run() -> ExitCode {
 fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session: Session) -> io::Result<()> {
     let queue = Arc::new(Queue::default());
     let readers_end = Arc::clone(&queue);
-    thread::Builder::new().name("reader".into()).spawn(move || read_commands(input, &readers_end))?;
+    thread::Builder::new().name("reader".into()).spawn(move || {
+        // However the reader ends, the session must not wait for it.
+        let _ = catch_unwind(AssertUnwindSafe(|| read_commands(input, &readers_end)));
+        readers_end.close();
+    })?;
     let mut output = Output::new(output);
     while let Some((command, interrupt)) = queue.pop() {
         if dispatch::execute(command, &interrupt, &mut session, &mut output).is_break() || output.is_closed()
@@ -85,19 +90,11 @@ fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session:
 fn read_commands(input: impl Read, queue: &Queue) {
     let mut lines = Lines::new(input);
     let mut parser = Parser::default();
-    while !queue.is_closed() {
-        match lines.next() {
-            Some(Ok(line)) => {
-                log::trace!("read {:?}", line.text);
-                parser.feed(&line, |command| queue.push(command, lines.last_read()));
-            }
-            end => {
-                if let Some(Err(error)) = end {
-                    log::warn!("cannot read on: {error}");
-                }
-                parser.finish(|command| queue.push(command, lines.last_read()));
-                queue.close();
-            }
-        }
+    while !queue.is_closed()
+        && let Some(Ok(line)) = lines.next()
+    {
+        log::trace!("read {:?}", line.text);
+        parser.feed(&line, |command| queue.push(command, lines.last_read()));
     }
+    parser.finish(|command| queue.push(command, lines.last_read()));
 }
