@@ -49,10 +49,9 @@ fn small_empty_boards_have_their_known_results() {
 fn gomoku_gets_a_forced_win_or_the_limit() {
     let answers = solve("--nodes 20000 --threads 1", "h8a1i8a3j8a5\nh8i9");
     let (win, none) = answers.split_once('\n').unwrap();
-    assert!(
-        win.starts_with("h8a1i8a3j8a5 win in 3: g8") || win.starts_with("h8a1i8a3j8a5 win in 3: k8"),
-        "{win}"
-    );
+    let line = win.strip_prefix("h8a1i8a3j8a5 win in 3: ").unwrap();
+    let played_out = format!("h8a1i8a3j8a5{}", line.replace(' ', ""));
+    assert_eq!(solve("--threads 1", &played_out), format!("{played_out} loss: the game is over\n"));
     assert_eq!(none, "h8i9 none found within 20000 nodes\n");
     assert_eq!(solve("--game c4 --no-book --nodes 1000", "-"), "- unsolved within 1000 nodes\n");
 }

@@ -116,12 +116,12 @@ fn prove_lines(
     for rank in 0..wanted {
         let rest = &mut candidates[rank..];
         if solver.find_best(position, rest).is_err() {
-            // Time is up. A win is still a win, and among losses the one not yet shown to be fast is best.
+            // Time is up. A sure win or draw beats a guess, and of losses the least hurried is best.
             if rest.iter().all(loses) {
                 rest.sort_by_key(|candidate| -candidate.bounds.most);
                 return wanted;
             }
-            return rank + usize::from(rest[0].bounds.least > Value::DRAW);
+            return rank + usize::from(rest[0].bounds.least >= Value::DRAW);
         }
     }
     wanted

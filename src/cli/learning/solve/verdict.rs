@@ -16,6 +16,8 @@ use crate::search::{Limits, Line, Report};
 
 /// The engine's deepest iteration. Asking for it lifts the default of one second.
 const ANY_DEPTH: u32 = 250;
+/// For each later move of a gomoku proof, which the table mostly holds already.
+const LINE_NODES: u64 = 200_000;
 
 pub(super) struct Question {
     pub position: Position,
@@ -67,7 +69,7 @@ impl Question {
             _ if self.position.ending().is_some() => self.finished(),
             Variant::ConnectFour => self.solve_connect4(engine),
             Variant::TicTacToe { .. } => self.solve_tictactoe(engine)?,
-            Variant::Gomoku(_) => self.proof(&engine.search(&self.position, &self.limits, |_| {})?),
+            Variant::Gomoku(_) => self.solve_gomoku(engine)?,
         };
         if verdict.result == Finding::Unknown {
             verdict.limit = self.limit_reached(verdict.nodes).or(Some("the search's full depth".into()));
@@ -161,11 +163,23 @@ impl Question {
         self.all_moves.then(|| points.into_iter().map(score).collect())
     }
 
-    fn proof(&self, report: &Report) -> Verdict {
+    fn solve_gomoku(&self, engine: &mut Engine) -> Result<Verdict> {
+        let report = engine.search(&self.position, &self.limits, |_| {})?;
         let (score, unknown) = (report.score(), Verdict { nodes: report.nodes, ..Verdict::default() });
-        let Some(plies) = score.plies_to_end() else { return unknown };
+        let Some(plies) = score.plies_to_end() else { return Ok(unknown) };
         let result = if score.is_win() { Finding::Win } else { Finding::Loss };
-        Verdict { result, plies: Some(plies), line: self.names(&report.lines[0].moves), ..unknown }
+        let line = self.names(&self.played_out(engine, report)?);
+        Ok(Verdict { result, plies: Some(plies), line, ..unknown })
+    }
+
+    /// The search's line stops where it sees the win coming. This goes on to the last stone.
+    fn played_out(&self, engine: &mut Engine, mut report: Report) -> Result<Vec<Point>> {
+        let mut position = self.position.clone();
+        let limits = Limits { nodes: Some(LINE_NODES), analysis: true, ..Limits::default() };
+        while report.score().plies_to_end().is_some() && position.place(report.best_move())?.is_none() {
+            report = engine.search(&position, &limits, |_| {})?;
+        }
+        Ok(position.stones()[self.position.stones().len()..].to_vec())
     }
 
     fn names(&self, moves: &[Point]) -> Vec<String> {
