@@ -22,7 +22,7 @@ mod transcript;
 
 pub(crate) use clock::{Seconds, TimeControl};
 pub(crate) use league::League;
-pub(crate) use openings::Openings;
+pub(crate) use openings::{Openings, canonical};
 pub(crate) use process::Program;
 pub(crate) use report::{PairingReport, Report};
 use schedule::Schedule;

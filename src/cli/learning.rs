@@ -7,7 +7,6 @@ mod selfplay;
 mod solve;
 mod train;
 mod tune;
-mod work_options;
 
 #[derive(clap::Subcommand)]
 pub(super) enum Command {

@@ -1,16 +1,20 @@
 //! The `pentad` command line: one file for each command.
 
+mod analyse;
 mod convert;
 mod engine_options;
 mod game_options;
 mod learning;
 mod matches;
 mod output;
+mod play;
 mod record_options;
 mod report;
+mod search_options;
 mod show;
 mod sprt_options;
 mod tournaments;
+mod work_options;
 
 use std::fmt;
 use std::io::{self, ErrorKind};
@@ -28,6 +32,11 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game in the terminal
+    Play(play::Options),
+    /// Show the best lines of a position, or review a game
+    #[command(alias = "analyze")]
+    Analyse(analyse::Options),
     #[command(flatten)]
     Tournaments(tournaments::Command),
     #[command(flatten)]
@@ -48,6 +57,8 @@ impl fmt::Display for Usage {
 pub fn run() -> ExitCode {
     env_logger::init();
     let result = match Arguments::parse().command {
+        Command::Play(options) => play::run(&options),
+        Command::Analyse(options) => analyse::run(&options),
         Command::Tournaments(command) => command.run(),
         Command::Learning(command) => command.run(),
     };

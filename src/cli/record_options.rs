@@ -26,7 +26,7 @@ pub(super) struct RecordOptions {
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     #[command(flatten)]
-    game: GameOptions,
+    pub game: GameOptions,
 }
 
 pub(super) fn formats() -> impl TypedValueParser<Value = Format> {

@@ -3,12 +3,17 @@
 use std::sync::Arc;
 
 use super::Engine;
+use crate::game::Game;
 use crate::games::gomoku::eval::{Network, Prepared};
 use crate::games::gomoku::search::{Parameters, Searcher};
 use crate::games::gomoku::simd::{InstructionSet, with_simd};
 use crate::games::{Position, Rule};
-use crate::search::Report;
+use crate::search::clock::Clock;
 use crate::search::driver::Driver;
+use crate::search::{Limits, Line, Report};
+
+/// The nodes for each further step of a proven line. The table knows most of it already.
+const PLAY_OUT_NODES: u64 = 10_000;
 
 #[derive(Default)]
 pub(crate) struct Player {
@@ -40,13 +45,42 @@ impl Player {
         driver: Driver,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
+        let mut report = self.run(rule, position, driver, progress);
+        for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
+            self.play_out(rule, position, driver, line);
+        }
+        report
+    }
+
+    fn run(
+        &mut self,
+        rule: Rule,
+        position: &Position,
+        driver: Driver,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
         self.weights.take_if(|weights| weights.rule != rule);
         let weights = self
             .weights
             .get_or_insert_with(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
         with_simd!(self.instruction_set, |simd| {
-            let searcher = |_| Searcher::new(simd, weights, &self.parameters, position);
+            let searcher =
+                |_| Searcher::new(simd, weights, &self.parameters, position, &driver.limits.excluded);
             driver.run(&mut (0..driver.threads()).map(searcher).collect::<Vec<_>>(), progress)
         })
+    }
+
+    /// A proven line ends where the search saw the win coming. People want to see the five.
+    fn play_out(&mut self, rule: Rule, position: &Position, driver: Driver, line: &mut Line) {
+        let Some(plies) = line.score.plies_to_end() else { return };
+        let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, ..Limits::default() };
+        let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, lines: 1, ..driver };
+        let mut position = position.clone();
+        line.moves.iter().for_each(|&point| position.play(point));
+        while position.outcome().is_none() && line.moves.len() < plies {
+            let point = self.run(rule, &position, driver, &mut |_| {}).best_move();
+            position.play(point);
+            line.moves.push(point);
+        }
     }
 }

@@ -5,14 +5,18 @@ mod gomoku;
 mod resources;
 mod safety;
 mod small_games;
+mod strength;
 
 use anyhow::{Result, ensure};
 
 use crate::games::{Position, Variant};
 use crate::search::clock::Clock;
+use crate::search::driver::Driver;
 use crate::search::{Limits, Report};
 pub(crate) use resources::MAX_THREADS;
 use resources::Resources;
+use strength::Handicap;
+pub(crate) use strength::MAX_STRENGTH;
 
 /// Settings that last from one search to the next.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,13 +30,22 @@ pub struct Options {
     pub hash_size: Option<u64>,
     /// How many best lines to report.
     pub lines: usize,
+    /// From 0, a beginner, to 100. Lower levels answer at once, and vary unless there is a seed.
+    pub strength: u8,
     /// Seeds the choices that the engine makes by chance.
     pub seed: Option<u64>,
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { threads: 1, max_memory: None, hash_size: None, lines: 1, seed: None }
+        Options {
+            threads: 1,
+            max_memory: None,
+            hash_size: None,
+            lines: 1,
+            strength: MAX_STRENGTH,
+            seed: None,
+        }
     }
 }
 
@@ -81,12 +94,32 @@ impl Engine {
         let clock = Clock::new(limits, empty_cells.div_ceil(2));
         let position = &position.reopened(position.turn());
         Ok(safety::guarded(position, clock, || {
-            let (driver, proofs) = self.resources.driver(&self.options, position, limits, clock);
-            match position.variant() {
-                Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, &mut progress),
-                Variant::TicTacToe { .. } => small_games::search_tictactoe(position, driver, &mut progress),
-                Variant::ConnectFour => connect4::search(position, driver, proofs, &mut progress),
-            }
+            let Options { strength, seed, lines, .. } = self.options;
+            let Some(mut handicap) = Handicap::new(strength, seed, position) else {
+                return self.search_game(position, limits, clock, lines, &mut progress);
+            };
+            // What an earlier, deeper search has left in the table would make up for the handicap.
+            self.forget();
+            let (seen, limits) = (handicap.perceive(position), handicap.shorten(limits));
+            let report = self.search_game(&seen, &limits, clock, lines.max(handicap.lines()), &mut |_| {});
+            handicap.choose(report, lines)
         }))
+    }
+
+    fn search_game(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        clock: Clock,
+        lines: usize,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let (driver, proofs) = self.resources.driver(&self.options, position, limits, clock);
+        let driver = Driver { lines, ..driver };
+        match position.variant() {
+            Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, progress),
+            Variant::TicTacToe { .. } => small_games::search_tictactoe(position, driver, progress),
+            Variant::ConnectFour => connect4::search(position, driver, proofs, progress),
+        }
     }
 }

@@ -91,7 +91,7 @@ impl Resources {
         tables.search.begin_search();
         let (table, helpers) = (&tables.search, self.helpers.as_ref());
         let selective = matches!(variant, Variant::Gomoku(_));
-        (Driver { limits, clock, table, helpers, lines: options.lines, selective }, tables.proofs.as_ref())
+        (Driver { limits, clock, table, helpers, lines: 1, selective }, tables.proofs.as_ref())
     }
 }
 

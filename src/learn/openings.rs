@@ -8,10 +8,11 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{Setting, random_stream, small_engine, think};
+use crate::arena::{Board, canonical};
 use crate::engine::Engine;
 use crate::game::Point;
 use crate::games::gomoku::eval::Network;
-use crate::games::{Cell, Position, Size};
+use crate::games::{Cell, Position, Variant};
 
 /// The first, cheapest search; each later one is [`DEEPENING`] times as large.
 const FIRST_NODES: u64 = 300;
@@ -78,6 +79,7 @@ impl Recipe {
         let (cells, most) = (self.setting.size.cells(), *self.stones.end());
         ensure!(!self.stones.is_empty(), "the fewest stones must not be more than the most");
         ensure!(most <= cells / 3, "an opening on {} has at most {} stones", self.setting.size, cells / 3);
+        let board = Board::new(Variant::Gomoku(self.setting.rule), self.setting.size)?;
         let network = Network::embedded();
         let (mut seen, mut barren) = (HashSet::new(), 0);
         for first in (0..).step_by(BATCH as usize) {
@@ -93,42 +95,12 @@ impl Recipe {
                 |index| self.make(&mut small_engine(&network, self.nodes), &mut random_stream(seed, index));
             let batch: Vec<Position> = (first..first + BATCH).into_par_iter().filter_map(make).collect();
             for position in batch {
-                if seen.len() < count && seen.insert(canonical(position.stones(), self.setting.size)) {
+                if seen.len() < count && seen.insert(canonical(board, position.stones())) {
                     found(position.stones())?;
                 }
             }
             barren = if seen.len() == made { barren + 1 } else { 0 };
         }
         Ok(())
-    }
-}
-
-/// The same for any two openings that differ only by move order, rotation or mirroring.
-fn canonical(moves: &[Point], size: Size) -> Vec<(usize, Point)> {
-    let symmetries = if size.width == size.height { 8 } else { 4 };
-    let image = |symmetry: u8| {
-        let map = |Point { x, y }| {
-            let x = if symmetry & 1 == 0 { x } else { size.width - 1 - x };
-            let y = if symmetry & 2 == 0 { y } else { size.height - 1 - y };
-            if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
-        };
-        let mut stones: Vec<_> =
-            moves.iter().enumerate().map(|(ply, &point)| (ply % 2, map(point))).collect();
-        stones.sort_unstable();
-        stones
-    };
-    (0..symmetries).map(image).min().unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::notation::parse_pos;
-
-    #[test]
-    fn symmetry_and_move_order_make_no_new_opening_but_colour_does() {
-        let form = |text| canonical(&parse_pos(text).unwrap(), Size::square(15));
-        assert_eq!(form("a2c4e7"), form("g11d13b15"));
-        assert_ne!(form("a2c4e7"), form("c4a2e7"));
     }
 }

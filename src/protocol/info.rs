@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::command::quote;
+use crate::engine::MAX_STRENGTH;
 use crate::games::{Rule, Size, Variant};
 
 /// Managers send 2147483647 ms for "no limit", and qpiskvork counts down from there.
@@ -27,6 +28,7 @@ pub(super) enum Info {
     MaxNodes(Option<u64>),
     Threads(usize),
     Seed(u64),
+    Strength(u8),
     Rule {
         rule: Rule,
         continuous: bool,
@@ -44,7 +46,7 @@ pub(super) enum Info {
 
 type Reader = fn(&str) -> Result<Info>;
 
-const KEYS: [(&str, Reader); 13] = [
+const KEYS: [(&str, Reader); 14] = [
     ("timeout_turn", |text| Ok(Info::TurnTime(time_limit(natural(text)?)))),
     ("timeout_match", |text| Ok(Info::MatchTime(positive(natural(text)?).and_then(time_limit)))),
     ("time_left", |text| Ok(Info::TimeLeft(time_limit(at_least_zero(text)?)))),
@@ -60,6 +62,7 @@ const KEYS: [(&str, Reader); 13] = [
         Ok(Info::Threads(if count < 0 { 1 } else { count.try_into().unwrap_or(usize::MAX) }))
     }),
     ("seed", |text| Ok(Info::Seed(integer(text)? as u64))),
+    ("strength", strength),
     ("rule", rule),
     ("win_length", win_length),
     ("game", |text| Ok(text.parse().map_or_else(|_| Info::UnknownGame(quote(text)), Info::Game))),
@@ -77,6 +80,11 @@ fn rule(text: &str) -> Result<Info> {
     let bits = (u32::try_from(integer(text)?).ok().filter(|&bits| bits <= RULE_BITS))
         .context("is not a sum of 1 (exactly five), 2 (continuous), 4 (renju) and 8 (caro)")?;
     Ok(Info::Rule { rule: Rule::from_bits(bits), continuous: bits & CONTINUOUS_BIT != 0 })
+}
+
+fn strength(text: &str) -> Result<Info> {
+    let level = u8::try_from(integer(text)?).ok().filter(|&level| level <= MAX_STRENGTH);
+    level.map(Info::Strength).with_context(|| format!("is not from 0 to {MAX_STRENGTH}"))
 }
 
 fn win_length(text: &str) -> Result<Info> {

@@ -1,6 +1,8 @@
 //! Settings from the command line and the environment, for managers that cannot send our keys.
 
 use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use super::info::Info;
 
@@ -14,10 +16,13 @@ Add it to a manager such as Piskvork, or pipe a script into it:
 Usage: pbrain-pentad [OPTIONS]
 
 Options:
-      --threads N  Search threads; 0 means all cores [env: PENTAD_THREADS] [default: 1]
-      --seed N     Seeds the choices made by chance [env: PENTAD_SEED]
-  -h, --help       Print help
-  -V, --version    Print version
+      --threads N     Search threads; 0 means all cores [env: PENTAD_THREADS] [default: 1]
+      --strength N    From 0 to 100; also read from a name such as pbrain-pentad-strength30
+                      [env: PENTAD_STRENGTH] [default: 100]
+      --seed N        Seeds the choices made by chance [env: PENTAD_SEED]
+      --network FILE  A network to use instead of the built-in one
+  -h, --help          Print help
+  -V, --version       Print version
 
 Other arguments are ignored. RUST_LOG=debug logs each search to stderr.
 
@@ -32,42 +37,61 @@ Commands (a point is x,y, from 0 at the top left):
 ";
 
 /// Each option's flag, its variable, and the INFO key that they stand for.
-const OPTIONS: [(&str, &str, &str); 2] =
-    [("--threads", "PENTAD_THREADS", "thread_num"), ("--seed", "PENTAD_SEED", "seed")];
+const OPTIONS: [(&str, &str, &str); 3] = [
+    ("--threads", "PENTAD_THREADS", "thread_num"),
+    ("--strength", "PENTAD_STRENGTH", "strength"),
+    ("--seed", "PENTAD_SEED", "seed"),
+];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Launch {
-    /// Speak the protocol, after applying these in order.
-    Serve(Vec<Info>),
+    /// Speak the protocol, after applying `settings` in order.
+    Serve {
+        settings: Vec<Info>,
+        network: Option<PathBuf>,
+    },
     Print(&'static str),
 }
 
 impl Launch {
     pub fn from_environment() -> Launch {
-        let arguments: Vec<String> =
-            env::args_os().skip(1).map(|text| text.to_string_lossy().into()).collect();
-        Launch::new(&arguments, |name| env::var(name).ok())
+        Launch::new(&env::args_os().collect::<Vec<_>>(), |name| env::var(name).ok())
     }
 
-    fn new(arguments: &[String], variable: impl Fn(&str) -> Option<String>) -> Launch {
-        let mut settings = Vec::new();
+    /// `arguments` begin with the program's own path.
+    fn new(arguments: &[OsString], variable: impl Fn(&str) -> Option<String>) -> Launch {
+        let (mut settings, mut network) = (Vec::new(), None);
         for (_, name, key) in OPTIONS {
             let value = variable(name).filter(|value| !value.trim().is_empty());
             settings.extend(value.and_then(|value| Info::parse(key, value.trim())));
         }
-        for (index, argument) in arguments.iter().enumerate() {
-            let following = arguments.get(index + 1).map_or("", String::as_str);
-            match argument.split_once('=').unwrap_or((argument, following)) {
-                ("-h" | "--help", _) => return Launch::Print(HELP),
-                ("-V" | "--version", _) => return Launch::Print(VERSION),
-                (flag, value) => {
+        settings.extend(arguments.first().and_then(|program| strength_in_name(program.as_ref())));
+        for (index, argument) in arguments.iter().enumerate().skip(1) {
+            let (argument, following) = (argument.to_string_lossy(), arguments.get(index + 1).cloned());
+            let (flag, value) = match argument.split_once('=') {
+                Some((flag, value)) => (flag, value.into()),
+                None => (&*argument, following.unwrap_or_default()),
+            };
+            match flag {
+                "-h" | "--help" => return Launch::Print(HELP),
+                "-V" | "--version" => return Launch::Print(VERSION),
+                "--network" => network = Some(value.into()),
+                _ => {
                     let option = OPTIONS.iter().find(|option| option.0 == flag);
-                    settings.extend(option.and_then(|(_, _, key)| Info::parse(key, value)));
+                    settings
+                        .extend(option.and_then(|(_, _, key)| Info::parse(key, &value.to_string_lossy())));
                 }
             }
         }
-        Launch::Serve(settings)
+        Launch::Serve { settings, network }
     }
+}
+
+/// The level in a name such as `pbrain-pentad-strength30.exe`.
+fn strength_in_name(program: &Path) -> Option<Info> {
+    let name = program.file_name()?.to_string_lossy().to_ascii_lowercase();
+    let level = name.split_once("strength")?.1.split(|letter: char| !letter.is_ascii_digit()).next()?;
+    Info::parse("strength", Some(level).filter(|level| !level.is_empty())?)
 }
 
 #[cfg(test)]
@@ -75,9 +99,20 @@ mod tests {
     use super::*;
 
     #[test]
-    fn flags_follow_variables_and_strangers_are_ignored() {
-        let arguments = ["--force-utf8", "--threads", "4", "--seed=7", "other"].map(String::from);
-        let launch = Launch::new(&arguments, |name| (name == "PENTAD_THREADS").then(|| "2".into()));
-        assert_eq!(launch, Launch::Serve(vec![Info::Threads(2), Info::Threads(4), Info::Seed(7)]));
+    fn flags_follow_the_name_and_the_variables_and_strangers_are_ignored() {
+        let arguments = [
+            "strength9/pbrain-Strength30.exe",
+            "--force-utf8",
+            "--threads",
+            "4",
+            "--seed=7",
+            "--network",
+            "a b",
+        ];
+        let launch = Launch::new(&arguments.map(OsString::from), |name| {
+            (name == "PENTAD_THREADS").then(|| "2".into())
+        });
+        let settings = vec![Info::Threads(2), Info::Strength(30), Info::Threads(4), Info::Seed(7)];
+        assert_eq!(launch, Launch::Serve { settings, network: Some("a b".into()) });
     }
 }

@@ -30,6 +30,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
+use crate::games::gomoku::eval::Network;
 use launch::Launch;
 use lines::Lines;
 use output::Output;
@@ -44,8 +45,8 @@ const SESSION_STACK: usize = 8 << 20;
 pub fn run() -> ExitCode {
     let launched = Instant::now();
     diagnostics::install();
-    let settings = match Launch::from_environment() {
-        Launch::Serve(settings) => settings,
+    let (settings, network) = match Launch::from_environment() {
+        Launch::Serve { settings, network } => (settings, network),
         Launch::Print(text) => {
             // A reader that has left needs no help.
             let _ = io::stdout().write_all(text.as_bytes());
@@ -54,6 +55,9 @@ pub fn run() -> ExitCode {
     };
     let session = thread::Builder::new().name("session".into()).stack_size(SESSION_STACK).spawn(move || {
         let mut session = Session::default();
+        if let Some(path) = network {
+            session.use_network(Network::read(&path).map_err(|why| io::Error::other(format!("{why:#}")))?);
+        }
         settings.into_iter().for_each(|info| session.apply(info));
         session.charge_next_move(launched.elapsed());
         serve(io::stdin(), &mut io::stdout(), session)

@@ -11,6 +11,7 @@ use super::game_clock::GameClock;
 use super::info::Info;
 use crate::engine::{Engine, MAX_THREADS};
 use crate::game::Point;
+use crate::games::gomoku::eval::Network;
 use crate::games::{Ending, Position, Rule, Size, Variant, notation};
 use crate::search::{Limits, Report, Stop};
 
@@ -59,6 +60,10 @@ impl Choice {
 }
 
 impl Session {
+    pub fn use_network(&mut self, network: Network) {
+        self.engine.use_network(network.into());
+    }
+
     /// Begins a game on a board of this size. Every setting is kept.
     pub fn start(&mut self, size: Size) {
         self.choice.size = Some(size);
@@ -91,6 +96,7 @@ impl Session {
                 }
             }
             Info::Seed(seed) => options.seed = Some(seed),
+            Info::Strength(level) => options.strength = level,
             Info::Rule { rule, continuous } => {
                 (self.choice.rule, self.choice.continuous) = (rule, continuous)
             }

@@ -100,6 +100,6 @@ fn write_label(out: &mut impl Write, (x, y): (usize, usize), ink: &str, text: &s
 }
 
 /// For element content that is printable already.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use crate::game::Point;
+
 /// The limits of one search. With none of time, depth or nodes, it takes at most one second.
 ///
 /// With one thread and only depth or node limits, a search repeats exactly on every machine.
@@ -26,6 +28,8 @@ pub struct Limits {
     pub analysis: bool,
     /// Ends the search from another thread.
     pub stop: Stop,
+    /// Points not to play in gomoku, unless there is no other.
+    pub(crate) excluded: Vec<Point>,
 }
 
 /// A switch that makes a search return its best move at once. Clones share the switch.

@@ -16,7 +16,7 @@ pub use limits::{Limits, Stop};
 pub use minimax::minimax;
 pub use report::{Line, Report};
 pub use score::Score;
-pub(crate) use score::Window;
+pub(crate) use score::{SCORE_PER_LOGIT, Window};
 
 use worker::{Searched, Worker};
 

@@ -12,6 +12,9 @@ use crate::game::{Outcome, Side};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Score(i32);
 
+/// The score of a position whose odds of winning are e to 1.
+pub(crate) const SCORE_PER_LOGIT: i32 = 200;
+
 const WIN: i32 = 30_000;
 const LONGEST_PROOF: i32 = 5_000;
 const LARGEST_ESTIMATE: i32 = 20_000;
@@ -70,6 +73,11 @@ impl Score {
     /// For a proven win or loss, the plies until the game ends.
     pub const fn plies_to_end(self) -> Option<usize> {
         if self.is_win() || self.is_loss() { Some((WIN - self.0.abs()) as usize) } else { None }
+    }
+
+    /// The expected result for the side to move, from 0 to 1.
+    pub(crate) fn win_chance(self) -> f64 {
+        1.0 / (1.0 + (-f64::from(self.0) / f64::from(SCORE_PER_LOGIT)).exp())
     }
 
     /// Moves a proof `plies` further away (nearer, if negative). Estimates stay as they are.

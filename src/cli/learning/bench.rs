@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use super::work_options::NetworkOption;
 use crate::cli::output::print_json;
+use crate::cli::work_options::NetworkOption;
 use crate::engine::Engine;
 use crate::games::gomoku::simd::InstructionSet;
 use crate::games::{Position, Variant, notation};

@@ -5,12 +5,13 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use super::work_options::{WorkOptions, progress_bar};
 use crate::cli::output::print_json;
+use crate::cli::work_options::{WorkOptions, progress_bar};
 use crate::game::Point;
 use crate::games::{Rule, Size, notation};
 use crate::learn::Setting;
 use crate::learn::openings::Recipe;
+use crate::records::move_list::offsets;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Options {
@@ -60,12 +61,4 @@ pub(super) fn run(options: &Options) -> Result<()> {
     options.work.on_pool(|| recipe.generate(count, options.work.seed, found))?;
     drop(bar);
     if options.work.json { print_json(&json!({ "openings": all })) } else { Ok(()) }
-}
-
-fn offsets(moves: &[Point], size: Size) -> String {
-    let centre = size.centre();
-    let offset = |point: &Point| {
-        format!("{},{}", i16::from(point.x) - i16::from(centre.x), i16::from(point.y) - i16::from(centre.y))
-    };
-    moves.iter().map(offset).collect::<Vec<_>>().join(", ")
 }

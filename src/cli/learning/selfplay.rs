@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::arena::Shard;
 use crate::cli::output::print_json;
+use crate::cli::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::learn::selfplay::{SelfPlay, Totals};
 
 #[derive(clap::Args)]

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::work_options::{WorkOptions, progress_bar};
 use crate::cli::output::print_json;
+use crate::cli::work_options::{WorkOptions, progress_bar};
 use crate::learn::train::{Epoch, Event, Training};
 
 #[derive(clap::Args)]

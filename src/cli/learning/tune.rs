@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::cli::output::print_json;
+use crate::cli::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::games::gomoku::search::Parameters;
 use crate::learn::tune::Tuning;
 

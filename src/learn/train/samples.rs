@@ -8,12 +8,12 @@ use super::math::sigmoid;
 use crate::game::{Outcome, Side};
 use crate::games::Cell;
 use crate::games::gomoku::board::Board;
-use crate::games::gomoku::eval::layout::SCORE_PER_LOGIT;
 use crate::games::gomoku::simd::portable::Portable;
 use crate::games::gomoku::square::Square;
 use crate::games::gomoku::threats::{Threat, Verdict};
 use crate::learn::Setting;
 use crate::learn::games_file::{self, PlayedGame};
+use crate::search::SCORE_PER_LOGIT;
 
 /// One game in this many is kept for validation. Positions of one game are too alike to be split.
 const VALIDATE_EVERY: u32 = 40;

@@ -4,12 +4,12 @@ use std::f32::consts::LOG2_E;
 
 use super::*;
 use crate::games::gomoku::board::Board;
-use crate::games::gomoku::eval::layout::SCORE_PER_LOGIT;
 use crate::games::gomoku::eval::{BIT, Evaluator};
 use crate::games::gomoku::simd::portable::Portable;
 use crate::games::gomoku::tests::random_game;
 use crate::games::gomoku::threats::Threat;
 use crate::games::{Rule, Size};
+use crate::search::SCORE_PER_LOGIT;
 
 /// A model with no weight left at zero, its folded rows, and a pass set to a random position.
 fn scene(rule: Rule) -> (Model, Vec<Floats>, Pass, Sample) {

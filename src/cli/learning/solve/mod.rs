@@ -12,6 +12,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::cli::game_options::GameOptions;
 use crate::cli::output::{print_json, tell};
 use crate::cli::record_options::STANDARD_STREAM;
+use crate::cli::search_options::seconds;
 use crate::engine::{self, Engine, MAX_THREADS};
 use crate::games::{Size, Variant, notation};
 use crate::protocol::lines::{LONGEST_LINE, Line, Lines};
@@ -76,10 +77,6 @@ impl SolverOptions {
         let (threads, hash_size) = (self.threads.into(), Some(u64::from(self.hash) << 20));
         Engine::new(engine::Options { threads, hash_size, ..engine::Options::default() })
     }
-}
-
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {

@@ -2,7 +2,7 @@
 //! brought up to date only when that side is evaluated there or below.
 
 use super::layout::{
-    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS, SCORE_PER_LOGIT,
+    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
 };
 use super::prepared::{Prepared, SideWeights};
 use crate::game::Side;
@@ -11,7 +11,7 @@ use crate::games::gomoku::patterns::Pattern;
 use crate::games::gomoku::simd::{LANES, Row, Simd};
 use crate::games::gomoku::square::{SQUARES, Square};
 use crate::games::gomoku::threats::Threat;
-use crate::search::Score;
+use crate::search::{SCORE_PER_LOGIT, Score};
 
 /// Values lie within this of zero.
 pub(crate) const LARGEST_VALUE: i32 = 3_000;

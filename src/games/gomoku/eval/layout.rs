@@ -16,8 +16,6 @@ pub(crate) const CELL_SCALE: i16 = 256;
 pub(crate) const DENSE_SCALE: i16 = 1024;
 /// The cap on a region's outputs, low enough that nine of them fit 16 bits.
 pub(crate) const REGION_CAP: i16 = 3584;
-/// The score of a position whose odds of winning are e to 1.
-pub(crate) const SCORE_PER_LOGIT: i32 = 200;
 
 pub(crate) const REGIONS: usize = 9;
 /// The offsets between two moves, up to symmetry: 15 within four steps, and one for all others.

@@ -4,14 +4,13 @@ use super::moves::{Ranked, log2};
 use super::node::{Kind, Node};
 use super::{HOPELESS, Searcher};
 use crate::games::gomoku::eval::BIT;
-use crate::games::gomoku::eval::layout::SCORE_PER_LOGIT;
 use crate::games::gomoku::shape::Force;
 use crate::games::gomoku::simd::Simd;
 use crate::games::gomoku::square::{Square, SquareSet};
 use crate::games::gomoku::threats::Threat;
 use crate::search::table::{Bound, Entry};
 use crate::search::worker::{Searched, Stopped, Worker};
-use crate::search::{Depth, PLY, Score, Window};
+use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
 
 /// The moves of a node whose history is marked down when a later one cuts off.
 const REMEMBERED: usize = 8;

@@ -48,6 +48,7 @@ pub(crate) struct Searcher<'a, S: Simd> {
     lines: BestLines,
     /// The worker's node count at which the current search for fours gives up.
     fours_deadline: u64,
+    excluded: SquareSet,
     root_threat: Threat,
     prospects: [Prospect; SQUARES],
 }
@@ -58,6 +59,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         weights: &'a Prepared,
         parameters: &'a Parameters,
         position: &Position,
+        excluded: &[Point],
     ) -> Searcher<'a, S> {
         let board = Board::new(weights.rule, position);
         Searcher {
@@ -68,6 +70,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             board,
             lines: BestLines::new(),
             fours_deadline: 0,
+            excluded: excluded.iter().map(|&point| point.into()).collect(),
             root_threat: Threat::None,
             prospects: [Prospect::Remote; SQUARES],
         }
@@ -100,7 +103,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
 impl<S: Simd> NodeSearch for Searcher<'_, S> {
     type Move = Point;
 
-    /// All legal moves, so that a loss at the root is proven too; if all are fouls, one of those.
+    /// All legal moves, so that a loss at the root is proven too; if there is none, the fouls.
     fn root_moves(&mut self) -> Vec<Point> {
         let (us, empty) = (self.board.turn(), *self.board.empty());
         let winner = match self.board.verdict(self.simd) {
@@ -125,9 +128,9 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             others.iter().for_each(|square| self.prospects[square.index()] = Prospect::Refuted);
         }
         moves.extend(others);
-        let any = moves[0];
-        moves.retain(|&square| !self.board.is_foul(square, us));
-        if moves.is_empty() { vec![any.into()] } else { moves.into_iter().map(Point::from).collect() }
+        retain_unless_all_go(&mut moves, |&square| !self.board.is_foul(square, us));
+        retain_unless_all_go(&mut moves, |&square| !self.excluded.contains(square));
+        moves.into_iter().map(Point::from).collect()
     }
 
     fn search_move(&mut self, worker: &mut Worker, point: Point, depth: Depth, window: Window) -> Searched {
@@ -167,6 +170,12 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             evaluation: Score::DRAW,
         };
         Some(depth - self.reduction(&node, Ranked { square, surprise }, rank).clamp(0, depth))
+    }
+}
+
+fn retain_unless_all_go(moves: &mut Vec<Square>, mut keep: impl FnMut(&Square) -> bool) {
+    if moves.iter().any(&mut keep) {
+        moves.retain(keep);
     }
 }
 

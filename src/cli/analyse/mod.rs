@@ -1,0 +1,129 @@
+//! `pentad analyse`: the best lines of a position, or a review of a whole game.
+
+mod graph;
+mod lines;
+mod review;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::record_options::RecordOptions;
+use super::search_options::SearchOptions;
+use crate::games::notation;
+use crate::records::{Conclusion, NewFile, Record};
+use crate::search::{Limits, Score};
+
+const POSITION_TIME: Duration = Duration::from_secs(5);
+const REVIEW_TIME: Duration = Duration::from_millis(500);
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+A position gets 5 seconds, and each move of a review half a second, unless a limit is given.
+Scores are for the side to move: 200 is a win chance of 73%, and +M7 a proven win in 7 plies.")]
+pub(super) struct Options {
+    /// A game to review: a record, a results file of `pentad match`, or - for stdin
+    #[arg(required_unless_present = "moves")]
+    file: Option<PathBuf>,
+    /// Analyse the position after these moves, as in h8i9j10 or 4453
+    #[arg(long, conflicts_with_all = ["file", "number"], allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// Review the game that --moves gives
+    #[arg(long, conflicts_with = "until")]
+    review: bool,
+    /// Use the Nth game of the file [default: the first]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    number: Option<u64>,
+    /// Analyse the game's position after this many moves, instead of reviewing it
+    #[arg(long, value_name = "MOVES")]
+    until: Option<usize>,
+    /// How many lines to show for a position
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
+    lines: u16,
+    /// Write a review's graph to this file
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// Replace the graph if it exists
+    #[arg(long, short, requires = "svg")]
+    force: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    input: RecordOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let mut record = options.record()?;
+    if let Some(until) = options.until {
+        ensure!(until <= record.moves.len(), "the game has only {} moves", record.moves.len());
+        record.truncate(until);
+    }
+    let (position, conclusion) = record.replay();
+    if let Conclusion::Contradicted { legal, why } = conclusion {
+        bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
+    }
+    let is_review = options.review || options.file.is_some() && options.until.is_none();
+    let turn_time = Some(if is_review { REVIEW_TIME } else { POSITION_TIME });
+    let limits = Limits {
+        analysis: true,
+        ..options.search.limits().unwrap_or(Limits { turn_time, ..Limits::default() })
+    };
+    let mut engine = options.search.engine()?;
+    if is_review {
+        // Refused now, rather than after the work.
+        let svg = options.svg.as_deref().map(|path| NewFile::create(path, options.force)).transpose()?;
+        let review = review::Review::new(&record, position, &mut engine, &limits)?;
+        if let Some(mut file) = svg {
+            graph::write_svg(&mut file, &review)?;
+            file.commit()?;
+        }
+        return review.print(options.json);
+    }
+    ensure!(options.svg.is_none(), "--svg draws the review of a game, not a position");
+    ensure!(
+        position.ending().is_none(),
+        "the game is over ({}); --review looks back on it",
+        record.summary()
+    );
+    engine.options.lines = options.lines.into();
+    lines::run(&mut engine, &position, &limits, options.json)
+}
+
+impl Options {
+    fn record(&self) -> Result<Record> {
+        if let Some(path) = &self.file {
+            let record = self
+                .input
+                .open(path)
+                .and_then(|mut games| games.find(self.number).inspect(|_| games.warn(path)));
+            return record.with_context(|| path.display().to_string());
+        }
+        let (variant, size) = self.input.game.resolve()?;
+        let moves = self.moves.as_deref().map(str::trim).filter(|&moves| moves != "-").unwrap_or_default();
+        let position = notation::parse_game(moves, variant, size).context("--moves")?;
+        Ok(Record::new(Some(variant), size, position.stones()))
+    }
+}
+
+/// A score as JSON shows it.
+#[derive(Clone, Copy, serde::Serialize)]
+struct Assessment {
+    /// `None` if the result is proven.
+    estimate: Option<i32>,
+    /// Plies to the end of a proven game; negative for a loss.
+    proven: Option<i32>,
+    /// The expected result, from 0 to 1.
+    win_chance: f64,
+}
+
+impl From<Score> for Assessment {
+    fn from(score: Score) -> Assessment {
+        let proven = score.plies_to_end().map(|plies| plies as i32 * score.value().signum());
+        let win_chance = (score.win_chance() * 1000.0).round() / 1000.0;
+        Assessment { estimate: proven.is_none().then_some(score.value()), proven, win_chance }
+    }
+}

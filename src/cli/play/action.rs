@@ -1,0 +1,98 @@
+//! What a person types.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use crate::engine::MAX_STRENGTH;
+use crate::game::Point;
+use crate::games::{Position, Size, Variant, notation};
+
+pub(super) const HELP: &str = "\
+In a game, type a move or one of these:
+  undo          Take back your last move
+  hint          Ask for a good move
+  resign        Give the game up
+  save [FILE]   Write the game as SGF
+  load FILE     Go on with a saved game
+  again         Start a new game
+  level N       Set the engine's level, 0-100
+  quit          Leave; --resume comes back";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Action {
+    Move(Point),
+    Undo,
+    Hint,
+    Resign,
+    Save(Option<PathBuf>),
+    Load(PathBuf),
+    Again,
+    Level(u8),
+    Help,
+    Quit,
+}
+
+impl Action {
+    pub fn parse(line: &str, position: &Position) -> Result<Action> {
+        let line = line.trim();
+        let (word, rest) =
+            line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
+        let path = Some(rest.trim_matches('"')).filter(|path| !path.is_empty()).map(PathBuf::from);
+        Ok(match word.to_ascii_lowercase().as_str() {
+            "" => bail!("type a move, such as {}, or help", example(position)),
+            "undo" | "u" => Action::Undo,
+            "hint" => Action::Hint,
+            "resign" => Action::Resign,
+            "save" => Action::Save(path),
+            "load" => Action::Load(path.context("load needs the name of a file")?),
+            "again" | "new" | "restart" => Action::Again,
+            "level" | "strength" => Action::Level(
+                rest.parse()
+                    .ok()
+                    .filter(|&level| level <= MAX_STRENGTH)
+                    .context("levels run from 0 to 100")?,
+            ),
+            "help" | "?" => Action::Help,
+            "quit" | "exit" | "q" => Action::Quit,
+            _ => Action::Move(parse_move(line, position)?),
+        })
+    }
+}
+
+/// How to type a move in this game.
+pub(super) fn example(position: &Position) -> String {
+    let (variant, size) = (position.variant(), position.size());
+    match variant {
+        Variant::ConnectFour => format!("a column from 1 to {}", size.width),
+        _ if size == Size::square(3) => "b2, or a cell from 1 to 9".into(),
+        _ => notation::letters(size.centre()),
+    }
+}
+
+/// Where a stone dropped into column `x` lands.
+pub(super) fn landing(position: &Position, x: u8) -> Result<Point> {
+    position.landing(x).with_context(|| format!("column {} is full", u16::from(x) + 1))
+}
+
+fn parse_move(text: &str, position: &Position) -> Result<Point> {
+    let size = position.size();
+    let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let numbers: Option<Vec<u8>> = words.map(|word| word.parse().ok()).collect();
+    let point = match (position.variant(), numbers.as_deref()) {
+        (Variant::ConnectFour, Some(&[column])) if (1..=size.width).contains(&column) => {
+            Some(landing(position, column - 1)?)
+        }
+        (Variant::ConnectFour, _) => None,
+        (Variant::TicTacToe { .. }, Some(&[cell])) => {
+            cell.checked_sub(1).and_then(|cell| size.points().nth(cell.into()))
+        }
+        (Variant::TicTacToe { .. }, Some(&[row, column])) if !text.contains(',') => {
+            Some(Point::new(column, row))
+        }
+        (_, Some(&[x, y])) => Some(Point::new(x, y)),
+        _ => notation::parse_pos(text).ok().filter(|moves| moves.len() == 1).map(|moves| moves[0]),
+    };
+    let shown = crate::records::text::excerpt(text);
+    point.with_context(|| format!("{shown} is not a move; type {}, or help", example(position)))
+}

@@ -1,0 +1,215 @@
+//! Draws the game on a whole terminal. A board that does not fit scrolls to follow the cursor.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use crossterm::cursor::MoveTo;
+use crossterm::queue;
+use crossterm::style::{Color, Print, StyledContent, Stylize};
+use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
+use unicode_width::UnicodeWidthChar;
+
+use super::action::example;
+use super::marks::{Content, Emphasis, Mark, column_label, row_label};
+use super::player::Player;
+use super::sitting::Sitting;
+use crate::game::{Point, Side};
+use crate::games::Variant;
+use crate::records::text::printable;
+
+/// Characters in a cell, and in the margin that holds the row numbers.
+const CELL: u16 = 3;
+/// Lines below the board: the status, a message, and what is being typed.
+const FOOTER: u16 = 3;
+const PANEL_WIDTH: u16 = 26;
+
+const WOOD: Color = Color::AnsiValue(179);
+const FRAME: Color = Color::AnsiValue(25);
+
+/// The part of the board that is on screen.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Viewport {
+    columns: Range<u8>,
+    rows: Range<u8>,
+}
+
+impl Viewport {
+    /// The point under a character of the screen.
+    pub fn point_at(&self, column: u16, row: u16) -> Option<Point> {
+        let x = self.columns.clone().nth((column / CELL).checked_sub(1)?.into())?;
+        Some(Point::new(x, self.rows.clone().nth(row.checked_sub(1)?.into())?))
+    }
+}
+
+/// As much of `0..length` as fits `room`, moved from `old` no further than it takes to hold `focus`.
+fn scroll(old: &Range<u8>, length: u8, room: u16, focus: u8) -> Range<u8> {
+    let shown = room.clamp(1, length.into()) as u8;
+    let start = old.start.clamp((focus + 1).saturating_sub(shown), focus).min(length - shown);
+    start..start + shown
+}
+
+/// Everything on the screen but the typed line, so that it can be redrawn while the engine has the game.
+pub(super) struct Scene {
+    variant: Variant,
+    /// By row and column.
+    marks: Vec<Vec<Mark>>,
+    panel: Vec<String>,
+    pub status: String,
+}
+
+impl Scene {
+    pub fn of(sitting: &Sitting) -> Scene {
+        let (variant, size) = (sitting.position.variant(), sitting.position.size());
+        let row = |y| (0..size.width).map(|x| Mark::at(sitting, Point::new(x, y))).collect();
+        let mut panel = vec![variant.to_string(), String::new()];
+        panel.extend(Side::BOTH.map(|side| match sitting.players[side.index()] {
+            Player::Engine => format!("{}, level {}", sitting.title(side), sitting.engine.options.strength),
+            Player::Person(_) => sitting.title(side),
+        }));
+        panel.extend(["", "Arrows and Enter, a click,", "or type a move such as"].map(String::from));
+        panel.push(example(&sitting.position));
+        panel.extend(
+            ["", "Type: undo, hint, resign,", "save, load, again, level,", "help or quit"].map(String::from),
+        );
+        let status = sitting.status() + if sitting.is_over() { ". Type again or quit" } else { "" };
+        Scene { variant, marks: (0..size.height).map(row).collect(), panel, status }
+    }
+}
+
+pub(super) struct Screen {
+    pub viewport: Viewport,
+    pub cursor: Point,
+    pub message: String,
+    pub typed: String,
+    /// False under NO_COLOR.
+    pub has_colour: bool,
+}
+
+impl Screen {
+    pub fn draw(&mut self, scene: &Scene) -> io::Result<()> {
+        let (width, height) = crossterm::terminal::size()?;
+        let (columns, rows) = (scene.marks[0].len() as u8, scene.marks.len() as u8);
+        self.cursor = Point::new(self.cursor.x.min(columns - 1), self.cursor.y.min(rows - 1));
+        self.viewport = Viewport {
+            columns: scroll(&self.viewport.columns, columns, (width / CELL).saturating_sub(1), self.cursor.x),
+            rows: scroll(&self.viewport.rows, rows, height.saturating_sub(FOOTER + 1), self.cursor.y),
+        };
+        let mut out = Vec::new();
+        queue!(out, BeginSynchronizedUpdate)?;
+        let bottom = self.draw_board(&mut out, scene)?;
+        queue!(out, Clear(ClearType::FromCursorDown))?;
+
+        let mut put = |x: u16, y: u16, text: &str| {
+            if y < height {
+                queue!(out, MoveTo(x, y), Print(fit(text, width.saturating_sub(x + 1))))
+            } else {
+                Ok(())
+            }
+        };
+        let panel_left = (self.viewport.columns.len() as u16 + 2) * CELL - 1;
+        let panel = if panel_left + PANEL_WIDTH < width { &scene.panel[..] } else { &[] };
+        let messages: Vec<&str> = self.message.lines().collect();
+        // A long message, such as the help, rises over the board.
+        let footer =
+            bottom.max(panel.len() as u16 + 1).min(height.saturating_sub(2 + messages.len().max(1) as u16));
+        (0..footer).zip(panel).try_for_each(|(y, line)| put(panel_left, y, line))?;
+        let prompt = format!("> {}", tail(&self.typed, width.saturating_sub(4)));
+        let lines =
+            [&[&*scene.status][..], if messages.is_empty() { &[""] } else { &messages[..] }, &[&*prompt]]
+                .concat();
+        for (y, line) in (footer..height).zip(lines) {
+            queue!(
+                out,
+                MoveTo(0, y),
+                Print(fit(line, width.saturating_sub(1))),
+                Clear(ClearType::UntilNewLine)
+            )?;
+        }
+        queue!(out, Clear(ClearType::FromCursorDown), EndSynchronizedUpdate)?;
+        io::stdout().write_all(&out)?;
+        io::stdout().flush()
+    }
+
+    /// Returns the first line below the board.
+    fn draw_board(&self, out: &mut Vec<u8>, scene: &Scene) -> io::Result<u16> {
+        let Viewport { columns, rows } = self.viewport.clone();
+        let heading: String = columns.clone().map(|x| column_label(scene.variant, x)).collect();
+        queue!(out, MoveTo(0, 0), Print("   "), Print(heading), Clear(ClearType::UntilNewLine))?;
+        for (line, y) in (1..).zip(rows.clone()) {
+            queue!(out, MoveTo(0, line), Print(row_label(scene.variant, y)))?;
+            for x in columns.clone() {
+                let mark = scene.marks[usize::from(y)][usize::from(x)];
+                for piece in self.pieces(scene.variant, mark, Point::new(x, y) == self.cursor) {
+                    queue!(out, Print(piece))?;
+                }
+            }
+            queue!(out, Clear(ClearType::UntilNewLine))?;
+        }
+        Ok(rows.len() as u16 + 1)
+    }
+
+    /// A cell's three characters.
+    fn pieces(&self, variant: Variant, mark: Mark, has_cursor: bool) -> [StyledContent<char>; 3] {
+        let [left, right] = mark.brackets();
+        if !self.has_colour {
+            return [left, mark.letter(), right]
+                .map(|piece| if has_cursor { piece.reverse() } else { piece.stylize() });
+        }
+        let drops = variant == Variant::ConnectFour;
+        let ground = match mark.emphasis {
+            _ if has_cursor => Color::AnsiValue(74),
+            Emphasis::WinningRow => Color::AnsiValue(71),
+            _ if drops => FRAME,
+            _ => WOOD,
+        };
+        let ink = Color::AnsiValue(match mark.content {
+            Content::Stone(side) if drops => [196, 226][side.index()],
+            Content::Stone(side) => [16, 231][side.index()],
+            Content::Forbidden => 160,
+            Content::Empty => {
+                if drops {
+                    153
+                } else {
+                    94
+                }
+            }
+        });
+        let glyph = match mark.content {
+            Content::Stone(_) if !matches!(variant, Variant::TicTacToe { .. }) => '●',
+            Content::Empty => '·',
+            _ => mark.letter(),
+        };
+        let bracket = Color::AnsiValue(if drops { 231 } else { 124 });
+        [left.with(bracket), glyph.with(ink), right.with(bracket)].map(|piece| piece.on(ground).bold())
+    }
+}
+
+/// The start of `text`, made harmless and cut to `width` columns.
+fn fit(text: &str, width: u16) -> String {
+    within(printable(text).chars(), width).collect()
+}
+
+/// The end of `text`, cut to `width` columns.
+fn tail(text: &str, width: u16) -> String {
+    within(text.chars().rev(), width).collect::<Vec<_>>().into_iter().rev().collect()
+}
+
+fn within(characters: impl Iterator<Item = char>, width: u16) -> impl Iterator<Item = char> {
+    characters.scan(usize::from(width), |room, character| {
+        *room = room.checked_sub(character.width().unwrap_or(0))?;
+        Some(character)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_view_follows_the_cursor_and_clicks_follow_the_view() {
+        let view = Viewport { columns: scroll(&(0..0), 26, 40, 13), rows: scroll(&(0..20), 26, 20, 22) };
+        assert_eq!((view.columns.clone(), view.rows.clone()), (0..26, 3..23));
+        assert_eq!(view.point_at(7, 1), Some(Point::new(1, 3)));
+        assert_eq!((view.point_at(2, 1), view.point_at(7, 0), view.point_at(7, 21)), (None, None, None));
+    }
+}

@@ -1,0 +1,272 @@
+//! The game being played, and what each action does to it. It prints nothing.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use fastrand::Rng;
+
+use super::action::{Action, HELP};
+use super::player::Player;
+use super::saving;
+use crate::engine::{Engine, MAX_STRENGTH};
+use crate::game::{Outcome, Point, Side};
+use crate::games::notation::{move_name, side_name};
+use crate::games::{Ending, IllegalMove, Position, Variant};
+use crate::records::{Conclusion, Decision, Manner, Record};
+use crate::search::{Limits, Line, Stop};
+
+/// So that games vary, the engine's first moves are any of its few best that score nearly alike.
+const VARIED_PLIES: usize = 4;
+const VARIED_LINES: usize = 4;
+const VARIED_MARGIN: i32 = 15;
+
+pub(super) struct Sitting {
+    pub position: Position,
+    pub players: [Player; 2],
+    pub engine: Engine,
+    pub hint: Option<Point>,
+    /// Whether this game is the one that `--resume` would bring back.
+    pub kept: Result<bool>,
+    limits: Limits,
+    resigned: Option<Side>,
+    /// The file that `save` may replace without being told to.
+    own_file: Option<PathBuf>,
+    rng: Rng,
+}
+
+impl Sitting {
+    pub fn new(position: Position, players: [Player; 2], engine: Engine, limits: Limits) -> Sitting {
+        let rng = engine.options.seed.map_or_else(Rng::new, Rng::with_seed);
+        Sitting {
+            position,
+            players,
+            engine,
+            hint: None,
+            kept: Ok(false),
+            limits,
+            resigned: None,
+            own_file: None,
+            rng,
+        }
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.resigned.map(|side| Outcome::Win(!side)).or(self.position.ending().map(Ending::outcome))
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.outcome().is_some()
+    }
+
+    pub fn has_person(&self) -> bool {
+        self.players.iter().any(|player| *player != Player::Engine)
+    }
+
+    pub fn is_engines_turn(&self) -> bool {
+        !self.is_over() && self.players[self.position.turn().index()] == Player::Engine
+    }
+
+    /// The side's colour is added only if the two names are the same.
+    fn name(&self, side: Side) -> String {
+        let [black, white] = self.players.each_ref().map(Player::name);
+        if black == white { self.title(side) } else { self.players[side.index()].name().into() }
+    }
+
+    /// `Ann (black)`
+    pub fn title(&self, side: Side) -> String {
+        format!("{} ({})", self.players[side.index()].name(), side_name(self.position.variant(), side))
+    }
+
+    /// Whose turn it is, or the result.
+    pub fn status(&self) -> String {
+        match (self.outcome(), self.resigned, self.position.ending()) {
+            (None, ..) => format!("{} to move", self.title(self.position.turn())),
+            (Some(Outcome::Draw), ..) => "The game is a draw".into(),
+            (Some(Outcome::Win(side)), Some(_), _) => format!("{} wins by resignation", self.name(side)),
+            (Some(Outcome::Win(side)), _, Some(Ending::Foul(foul))) => {
+                format!("{} wins by a foul ({foul})", self.name(side))
+            }
+            (Some(Outcome::Win(side)), ..) => format!("{} wins", self.name(side)),
+        }
+    }
+
+    /// Does a person's action, and says what happened. After an error nothing has changed.
+    /// `stop` cuts a hint's search short.
+    pub fn apply(&mut self, action: Action, stop: &Stop) -> Result<String> {
+        let said = match action {
+            Action::Move(point) => self.check(point).map(|()| self.place(point))?,
+            Action::Undo => self.undo()?,
+            Action::Resign => {
+                ensure!(!self.is_over() && self.has_person(), "there is no game to resign");
+                self.resigned = Some(self.person_to_act());
+                format!("{} resigns", self.name(self.person_to_act()))
+            }
+            Action::Load(path) => self.load(&path, None).map(|()| format!("Loaded {}", path.display()))?,
+            Action::Again => {
+                self.begin(Position::new(self.position.variant(), self.position.size())?, None);
+                self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
+                "A new game".into()
+            }
+            Action::Hint => return self.give_hint(stop),
+            Action::Save(path) => return self.save(path),
+            Action::Level(level) => {
+                self.engine.options.strength = level;
+                return Ok(format!("The engine plays at level {level}"));
+            }
+            Action::Help => return Ok(HELP.into()),
+            Action::Quit => return Ok(String::new()),
+        };
+        self.after_change();
+        Ok(said)
+    }
+
+    /// The engine's choice for the side to move.
+    pub fn think(&mut self, stop: &Stop) -> Result<Point> {
+        let is_full_strength = self.engine.options.strength == MAX_STRENGTH;
+        let varies = is_full_strength
+            && self.position.stones().len() < VARIED_PLIES
+            && self.position.variant() != Variant::ConnectFour;
+        self.engine.options.lines = if varies { VARIED_LINES } else { 1 };
+        let report = self.engine.search(
+            &self.position,
+            &Limits { stop: stop.clone(), ..self.limits.clone() },
+            |_| {},
+        )?;
+        let margin = if report.score().plies_to_end().is_some() { 0 } else { VARIED_MARGIN };
+        let equals: Vec<&Line> =
+            report.lines.iter().filter(|line| line.score >= report.score() - margin).collect();
+        Ok(self.rng.choice(equals).map_or(report.best_move(), |line| line.moves[0]))
+    }
+
+    /// Plays what [`Sitting::think`] chose.
+    pub fn play_engines_move(&mut self, point: Point) -> String {
+        let said = self.place(point);
+        self.after_change();
+        said
+    }
+
+    /// A foul is refused like any other slip, unless there is nothing else to play.
+    fn check(&self, point: Point) -> Result<()> {
+        ensure!(!self.is_over(), "the game is over; type again for another, or undo");
+        ensure!(!self.is_engines_turn(), "it is the engine's turn");
+        let name = move_name(self.position.variant(), point);
+        match self.position.check(point) {
+            Err(IllegalMove::Occupied) => bail!("{name} is occupied"),
+            checked => checked?,
+        }
+        if let Some(foul) = self.position.foul(point) {
+            let is_cornered = self.position.open_points().all(|point| self.position.foul(point).is_some());
+            ensure!(
+                is_cornered,
+                "{name} is forbidden: it makes {} {foul}",
+                if foul == crate::Foul::Overline { "an" } else { "a" }
+            );
+        }
+        Ok(())
+    }
+
+    fn place(&mut self, point: Point) -> String {
+        let said = format!(
+            "{} plays {}",
+            self.name(self.position.turn()),
+            move_name(self.position.variant(), point)
+        );
+        self.position.place(point).expect("the move was checked");
+        said
+    }
+
+    /// The side to move, unless that is the engine.
+    fn person_to_act(&self) -> Side {
+        let turn = self.position.turn();
+        if self.players[turn.index()] == Player::Engine { !turn } else { turn }
+    }
+
+    /// Takes back a resignation, or else the last move of a person with the engine's answer to it.
+    fn undo(&mut self) -> Result<String> {
+        if self.resigned.take().is_some() {
+            return Ok("The game goes on".into());
+        }
+        let by_person = |&ply: &usize| self.players[Side::after(ply).index()] != Player::Engine;
+        let ply =
+            (0..self.position.stones().len()).rfind(by_person).context("there is no move to take back")?;
+        let names: Vec<String> = self.position.stones()[ply..]
+            .iter()
+            .map(|&point| move_name(self.position.variant(), point))
+            .collect();
+        while self.position.stones().len() > ply {
+            self.position.take_back();
+        }
+        Ok(format!("Took back {}", names.join(" and ")))
+    }
+
+    fn give_hint(&mut self, stop: &Stop) -> Result<String> {
+        ensure!(!self.is_over(), "the game is over");
+        let level = std::mem::replace(&mut self.engine.options.strength, MAX_STRENGTH);
+        let hint = self.think(stop);
+        self.engine.options.strength = level;
+        let hint = *self.hint.insert(hint?);
+        Ok(format!("Hint: {}", move_name(self.position.variant(), hint)))
+    }
+
+    fn record(&self) -> Record {
+        let mut record =
+            Record::new(Some(self.position.variant()), self.position.size(), self.position.stones());
+        record.names =
+            self.players.each_ref().map(|player| player.recorded_name(self.engine.options.strength));
+        let manner = if self.resigned.is_some() { Manner::Resignation } else { Manner::Play };
+        record.decision = self.outcome().map(|outcome| Decision { outcome, manner });
+        record
+    }
+
+    fn save(&mut self, path: Option<PathBuf>) -> Result<String> {
+        let path = path.or(self.own_file.clone()).unwrap_or_else(saving::fresh_path);
+        let is_own = self.own_file.as_ref() == Some(&path);
+        ensure!(is_own || !path.is_file(), "{} exists; choose another name", path.display());
+        saving::write(&self.record(), &path, is_own)?;
+        Ok(format!("Saved {}", self.own_file.insert(path).display()))
+    }
+
+    /// The players of a game of ours take their seats again; any other game is left to those present.
+    pub fn load(&mut self, path: &Path, variant: Option<Variant>) -> Result<()> {
+        let (record, is_alone) = saving::read(path, variant)?;
+        let (position, conclusion) = record.replay();
+        if let Conclusion::Contradicted { legal, why } = conclusion {
+            bail!("cannot load {}: at move {}, {why}", path.display(), legal + 1);
+        }
+        let levels = record.names.each_ref().map(|name| Player::recorded_level(name));
+        let is_ours = record.variant.is_some()
+            && record.event.is_empty()
+            && record.names.iter().all(|name| !name.is_empty());
+        if is_ours {
+            self.players = [0, 1].map(|seat| {
+                levels[seat].map_or(Player::Person(record.names[seat].clone()), |_| Player::Engine)
+            });
+            self.engine.options.strength = levels[0].or(levels[1]).unwrap_or(self.engine.options.strength);
+        }
+        let resigned = match record.decision {
+            Some(Decision { outcome: Outcome::Win(side), manner: Manner::Resignation }) => Some(!side),
+            _ => None,
+        };
+        self.begin(position, resigned);
+        let is_unfinished = saving::unfinished_path().is_some_and(|unfinished| unfinished == path);
+        self.kept = Ok(is_unfinished);
+        self.own_file = (is_ours && !is_unfinished && is_alone).then(|| path.into());
+        Ok(())
+    }
+
+    fn begin(&mut self, position: Position, resigned: Option<Side>) {
+        (self.position, self.resigned, self.own_file) = (position, resigned, None);
+        self.engine.forget();
+    }
+
+    /// Keeps the game at once, so that no way of leaving can lose it.
+    fn after_change(&mut self) {
+        self.hint = None;
+        let person_has_moved = |ply: usize| self.players[Side::after(ply).index()] != Player::Engine;
+        if !self.is_over() && (0..self.position.stones().len()).any(person_has_moved) {
+            self.kept = saving::keep_unfinished(&self.record()).map(|()| true);
+        } else if matches!(std::mem::replace(&mut self.kept, Ok(false)), Ok(true)) {
+            saving::drop_unfinished();
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Play on a whole terminal: keys, the mouse, and an engine that thinks while the screen stays alive.
+
+use std::collections::VecDeque;
+use std::io;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyEvent, KeyModifiers, MouseButton,
+    MouseEventKind,
+};
+use crossterm::execute;
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+
+use super::action::{self, Action};
+use super::plain;
+use super::screen::{Scene, Screen, Viewport};
+use super::sitting::Sitting;
+use crate::game::Point;
+use crate::games::Variant;
+use crate::search::Stop;
+
+const POLL: Duration = Duration::from_millis(15);
+const LONGEST_TYPED: usize = 4096;
+
+/// Owns the terminal, and restores it however the game ends.
+struct RawTerminal;
+
+impl RawTerminal {
+    fn enter() -> Result<RawTerminal> {
+        terminal::enable_raw_mode()?;
+        let raw = RawTerminal;
+        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        // In raw mode Ctrl-C is a key, so this is for signals sent from elsewhere.
+        ctrlc::set_handler(|| {
+            drop(RawTerminal);
+            std::process::exit(1);
+        })?;
+        Ok(raw)
+    }
+}
+
+impl Drop for RawTerminal {
+    fn drop(&mut self) {
+        // If the terminal is gone, there is nothing to restore.
+        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
+    let raw = RawTerminal::enter()?;
+    let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    let cursor = sitting.position.size().centre();
+    let screen = Screen {
+        viewport: Viewport::default(),
+        cursor,
+        message: String::new(),
+        typed: String::new(),
+        has_colour,
+    };
+    Interface { screen, typed_ahead: VecDeque::new() }.play(sitting)?;
+    drop(raw);
+    Ok(plain::say(&plain::picture(sitting))?)
+}
+
+struct Interface {
+    screen: Screen,
+    /// Keys pressed while the engine was thinking.
+    typed_ahead: VecDeque<KeyEvent>,
+}
+
+impl Interface {
+    fn play(&mut self, sitting: &mut Sitting) -> Result<()> {
+        loop {
+            if sitting.is_engines_turn() {
+                let Some(point) = self.meanwhile(sitting, Sitting::think)? else { return Ok(()) };
+                self.screen.cursor = *point.as_ref().unwrap_or(&self.screen.cursor);
+                self.screen.message = sitting.play_engines_move(point?);
+                continue;
+            }
+            if sitting.position.variant() == Variant::ConnectFour {
+                let x = self.screen.cursor.x;
+                self.screen.cursor = sitting.position.landing(x).unwrap_or(Point::new(x, 0));
+            }
+            self.screen.draw(&Scene::of(sitting))?;
+            let event = self.typed_ahead.pop_front().map_or_else(event::read, |key| Ok(Event::Key(key)))?;
+            let said = match self.interpret(&event, sitting) {
+                None => continue,
+                Some(Ok(Action::Quit)) => return Ok(()),
+                Some(Ok(Action::Hint)) => {
+                    match self.meanwhile(sitting, |sitting, stop| sitting.apply(Action::Hint, stop))? {
+                        Some(said) => said,
+                        None => return Ok(()),
+                    }
+                }
+                Some(action) => action.and_then(|action| sitting.apply(action, &Stop::default())),
+            };
+            if said.is_ok() {
+                self.screen.cursor =
+                    sitting.hint.or(sitting.position.stones().last().copied()).unwrap_or(self.screen.cursor);
+            }
+            self.screen.message = said.unwrap_or_else(plain::apology);
+        }
+    }
+
+    /// Runs a search while keeping the screen alive. Esc hurries it; `None` if the person leaves.
+    fn meanwhile<T: Send>(
+        &mut self,
+        sitting: &mut Sitting,
+        search: impl FnOnce(&mut Sitting, &Stop) -> T + Send,
+    ) -> Result<Option<T>> {
+        let (mut scene, stop) = (Scene::of(sitting), Stop::default());
+        scene.status = "Pentad is thinking; Esc hurries it".into();
+        thread::scope(|scope| {
+            let searching = scope.spawn(|| search(sitting, &stop));
+            let stays = self.watch(&scene, &stop, || searching.is_finished());
+            stop.raise();
+            let found = searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            Ok(stays?.then_some(found))
+        })
+    }
+
+    /// Handles events until `is_done`, and says whether the person stayed.
+    fn watch(&mut self, scene: &Scene, stop: &Stop, is_done: impl Fn() -> bool) -> Result<bool> {
+        self.screen.draw(scene)?;
+        loop {
+            if !event::poll(POLL)? {
+                if is_done() {
+                    return Ok(true);
+                }
+                continue;
+            }
+            match event::read()? {
+                Event::Key(key) if key.is_release() => {}
+                Event::Key(key) if is_leaving(key) => return Ok(false),
+                Event::Key(key) if key.code == KeyCode::Esc => stop.raise(),
+                Event::Key(key) if self.typed_ahead.len() < LONGEST_TYPED => self.typed_ahead.push_back(key),
+                Event::Resize(..) => self.screen.draw(scene)?,
+                _ => {}
+            }
+        }
+    }
+
+    /// Edits the line or moves the cursor; or gives the action that the event completes.
+    fn interpret(&mut self, event: &Event, sitting: &Sitting) -> Option<Result<Action>> {
+        let Screen { cursor, typed, viewport, .. } = &mut self.screen;
+        let play_at = |point: Point| match sitting.position.variant() {
+            Variant::ConnectFour if !sitting.is_over() => {
+                action::landing(&sitting.position, point.x).map(Action::Move)
+            }
+            _ => Ok(Action::Move(point)),
+        };
+        let key = match event {
+            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
+                return viewport.point_at(mouse.column, mouse.row).map(play_at);
+            }
+            Event::Key(key) if !key.is_release() => *key,
+            _ => return None,
+        };
+        match key.code {
+            _ if is_leaving(key) => return Some(Ok(Action::Quit)),
+            KeyCode::Enter | KeyCode::Char(' ') if typed.is_empty() => return Some(play_at(*cursor)),
+            KeyCode::Enter => return Some(Action::parse(&std::mem::take(typed), &sitting.position)),
+            KeyCode::Left => cursor.x = cursor.x.saturating_sub(1),
+            KeyCode::Right => cursor.x += 1,
+            KeyCode::Up => cursor.y = cursor.y.saturating_sub(1),
+            KeyCode::Down => cursor.y += 1,
+            KeyCode::Backspace => drop(typed.pop()),
+            KeyCode::Esc => typed.clear(),
+            KeyCode::Char(letter)
+                if typed.len() < LONGEST_TYPED && key.modifiers != KeyModifiers::CONTROL =>
+            {
+                typed.push(letter)
+            }
+            _ => {}
+        }
+        if self.screen.message.contains('\n') {
+            self.screen.message.clear();
+        }
+        None
+    }
+}
+
+/// Ctrl-C, or Ctrl-D for the end of input.
+fn is_leaving(key: KeyEvent) -> bool {
+    key.modifiers == KeyModifiers::CONTROL && matches!(key.code, KeyCode::Char('c' | 'd'))
+}

@@ -1,0 +1,47 @@
+//! The flags that limit the engine's thinking, shared by the commands for people.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::work_options::NetworkOption;
+use crate::engine::{Engine, MAX_THREADS, Options};
+use crate::search::Limits;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Search")]
+pub(super) struct SearchOptions {
+    /// Seconds for each position
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Nodes for each position
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Plies for each position
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
+    /// 0 means all cores; only 1 repeats exactly
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
+    threads: u16,
+    #[command(flatten)]
+    network: NetworkOption,
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+impl SearchOptions {
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new(Options { threads: self.threads.into(), ..Options::default() });
+        engine.use_network(self.network.load()?);
+        Ok(engine)
+    }
+
+    /// The limits asked for, if any were.
+    pub fn limits(&self) -> Option<Limits> {
+        let SearchOptions { time, nodes, depth, .. } = *self;
+        let any = time.is_some() || nodes.is_some() || depth.is_some();
+        any.then(|| Limits { turn_time: time, nodes, depth, ..Limits::default() })
+    }
+}

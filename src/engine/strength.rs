@@ -1,0 +1,81 @@
+//! Weaker play that errs as a beginner does: it looks less far ahead, misjudges moves that are
+//! nearly as good as the best, and now and then overlooks a stone.
+
+use fastrand::Rng;
+
+use crate::games::{Cell, Position, Variant};
+use crate::search::{Limits, Report, Score};
+
+/// Full strength.
+pub(crate) const MAX_STRENGTH: u8 = 100;
+/// From this level up, no stone is overlooked.
+const ATTENTIVE: u32 = 60;
+/// How many of the opponent's newest stones can be overlooked.
+const RECENT_STONES: usize = 4;
+
+/// The weaknesses of one move.
+pub(super) struct Handicap {
+    level: u32,
+    rng: Rng,
+    overlooked: bool,
+}
+
+impl Handicap {
+    /// `None` at full strength. With a seed, a position always gets the same weaknesses.
+    pub fn new(strength: u8, seed: Option<u64>, position: &Position) -> Option<Handicap> {
+        let mix = |seed: u64, value: u64| Rng::with_seed(seed ^ value).u64(..);
+        let stones = position.stones().iter().map(|point| u64::from(point.x) << 8 | u64::from(point.y));
+        let rng = seed.map_or_else(Rng::new, |seed| Rng::with_seed(stones.fold(mix(seed, 0), mix)));
+        (strength < MAX_STRENGTH).then_some(Handicap { level: strength.into(), rng, overlooked: false })
+    }
+
+    /// How many moves are considered.
+    pub fn lines(&self) -> usize {
+        6 - self.level as usize / 25
+    }
+
+    /// From under two plies to thirteen. A fraction of a ply is the chance of a whole one.
+    pub fn shorten(&mut self, limits: &Limits) -> Limits {
+        let depth = (175 + self.level * self.level / 9 + self.rng.u32(..100)) / 100;
+        Limits { depth: Some(limits.depth.map_or(depth, |most| most.min(depth))), ..limits.clone() }
+    }
+
+    /// The position as the player sees it. An overlooked stone takes its cell, but is part of no row.
+    ///
+    /// Only gomoku needs this: its search sees threes and fours at any depth.
+    pub fn perceive(&mut self, position: &Position) -> Position {
+        let is_distracted = self.rng.u32(..2 * ATTENTIVE) < ATTENTIVE.saturating_sub(self.level);
+        let theirs = position
+            .stones()
+            .iter()
+            .rev()
+            .filter(|&&point| position.cell(point) == Cell::Stone(!position.turn()));
+        let missed = self.rng.choice(theirs.take(RECENT_STONES).collect::<Vec<_>>());
+        let Some(&missed) =
+            missed.filter(|_| is_distracted && matches!(position.variant(), Variant::Gomoku(_)))
+        else {
+            return position.clone();
+        };
+        self.overlooked = true;
+        let dead = position.size().points().filter(|&point| position.cell(point) == Cell::Dead);
+        let seen = |point| (point, if point == missed { Cell::Dead } else { position.cell(point) });
+        let cells: Vec<_> = dead.chain(position.stones().iter().copied()).map(seen).collect();
+        Position::from_diagram(position.variant(), position.size(), &cells, position.turn())
+            .expect("the cells are those of a position")
+    }
+
+    /// Keeps the `lines` that seem best once each score has been misjudged.
+    pub fn choose(&mut self, mut report: Report, lines: usize) -> Report {
+        let error = (u32::from(MAX_STRENGTH) - self.level).pow(2) as i32 / 30;
+        report.lines.sort_by_cached_key(|line| -(line.score.value() * 4 + self.rng.i32(0..4 * error + 4)));
+        report.lines.truncate(lines.max(1));
+        if self.overlooked {
+            // What was proved, was proved of another position.
+            report
+                .lines
+                .iter_mut()
+                .for_each(|line| line.score = Score::estimate(line.score.value().clamp(-3_000, 3_000)));
+        }
+        report
+    }
+}
