@@ -91,6 +91,22 @@ fn version_1_files_still_open() {
 }
 
 #[test]
+fn a_match_of_the_real_engine_settles_colours_by_swap2() {
+    let (folder, engine) = (TempDir::new().unwrap(), env!("CARGO_BIN_EXE_pbrain-pentad"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
+    command
+        .args(["match", engine, engine])
+        .args("--swap2 --games 4 --nodes 500 --size 9 --out games".split(' '));
+    assert!(command.current_dir(&folder).output().unwrap().status.success());
+    let results = fs::read_to_string(folder.path().join("games")).unwrap();
+    for game in results.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        assert!((3..=6).contains(&game["opening"].as_u64().unwrap()), "{game}");
+        assert!(["row", "full"].contains(&game["ending"].as_str().unwrap()), "{game}");
+    }
+    assert_eq!(results.lines().count(), 5);
+}
+
+#[test]
 fn openings_are_distinct_and_do_not_depend_on_the_threads() {
     let folder = TempDir::new().unwrap();
     let command = "openings --count 6 --rule renju --size 11x9 --nodes 500 --min-stones 3 --max-stones 3";

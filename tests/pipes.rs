@@ -102,6 +102,25 @@ fn a_late_zero_turn_time_means_move_now() {
 }
 
 #[test]
+fn pondering_is_silent_fills_the_table_and_yields_to_any_command() {
+    let mut engine = Live::searching();
+    engine.send(&format!("STOP\nINFO pondering 1\nINFO hash_size 64\nINFO max_node 1\n{QUIET_POSITION}"));
+    assert!(point(&engine.reply()).is_some() && point(&engine.reply()).is_some());
+    // One node fills nothing, so only pondering can. A busy machine may need several tries.
+    let has_learned = (0..200).any(|_| {
+        engine.send(QUIET_POSITION);
+        assert!(point(&engine.reply()).is_some());
+        assert_eq!(
+            engine.lines.recv_timeout(Duration::from_millis(100)),
+            Err(mpsc::RecvTimeoutError::Timeout)
+        );
+        engine.send("yxshowhashusage\n");
+        engine.lines.recv_timeout(PATIENCE).unwrap() == "MESSAGE hash table 100% full"
+    });
+    assert!(has_learned);
+}
+
+#[test]
 fn a_late_end_exits_silently() {
     let mut engine = Live::searching();
     engine.send("END\n");

@@ -79,6 +79,25 @@ fn a_game_comes_back_with_its_rule_and_players() {
 }
 
 #[test]
+fn swap2_seats_the_players_by_their_choices() {
+    let people = |input| run("play --swap2 --black Ann --white Bob", input);
+    assert_in_order(
+        &people("black/h8/h9/j8/black"),
+        &["no colour to choose", "Bob takes black", "Ann (white) to move"],
+    );
+    assert_in_order(
+        &people("h8/h9/j8/k9/undo/undo"),
+        &["Bob takes white", "Took back k9", "no move to take back"],
+    );
+    assert_in_order(
+        &people("h8/h9/j8/add/a1/a2/c3"),
+        &["Bob plays a2", "Ann takes white", "Bob (black) to move"],
+    );
+    assert_in_order(&run("play --swap2 --nodes 2000", "h8/a1/i8"), &["Pentad takes black"]);
+    assert_in_order(&run("play --swap2 --nodes 2000", "a1/h8/o15"), &["Pentad takes white"]);
+}
+
+#[test]
 fn a_seed_repeats_a_game_and_games_vary() {
     let game = |seed: u32| {
         run(&format!("play --black engine --white engine --strength 20 --size 9 --seed {seed}"), "")

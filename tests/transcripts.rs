@@ -75,7 +75,7 @@ impl Board {
                 self.size = rest.replace(' ', ",").parse().unwrap_or(self.size);
                 self.stones.clear();
             }
-            "RESTART" | "BOARD" => self.stones.clear(),
+            "RESTART" | "BOARD" | "SWAP2BOARD" | "YXBOARD" => self.stones.clear(),
             "TURN" => self.stones.extend(pbrain::point(rest)),
             "TAKEBACK" => self.stones.retain(|&stone| Some(stone) != pbrain::point(rest)),
             _ => self.stones.extend(word.rsplit_once(',').and_then(|(point, _field)| pbrain::point(point))),

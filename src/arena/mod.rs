@@ -17,6 +17,7 @@ mod schedule;
 mod settings;
 mod standings;
 mod statistics;
+mod swap2;
 mod tournament;
 mod transcript;
 

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::clock::{Clock, Stopwatch};
 use super::process::Process;
 use super::results::{Cause, Forfeit};
+use super::swap2::{self, Answer};
 use super::{Board, EngineSettings, Seconds};
 use crate::game::Point;
 use crate::games::{Position, Size, Variant};
@@ -30,7 +31,7 @@ pub(super) struct Reply(pub i64, pub i64);
 
 impl Reply {
     /// Reads `x,y`, ignoring any words after it.
-    fn parse(line: &str) -> Option<Reply> {
+    pub fn parse(line: &str) -> Option<Reply> {
         let (x, rest) = line.split_once(',')?;
         Some(Reply(x.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?))
     }
@@ -90,22 +91,35 @@ impl<'a> Player<'a> {
 
     /// Asks for a move in `position`, and says how long it took.
     pub fn think(&mut self, position: &Position) -> Result<(Reply, Duration), Interruption> {
+        let answered = self.ask_on_the_clock(&move_request(position, self.has_moved), Reply::parse)?;
+        // However short the game, its memory is measured once.
+        if !std::mem::replace(&mut self.has_moved, true) {
+            self.check_memory()?;
+        }
+        Ok(answered)
+    }
+
+    /// Asks for a decision of the swap2 opening.
+    pub fn negotiate(&mut self, stones: &[Point]) -> Result<Answer, Interruption> {
+        Ok(self.ask_on_the_clock(&swap2::request(stones), Answer::parse)?.0)
+    }
+
+    fn ask_on_the_clock<T>(
+        &mut self,
+        request: &str,
+        accept: impl Fn(&str) -> Option<T>,
+    ) -> Result<(T, Duration), Interruption> {
         let left = self.clock.as_ref().and_then(Clock::left).unwrap_or(Duration::MAX).min(Seconds::UNLIMITED);
-        let request =
-            format!("INFO time_left {}\n{}", left.as_millis(), move_request(position, self.has_moved));
+        let request = format!("INFO time_left {}\n{request}", left.as_millis());
         // An ERROR may be about an INFO key, with a move still to come. Gomocup's judge waits for it too.
         let (limit, after_error, cause) = match &self.clock {
             Some(clock) => (clock.deadline(self.engine.tolerance.duration()), Duration::MAX, Cause::Time),
             None => (self.engine.move_timeout.duration(), Duration::from_secs(3), Cause::Hang),
         };
         let (reply, time) =
-            self.ask(&request, Terms { wanted: "move", limit, after_error, cause }, Reply::parse)?;
+            self.ask(&request, Terms { wanted: "move", limit, after_error, cause }, accept)?;
         if let Some(clock) = &mut self.clock {
             clock.charge(time);
-        }
-        // However short the game, its memory is measured once.
-        if !std::mem::replace(&mut self.has_moved, true) {
-            self.check_memory()?;
         }
         Ok((reply, time))
     }

@@ -6,10 +6,11 @@ use std::sync::atomic::AtomicBool;
 use anyhow::Result;
 
 use super::Entry;
-use super::player::{Interruption, Player};
+use super::player::{Interruption, Player, Reply};
 use super::process::Process;
 use super::results::{Cause, Finish, GameResult, Winner};
 use super::schedule::Fixture;
+use super::swap2::Answer;
 use super::transcript::{Scribe, Transcript};
 use crate::game::{Outcome, Point, Side};
 use crate::games::notation::{letters, pos};
@@ -47,7 +48,7 @@ impl<'a> Referee<'a> {
         let position = Position::from_moves(settings.board.variant(), settings.board.size(), &opening)?;
         let mut sheet = Scoresheet { position, moves: opening.clone(), times_ms: Vec::new() };
 
-        let (outcome, ending, reason) = match self.conduct(fixture, &mut sheet)? {
+        let (outcome, ending, reason) = match self.conduct(&mut fixture, &mut sheet)? {
             Ok(Some(ending @ Ending::Row(_))) => (ending.outcome(), Finish::Row, None),
             Ok(Some(ending @ Ending::Foul(foul))) => (ending.outcome(), Finish::Foul, Some(foul.to_string())),
             Ok(Some(Ending::Full)) => (Outcome::Draw, Finish::Full, None),
@@ -68,18 +69,23 @@ impl<'a> Referee<'a> {
             result: Winner::from(outcome),
             ending,
             reason,
-            opening: opening.len(),
+            opening: sheet.moves.len() - sheet.times_ms.len(),
             moves: pos(&sheet.moves),
             times_ms: sheet.times_ms,
         }))
     }
 
     /// Gives the ending on the board, `None` at the draw limit, or the side that was interrupted.
-    fn conduct(&mut self, fixture: Fixture, sheet: &mut Scoresheet) -> Result<Conclusion> {
+    fn conduct(&mut self, fixture: &mut Fixture, sheet: &mut Scoresheet) -> Result<Conclusion> {
         for side in Side::BOTH {
-            if let Err(interruption) = self.seat(fixture, side)? {
+            if let Err(interruption) = self.seat(*fixture, side)? {
                 return Ok(Err((side, interruption)));
             }
+        }
+        if self.entry.settings.swap2
+            && let Err(interrupted) = self.negotiate(&mut fixture.engines, sheet)
+        {
+            return Ok(Err(interrupted));
         }
         let draw_after = self.entry.settings.draw_after.unwrap_or(usize::MAX);
         while sheet.position.ending().is_none() && sheet.moves.len() < draw_after {
@@ -90,6 +96,22 @@ impl<'a> Referee<'a> {
             }
         }
         Ok(Ok(sheet.position.ending()))
+    }
+
+    /// Conducts swap2, which the first engine opens, and leaves `engines` in the order black, white.
+    fn negotiate(
+        &mut self,
+        engines: &mut [usize; 2],
+        sheet: &mut Scoresheet,
+    ) -> Result<(), (Side, Interruption)> {
+        for seat in [Side::Black, Side::White, Side::Black] {
+            let player = self.players[engines[seat.index()]].as_mut().expect("both sides are seated");
+            if let Some(colour) = decide(player, sheet).map_err(|interruption| (seat, interruption))? {
+                engines.rotate_left(usize::from(colour != seat));
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Gets an engine ready for a game.
@@ -136,13 +158,36 @@ impl Drop for Referee<'_> {
 
 fn take_turn(player: &mut Player, sheet: &mut Scoresheet) -> Result<(), Interruption> {
     let (reply, time) = player.think(&sheet.position)?;
-    let size = sheet.position.size();
-    let illegal = |written: String, why| Cause::IllegalMove.of(format!("played {written}, but {why}"));
-    let point = reply.on_board(size);
-    let point =
-        point.ok_or_else(|| illegal(format!("{},{}", reply.0, reply.1), IllegalMove::OffBoard(size)))?;
-    sheet.moves.push(point);
-    sheet.times_ms.push(time.as_millis().try_into().unwrap_or(u32::MAX));
-    sheet.position.place(point).map_err(|why| illegal(format!("{point} ({})", letters(point)), why))?;
-    Ok(())
+    let written = sheet.moves.len();
+    let placed = sheet.place(reply);
+    if sheet.moves.len() > written {
+        sheet.times_ms.push(time.as_millis().try_into().unwrap_or(u32::MAX));
+    }
+    placed
+}
+
+/// One decision of swap2. Gives the colour that the engine takes, unless it leaves that to its opponent.
+fn decide(player: &mut Player, sheet: &mut Scoresheet) -> Result<Option<Side>, Interruption> {
+    let (answer, count) = (player.negotiate(&sheet.moves)?, sheet.moves.len());
+    if !answer.is_allowed(count) {
+        return Err(Cause::IllegalMove
+            .of(format!("gave an answer that swap2 does not allow at {count} stones"))
+            .into());
+    }
+    let Answer::Stones(stones) = answer else { return Ok(Some(Side::Black)) };
+    stones.iter().try_for_each(|&reply| sheet.place(reply))?;
+    Ok((stones.len() == 1).then_some(Side::White))
+}
+
+impl Scoresheet {
+    fn place(&mut self, reply: Reply) -> Result<(), Interruption> {
+        let size = self.position.size();
+        let illegal = |written: String, why| Cause::IllegalMove.of(format!("played {written}, but {why}"));
+        let point = reply.on_board(size);
+        let point =
+            point.ok_or_else(|| illegal(format!("{},{}", reply.0, reply.1), IllegalMove::OffBoard(size)))?;
+        self.moves.push(point);
+        self.position.place(point).map_err(|why| illegal(format!("{point} ({})", letters(point)), why))?;
+        Ok(())
+    }
 }

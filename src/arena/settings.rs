@@ -20,6 +20,9 @@ pub(crate) struct Settings {
     pub gauntlet: bool,
     /// Whether every game gets new processes.
     pub restart: bool,
+    /// Whether the engines settle the opening and their colours by swap2.
+    #[serde(default)]
+    pub swap2: bool,
     pub seed: u64,
     /// The number of openings, and their checksum.
     pub openings: String,

@@ -56,6 +56,9 @@ pub(super) struct Options {
     /// Give every game new engine processes, as Gomocup does
     #[arg(long)]
     restart: bool,
+    /// Let the engines settle the opening and their colours by swap2
+    #[arg(long, conflicts_with = "openings")]
+    swap2: bool,
     /// Games to play at a time
     #[arg(long, short = 'j', value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
     concurrency: u16,
@@ -99,7 +102,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let entry = options.entry()?;
     let out = options.out.clone().map_or_else(|| default_file(&entry), Ok)?;
     ensure!(options.log.as_ref() != Some(&out), "--log and --out must be different files");
-    let (hypotheses, openings) = (entry.plan.sprt, entry.openings.count());
+    let (hypotheses, openings) = (entry.plan.sprt, Some(entry.openings.count()).filter(|_| !options.swap2));
     if hypotheses.is_none() {
         warn_of_repeats(entry.plan.games.into(), openings);
     }
@@ -133,6 +136,7 @@ impl Options {
         let size = self.board.size.or(league.map(|league| league.size));
         let (variant, size) = GameOptions { rule, size, ..self.board }.resolve()?;
         let board = Board::new(variant, size)?;
+        ensure!(!self.swap2 || matches!(variant, Variant::Gomoku(_)), Usage("--swap2 is for gomoku".into()));
 
         let sprt = self.test.hypotheses()?;
         ensure!(sprt.is_none() || self.paths.len() == 2, Usage("--sprt compares two engines".into()));
@@ -145,6 +149,7 @@ impl Options {
             draw_after: self.draw_after.or(league.and_then(League::draw_after)).filter(|&stones| stones > 0),
             gauntlet: self.gauntlet,
             restart: self.restart,
+            swap2: self.swap2,
             seed: self.seed,
             openings: openings.fingerprint(),
             engines: self.engines.resolve(&self.paths, &programs, league)?,
@@ -156,7 +161,7 @@ impl Options {
     fn openings(&self, board: Board) -> Result<Openings> {
         let list = match (&self.openings, board.variant()) {
             (Some(path), variant) => read_openings(path, variant, board.size())?,
-            (None, _) if self.no_openings => vec![Vec::new()],
+            (None, _) if self.no_openings || self.swap2 => vec![Vec::new()],
             (None, Variant::Gomoku(rule)) => book::openings(rule, board.size()),
             (None, _) => Vec::new(),
         };
@@ -183,8 +188,9 @@ fn default_file(entry: &Entry) -> Result<PathBuf> {
     }))
 }
 
-fn warn_of_repeats(games_each: u64, openings: usize) {
-    let fresh_games = 2 * openings as u64;
+/// Under swap2 there is no number of openings.
+fn warn_of_repeats(games_each: u64, openings: Option<usize>) {
+    let fresh_games = openings.map_or(u64::MAX, |openings| 2 * openings as u64);
     if games_each > fresh_games {
         tell(&format!(
             "warning: the openings come round again, mirrored, after {fresh_games} games of a pairing; \

@@ -46,7 +46,9 @@ impl Player {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         let mut report = self.run(rule, position, driver, progress);
-        for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
+        for line in
+            report.lines.iter_mut().filter(|_| driver.limits.analysis && !driver.limits.stop.is_raised())
+        {
             self.play_out(rule, position, driver, line);
         }
         report

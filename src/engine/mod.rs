@@ -1,5 +1,6 @@
 //! The engine: a position and limits in, reports out. Front ends need nothing else.
 
+mod balance;
 mod connect4;
 mod gomoku;
 mod resources;
@@ -13,6 +14,7 @@ use crate::games::{Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Report};
+pub(crate) use balance::{SWAP2_STAGES, Swap2};
 pub(crate) use resources::MAX_THREADS;
 use resources::Resources;
 use strength::Handicap;
@@ -78,6 +80,10 @@ impl Engine {
     /// Forgets all that earlier searches have learned, as for a new game.
     pub fn forget(&mut self) {
         self.resources.drop_table();
+    }
+
+    pub(crate) fn table_percent_full(&self) -> usize {
+        self.resources.table_percent_full()
     }
 
     /// Finds a move for the side to move. `progress` hears of each finished iteration.

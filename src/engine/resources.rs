@@ -65,6 +65,10 @@ impl Resources {
         self.tables = None;
     }
 
+    pub fn table_percent_full(&self) -> usize {
+        self.tables.as_ref().map_or(0, |tables| tables.search.percent_full())
+    }
+
     /// Readies the threads and the table for one search, and in Connect Four the solver's table too.
     pub fn driver<'a>(
         &'a mut self,

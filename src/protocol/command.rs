@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::info::Info;
+use super::yixin;
 use crate::game::Point;
 use crate::games::Size;
 
@@ -16,6 +17,9 @@ pub(super) enum Command {
     Restart,
     /// BEGIN, TURN or BOARD.
     Move(Request),
+    /// SWAP2BOARD, with its stones in order.
+    Swap2(Vec<Point>),
+    Yixin(yixin::command::Command),
     Takeback(Target),
     Play(Target),
     Info(Info),
@@ -53,11 +57,32 @@ pub(super) enum Field {
     Dead,
 }
 
+impl Field {
+    /// The same cell as the opponent would list it.
+    pub fn opposite(self) -> Field {
+        match self {
+            Field::Ours => Field::Theirs,
+            Field::Theirs => Field::Ours,
+            Field::Dead => Field::Dead,
+        }
+    }
+}
+
 impl Command {
+    /// Whether it makes the engine think, and so can be interrupted.
+    pub fn is_search(&self) -> bool {
+        matches!(
+            self,
+            Command::Move(_) | Command::Swap2(_) | Command::Yixin(yixin::command::Command::Search(_))
+        )
+    }
+
     /// The memory that it holds besides its own size.
     pub fn heap_bytes(&self) -> usize {
         match self {
             Command::Move(Request::Board(cells)) => cells.capacity() * size_of::<(Point, Field)>(),
+            Command::Swap2(points) => size_of_val(&points[..]),
+            Command::Yixin(command) => command.heap_bytes(),
             Command::Invalid(text)
             | Command::Unknown(text)
             | Command::Info(Info::Bad { why: text, .. } | Info::UnknownGame(text)) => text.capacity(),
@@ -103,6 +128,12 @@ pub(super) fn parse_cell(text: &str) -> Result<(Point, Field)> {
         _ => bail!("the field must be 1 (the engine's), 2 (the opponent's) or 3 (dead)"),
     };
     Ok((parse_point(x, y)?, field))
+}
+
+/// Reads `x,y`.
+pub(super) fn parse_stone(text: &str) -> Result<Point> {
+    let (x, y) = text.split_once(',').context("expected x,y or DONE")?;
+    parse_point(x, y)
 }
 
 fn parse_point(x: &str, y: &str) -> Result<Point> {

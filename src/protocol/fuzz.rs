@@ -9,7 +9,7 @@ use fastrand::Rng;
 use super::command::{Command, Request, Target, parse_target};
 use super::info::Info;
 use super::queue::Interrupt;
-use super::{Lines, Output, Parser, Session, dispatch};
+use super::{Exchange, Lines, Output, Parser, Session, Yixin};
 use crate::games;
 
 const WORDS: [&str; 12] = [
@@ -26,7 +26,9 @@ const WORDS: [&str; 12] = [
     "START",
     "#",
 ];
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 14] = [
+    "strength",
+    "pondering",
     "timeout_turn",
     "timeout_match",
     "time_left",
@@ -60,22 +62,67 @@ fn no_input_breaks_a_promise() {
     assert!(moves > 4 * seeds as usize, "only {moves} requests reached the engine");
 }
 
-/// Gives the number of moves that the engine made.
-fn run_session(seed: u64) -> usize {
-    let script = script(&mut Rng::with_seed(seed));
+/// The dialect's replies vary too much for `check`, but each search must end in exactly one.
+#[test]
+fn every_search_of_the_dialect_gets_one_reply() {
+    const DIALECT: [&str; 14] = [
+        "yxshowinfo",
+        "yxshowforbid",
+        "yxnbest 3",
+        "yxsearchdefend",
+        "yxbalanceone 0",
+        "yxbalancetwo -50",
+        "yxblockreset",
+        "yxblock\n1,1\n2,2\n99,0\ndone",
+        "yxboard\n1,2,1\n2,1,2\ndone",
+        "yxhashdump",
+        "yxquerydatabaseall",
+        "yxshowhashusage",
+        "info show_detail 3",
+        "swap2board\n0,0\n1,1\n2,0\ndone",
+    ];
+    for seed in 0..60 {
+        let mut rng = Rng::with_seed(seed);
+        let side = rng.u8(4..=8);
+        let lines =
+            (0..60).map(|_| if rng.bool() { pick(&mut rng, &DIALECT).into() } else { line(&mut rng, side) });
+        let script = lines.fold(format!("START {side}\n"), |script, line| script + &line + "\n");
+        let (mut session, mut yixin, interrupt) =
+            (Session::default(), Yixin::default(), Interrupt::default());
+        interrupt.stop.raise();
+        for command in commands(script.as_bytes()) {
+            let (context, is_search, mut bytes) =
+                (format!("seed {seed}, {command:?}"), command.is_search(), Vec::new());
+            let _ = Exchange::new(&interrupt, &mut session, &mut Output::new(&mut bytes))
+                .execute(command, &mut yixin);
+            let text = String::from_utf8(bytes).unwrap();
+            let replies =
+                text.lines().filter(|line| !line.starts_with("MESSAGE ") && !line.starts_with("INFO "));
+            assert!((usize::from(is_search)..=1).contains(&replies.count()), "{context} gave {text:?}");
+        }
+    }
+}
+
+/// The commands of a script, but for those that would start many threads.
+fn commands(script: &[u8]) -> Vec<Command> {
     let (mut parser, mut commands) = (Parser::default(), Vec::new());
-    for line in Lines::new(&script[..]) {
+    for line in Lines::new(script) {
         parser.feed(&line.unwrap(), |command| commands.push(command));
     }
     parser.finish(|command| commands.push(command));
-    let mut session = Session::default();
-    let commands =
-        commands.into_iter().filter(|command| !matches!(command, Command::Info(Info::Threads(0 | 4..))));
-    commands.map(|command| usize::from(check(command, &mut session, seed))).sum()
+    commands.retain(|command| !matches!(command, Command::Info(Info::Threads(0 | 4..))));
+    commands
+}
+
+/// Gives the number of moves that the engine made.
+fn run_session(seed: u64) -> usize {
+    let (mut session, mut yixin) = (Session::default(), Yixin::default());
+    let commands = commands(&script(&mut Rng::with_seed(seed))).into_iter();
+    commands.map(|command| usize::from(check(command, &mut session, &mut yixin, seed))).sum()
 }
 
 /// Runs one command and checks its reply. Says whether the engine moved.
-fn check(command: Command, session: &mut Session, seed: u64) -> bool {
+fn check(command: Command, session: &mut Session, yixin: &mut Yixin, seed: u64) -> bool {
     let context = format!("seed {seed}, {command:?}");
     let silent = matches!(command, Command::Info(_) | Command::Stop | Command::End);
     let (is_print, is_request) = (command == Command::Print, matches!(command, Command::Move(_)));
@@ -88,7 +135,7 @@ fn check(command: Command, session: &mut Session, seed: u64) -> bool {
 
     let (mut bytes, interrupt) = (Vec::new(), Interrupt::default());
     interrupt.stop.raise();
-    let _ = dispatch::execute(command, &interrupt, session, &mut Output::new(&mut bytes));
+    let _ = Exchange::new(&interrupt, session, &mut Output::new(&mut bytes)).execute(command, yixin);
     let text = String::from_utf8(bytes).unwrap();
     let context = format!("{context} gave {text:?}");
     assert!(!PANICKED.get(), "{context}");

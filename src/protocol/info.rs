@@ -29,6 +29,7 @@ pub(super) enum Info {
     Threads(usize),
     Seed(u64),
     Strength(u8),
+    Pondering(bool),
     Rule {
         rule: Rule,
         continuous: bool,
@@ -46,7 +47,7 @@ pub(super) enum Info {
 
 type Reader = fn(&str) -> Result<Info>;
 
-const KEYS: [(&str, Reader); 14] = [
+const KEYS: [(&str, Reader); 15] = [
     ("timeout_turn", |text| Ok(Info::TurnTime(time_limit(natural(text)?)))),
     ("timeout_match", |text| Ok(Info::MatchTime(positive(natural(text)?).and_then(time_limit)))),
     ("time_left", |text| Ok(Info::TimeLeft(time_limit(at_least_zero(text)?)))),
@@ -63,6 +64,7 @@ const KEYS: [(&str, Reader); 14] = [
     }),
     ("seed", |text| Ok(Info::Seed(integer(text)? as u64))),
     ("strength", strength),
+    ("pondering", |text| Ok(Info::Pondering(natural(text)? > 0))),
     ("rule", rule),
     ("win_length", win_length),
     ("game", |text| Ok(text.parse().map_or_else(|_| Info::UnknownGame(quote(text)), Info::Game))),

@@ -5,8 +5,7 @@
 //! session thread:                             queue -> dispatch -> session -> output -> stdout
 //! ```
 //!
-//! The [`Session`] knows games and limits but no syntax. A dialect adds its words to the parser,
-//! and a function beside [`dispatch::execute`] that turns them into calls on the session.
+//! The [`Session`] knows games and limits but no syntax, and nothing of the [`Yixin`] dialect.
 
 mod board;
 mod command;
@@ -22,6 +21,7 @@ mod output;
 mod parser;
 mod queue;
 mod session;
+mod yixin;
 
 use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -31,12 +31,14 @@ use std::thread;
 use std::time::Instant;
 
 use crate::games::gomoku::eval::Network;
+use dispatch::Exchange;
 use launch::Launch;
 use lines::Lines;
 use output::Output;
 use parser::Parser;
 use queue::Queue;
 use session::Session;
+use yixin::Yixin;
 
 /// Windows gives the main thread only 1 MiB, so the search runs on a thread of our own.
 const SESSION_STACK: usize = 8 << 20;
@@ -56,7 +58,9 @@ pub fn run() -> ExitCode {
     let session = thread::Builder::new().name("session".into()).stack_size(SESSION_STACK).spawn(move || {
         let mut session = Session::default();
         if let Some(path) = network {
-            session.use_network(Network::read(&path).map_err(|why| io::Error::other(format!("{why:#}")))?);
+            session.engine.use_network(
+                Network::read(&path).map_err(|why| io::Error::other(format!("{why:#}")))?.into(),
+            );
         }
         settings.into_iter().for_each(|info| session.apply(info));
         session.charge_next_move(launched.elapsed());
@@ -80,11 +84,16 @@ fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session:
         let _ = catch_unwind(AssertUnwindSafe(|| read_commands(input, &readers_end)));
         readers_end.close();
     })?;
-    let mut output = Output::new(output);
+    let (mut output, mut yixin) = (Output::new(output), Yixin::default());
     while let Some((command, interrupt)) = queue.pop() {
-        if dispatch::execute(command, &interrupt, &mut session, &mut output).is_break() || output.is_closed()
-        {
+        let exchange = Exchange::new(&interrupt, &mut session, &mut output);
+        if exchange.execute(command, &mut yixin).is_break() || output.is_closed() {
             break;
+        }
+        if session.takes_up_pondering()
+            && let Some(stop) = queue.until_next_command()
+        {
+            session.ponder(stop);
         }
     }
     queue.close();

@@ -1,10 +1,11 @@
 //! Turns lines into commands. Only a block, such as BOARD ... DONE, spans several lines.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use super::command::{self, Command, Field, Request, first_word, quote};
 use super::info::Info;
 use super::lines::{LONGEST_LINE, Line};
+use super::yixin;
 use crate::game::Point;
 use crate::games::Size;
 
@@ -15,19 +16,61 @@ pub(super) struct Parser {
     block: Option<Block>,
 }
 
-/// A command whose DONE has not come yet.
-enum Block {
-    Board(Vec<(Point, Field)>),
-    /// Already answered, so its other lines are dropped.
-    Refused,
+/// A command whose body has not ended yet.
+pub(super) enum Block {
+    Cells(Body<(Point, Field)>),
+    Points(Body<Point>),
+    /// Refused, or not supported, so its lines are dropped up to DONE.
+    Skipped,
+    /// The next line is dropped, whatever it holds.
+    SkippedLine,
+}
+
+/// The lines of a block so far, and the command that they will make.
+pub(super) struct Body<T> {
+    name: &'static str,
+    lines: Vec<T>,
+    command: fn(Vec<T>) -> Command,
+}
+
+impl Block {
+    pub fn cells(name: &'static str, command: fn(Vec<(Point, Field)>) -> Command) -> Block {
+        Block::Cells(Body { name, lines: Vec::new(), command })
+    }
+
+    pub fn points(name: &'static str, command: fn(Vec<Point>) -> Command) -> Block {
+        Block::Points(Body { name, lines: Vec::new(), command })
+    }
+
+    fn add(&mut self, line: &Line) -> Result<()> {
+        match self {
+            Block::Cells(body) => body.add(line, command::parse_cell),
+            Block::Points(body) => body.add(line, command::parse_stone),
+            Block::Skipped | Block::SkippedLine => Ok(()),
+        }
+    }
+}
+
+impl<T> Body<T> {
+    fn add(&mut self, line: &Line, parse: fn(&str) -> Result<T>) -> Result<()> {
+        let read = || {
+            ensure!(!line.too_long, too_long());
+            ensure!(
+                self.lines.len() < MOST_CELLS,
+                "more lines than cells; the largest board has {MOST_CELLS}"
+            );
+            parse(&line.text).with_context(|| quote(&line.text))
+        };
+        let item = read().with_context(|| format!("{} line {}", self.name, self.lines.len() + 1))?;
+        self.lines.push(item);
+        Ok(())
+    }
 }
 
 /// What a line means outside a block.
-enum Meaning {
+pub(super) enum Meaning {
     Command(Command),
     Opens(Block),
-    /// A command that we do not know, but whose body we know to skip.
-    OpensUnknown,
     Done,
     Nothing,
     Unknown,
@@ -36,7 +79,9 @@ enum Meaning {
 impl Parser {
     /// Takes one line, and emits the commands that it completes.
     pub fn feed(&mut self, line: &Line, mut emit: impl FnMut(Command)) {
-        let unknown = || Command::Unknown(quote(first_word(&line.text).0));
+        if self.block.take_if(|block| matches!(block, Block::SkippedLine)).is_some() {
+            return;
+        }
         match meaning(line) {
             Meaning::Nothing => {}
             // These may come at any time, and have no reply to get out of order.
@@ -49,40 +94,37 @@ impl Parser {
                 self.finish(emit);
                 self.block = Some(block);
             }
-            Meaning::OpensUnknown => {
-                self.finish(&mut emit);
-                emit(unknown());
-                self.block = Some(Block::Refused);
-            }
             Meaning::Done => match self.block.take() {
-                Some(Block::Board(cells)) => emit(Command::Move(Request::Board(cells))),
-                Some(Block::Refused) => {}
+                Some(Block::Cells(body)) => emit((body.command)(body.lines)),
+                Some(Block::Points(body)) => emit((body.command)(body.lines)),
+                Some(Block::Skipped | Block::SkippedLine) => {}
                 None => emit(Command::Invalid("DONE without BOARD".into())),
             },
-            Meaning::Unknown => match &mut self.block {
-                Some(Block::Board(cells)) => {
-                    if let Err(why) = add_cell(cells, line) {
-                        emit(Command::Invalid(format!("BOARD line {}: {why:#}", cells.len() + 1)));
-                        self.block = Some(Block::Refused);
-                    }
+            Meaning::Unknown => match self.block.as_mut().map(|block| block.add(line)) {
+                Some(Ok(())) => {}
+                Some(Err(why)) => {
+                    emit(Command::Invalid(format!("{why:#}")));
+                    self.block = Some(Block::Skipped);
                 }
-                Some(Block::Refused) => {}
                 None if line.too_long => emit(Command::Invalid(too_long())),
-                None => emit(unknown()),
+                None => emit(Command::Unknown(quote(first_word(&line.text).0))),
             },
         }
     }
 
     /// Refuses a block that will never get its DONE.
     pub fn finish(&mut self, mut emit: impl FnMut(Command)) {
-        if let Some(Block::Board(_)) = self.block.take() {
-            emit(Command::Invalid("BOARD has no DONE".into()));
+        if let Some(Block::Cells(Body { name, .. }) | Block::Points(Body { name, .. })) = self.block.take() {
+            emit(Command::Invalid(format!("{name} has no DONE")));
         }
     }
 }
 
 fn meaning(line: &Line) -> Meaning {
     let (word, rest) = first_word(&line.text);
+    if let Some(meaning) = yixin::command::meaning(word, rest).filter(|_| !line.too_long) {
+        return meaning;
+    }
     let checked =
         |command: Result<Command>| command.unwrap_or_else(|why| Command::Invalid(format!("{why:#}")));
     Meaning::Command(match word.to_ascii_uppercase().as_str() {
@@ -93,8 +135,10 @@ fn meaning(line: &Line) -> Meaning {
         "RESTART" => Command::Restart,
         "BEGIN" => Command::Move(Request::Begin),
         "TURN" => checked(command::parse_target(rest).map(|target| Command::Move(Request::Turn(target)))),
-        "BOARD" => return Meaning::Opens(Block::Board(Vec::new())),
-        "SWAP2BOARD" => return Meaning::OpensUnknown,
+        "BOARD" => {
+            return Meaning::Opens(Block::cells("BOARD", |cells| Command::Move(Request::Board(cells))));
+        }
+        "SWAP2BOARD" => return Meaning::Opens(Block::points("SWAP2BOARD", Command::Swap2)),
         "DONE" => return Meaning::Done,
         "TAKEBACK" => checked(command::parse_target(rest).map(Command::Takeback)),
         "PLAY" => checked(command::parse_target(rest).map(Command::Play)),
@@ -109,13 +153,6 @@ fn meaning(line: &Line) -> Meaning {
         "END" => Command::End,
         _ => return Meaning::Unknown,
     })
-}
-
-fn add_cell(cells: &mut Vec<(Point, Field)>, line: &Line) -> Result<()> {
-    anyhow::ensure!(!line.too_long, too_long());
-    anyhow::ensure!(cells.len() < MOST_CELLS, "more lines than cells; the largest board has {MOST_CELLS}");
-    cells.push(command::parse_cell(&line.text).map_err(|why| why.context(quote(&line.text)))?);
-    Ok(())
 }
 
 fn too_long() -> String {

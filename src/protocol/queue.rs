@@ -39,6 +39,8 @@ struct State {
     searching: bool,
     /// Until then, what arrives is part of the same script as the newest request.
     script_until: Option<Instant>,
+    /// Ends the thinking that fills the wait for the next command.
+    idle: Stop,
     closed: bool,
 }
 
@@ -46,6 +48,7 @@ impl Queue {
     /// Adds a command that came at `arrived`, waiting while the queue is full.
     pub fn push(&self, command: Command, arrived: Instant) {
         let mut state = self.lock();
+        state.idle.raise();
         match command {
             Command::Stop => return state.stop_all(),
             Command::End | Command::Info(Info::TurnTime(Some(Duration::ZERO))) => {
@@ -56,7 +59,7 @@ impl Queue {
                     request.stop.raise();
                 }
             }
-            Command::Move(_) => {
+            _ if command.is_search() => {
                 state.requests.push_back(Interrupt::default());
                 state.script_until = state.script_until.max(Some(arrived + SCRIPT_GAP));
             }
@@ -84,15 +87,24 @@ impl Queue {
         }
         let command = state.commands.pop_front()?;
         state.heap_bytes -= command.heap_bytes();
-        state.searching = matches!(command, Command::Move(_));
+        state.searching = command.is_search();
         self.changed.notify_all();
         let interrupt = state.requests.front().filter(|_| state.searching).cloned();
         Some((command, interrupt.unwrap_or_default()))
     }
 
+    /// A switch that the next command, or the end of input, raises. `None` if either has come.
+    pub fn until_next_command(&self) -> Option<Stop> {
+        let mut state = self.lock();
+        state.idle = Stop::default();
+        (state.commands.is_empty() && !state.closed).then(|| state.idle.clone())
+    }
+
     /// Tells the other thread to wait for this one no longer.
     pub fn close(&self) {
-        self.lock().closed = true;
+        let mut state = self.lock();
+        state.closed = true;
+        state.idle.raise();
         self.changed.notify_all();
     }
 
@@ -149,6 +161,15 @@ mod tests {
         assert_eq!(effect(1, 100, Command::End), [(false, false)]);
         assert_eq!(effect(1, 100, MOVE_NOW), [(false, false)]);
         assert_eq!(effect(2, 5_000, Command::End), [(false, false); 2]);
+    }
+
+    #[test]
+    fn any_command_ends_the_wait_for_one() {
+        let queue = Queue::default();
+        let idle = queue.until_next_command().unwrap();
+        assert!(!idle.is_raised());
+        queue.push(Command::About, Instant::now());
+        assert!(idle.is_raised() && queue.until_next_command().is_none());
     }
 
     #[test]

@@ -9,20 +9,22 @@ use super::board::{Board, Setup};
 use super::command::{Field, Request, Target};
 use super::game_clock::GameClock;
 use super::info::Info;
-use crate::engine::{Engine, MAX_THREADS};
+use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS};
 use crate::game::Point;
-use crate::games::gomoku::eval::Network;
 use crate::games::{Ending, Position, Rule, Size, Variant, notation};
-use crate::search::{Limits, Report, Stop};
+use crate::search::{Limits, Stop};
 
 /// A method that fails leaves the board and the settings as they were.
 #[derive(Default)]
 pub(super) struct Session {
-    engine: Engine,
+    pub engine: Engine,
     choice: Choice,
     board: Board,
     limits: Limits,
     clock: GameClock,
+    ponders: bool,
+    /// We have just moved, and the game goes on.
+    awaits_reply: bool,
     /// Work done since the last move, which the manager's clock puts on the next one.
     unpaid: Duration,
     /// INFO has no reply, so its faults wait here for a move request: the newest for each key.
@@ -60,14 +62,33 @@ impl Choice {
 }
 
 impl Session {
-    pub fn use_network(&mut self, network: Network) {
-        self.engine.use_network(network.into());
-    }
-
     /// Begins a game on a board of this size. Every setting is kept.
     pub fn start(&mut self, size: Size) {
         self.choice.size = Some(size);
         self.restart();
+    }
+
+    /// Empties the board, within one game.
+    pub fn clear_board(&mut self, size: Size) {
+        (self.choice.size, self.board) = (Some(size), Board::default());
+    }
+
+    pub fn set_board(&mut self, cells: &[(Point, Field)]) -> Result<()> {
+        self.board = Board::from_cells(self.choice.setup(), cells)?;
+        Ok(())
+    }
+
+    pub fn variant(&self) -> Variant {
+        self.choice.setup().variant
+    }
+
+    pub fn size(&self) -> Size {
+        self.choice.setup().size
+    }
+
+    /// The points that the engine is not to play.
+    pub fn excluded(&mut self) -> &mut Vec<Point> {
+        &mut self.limits.excluded
     }
 
     pub fn restart(&mut self) {
@@ -97,6 +118,7 @@ impl Session {
             }
             Info::Seed(seed) => options.seed = Some(seed),
             Info::Strength(level) => options.strength = level,
+            Info::Pondering(ponders) => self.ponders = ponders,
             Info::Rule { rule, continuous } => {
                 (self.choice.rule, self.choice.continuous) = (rule, continuous)
             }
@@ -138,6 +160,7 @@ impl Session {
     pub fn place(&mut self, mover: Field, target: Target) -> Result<Point> {
         let setup = self.choice.setup();
         let (point, ending) = self.board.place(setup, mover, target)?;
+        self.awaits_reply = mover == Field::Ours && ending.is_none();
         self.messages.extend(ending.map(|ending| describe(ending, point, setup)));
         Ok(point)
     }
@@ -156,7 +179,7 @@ impl Session {
                 ensure!(self.board.is_empty(), "BEGIN needs an empty board; send RESTART first")
             }
             Request::Turn(target) => drop(self.place(Field::Theirs, target)?),
-            Request::Board(cells) => self.board = Board::from_cells(setup, &cells)?,
+            Request::Board(cells) => self.set_board(&cells)?,
         }
         if self.introduced.replace(setup) != Some(setup) {
             let continuous = if setup.continuous { ", continuous" } else { "" };
@@ -166,16 +189,33 @@ impl Session {
         Ok(())
     }
 
-    /// Searches and plays our move, whose request left the queue at `taken`.
-    pub fn make_move(&mut self, taken: Instant, stop: Stop, progress: impl FnMut(&Report)) -> Result<Report> {
+    /// Runs `search` with us to move, on the clock of a request that left the queue at `taken`.
+    pub fn think<T>(
+        &mut self,
+        taken: Instant,
+        stop: Stop,
+        search: impl FnOnce(&mut Engine, &Position, &Limits) -> Result<T>,
+    ) -> Result<T> {
         let position = self.board.position(self.choice.setup(), Field::Ours)?;
         let started = taken.checked_sub(std::mem::take(&mut self.unpaid)).unwrap_or(taken);
         let (time_left, increment) = (self.clock.left(), self.clock.increment);
         let limits = Limits { time_left, increment, started: Some(started), stop, ..self.limits.clone() };
-        let report = self.engine.search(&position, &limits, progress)?;
-        self.place(Field::Ours, Target::Point(report.best_move()))?;
+        let found = search(&mut self.engine, &position, &limits)?;
         self.clock.charge(started.elapsed());
-        Ok(report)
+        Ok(found)
+    }
+
+    /// Whether to ponder now. It is said once for each move of ours.
+    pub fn takes_up_pondering(&mut self) -> bool {
+        std::mem::take(&mut self.awaits_reply) && self.ponders && self.engine.options.strength == MAX_STRENGTH
+    }
+
+    /// Searches the opponent's choices until `stop`. What it learns stays in the table.
+    pub fn ponder(&mut self, stop: Stop) {
+        let limits = Limits { depth: Some(u32::MAX), analysis: true, stop, ..Limits::default() };
+        let position = self.board.position(self.choice.setup(), Field::Theirs);
+        // Whatever is wrong with the position is said at the next request.
+        let _ = position.and_then(|position| self.engine.search(&position, &limits, |_| {}));
     }
 }
 

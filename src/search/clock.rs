@@ -53,6 +53,11 @@ impl Clock {
         self.limit
     }
 
+    /// The time that this move should take.
+    pub fn usual(&self) -> Option<Duration> {
+        self.aim.or(self.limit)
+    }
+
     pub fn is_out(&self) -> bool {
         self.limit.is_some_and(|limit| self.elapsed() >= limit)
     }

@@ -105,6 +105,12 @@ impl Table {
         self.words.prefer_huge_pages(time);
     }
 
+    /// Judged by the first few slots.
+    pub fn percent_full(&self) -> usize {
+        let sample = &self.words[..self.words.len().min(1000 * SLOT_WORDS)];
+        100 * sample.iter().filter(|word| word.load(Relaxed) != 0).count() / sample.len()
+    }
+
     /// Marks all that is stored as one search older.
     pub fn begin_search(&mut self) {
         self.age = (self.age + 1) % AGES;

@@ -22,6 +22,10 @@ In a game, type a move or one of these:
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Action {
     Move(Point),
+    /// In swap2.
+    TakeBlack,
+    /// In swap2.
+    AddTwo,
     Undo,
     Hint,
     Resign,
@@ -42,6 +46,8 @@ impl Action {
         Ok(match word.to_ascii_lowercase().as_str() {
             "" => bail!("type a move, such as {}, or help", example(position)),
             "undo" | "u" => Action::Undo,
+            "black" | "swap" => Action::TakeBlack,
+            "add" => Action::AddTwo,
             "hint" => Action::Hint,
             "resign" => Action::Resign,
             "save" => Action::Save(path),

@@ -7,6 +7,7 @@ mod player;
 mod saving;
 mod screen;
 mod sitting;
+mod swap2;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -47,6 +48,9 @@ pub(super) struct Options {
     /// Go on with the last unfinished game
     #[arg(long, conflicts_with = "load")]
     resume: bool,
+    /// Settle the opening and the colours by swap2; --black names who places the first stones
+    #[arg(long, conflicts_with_all = ["load", "resume"])]
+    swap2: bool,
     /// Use plain lines even in a terminal
     #[arg(long)]
     plain: bool,
@@ -90,6 +94,9 @@ impl Options {
             for (seat, player) in sitting.players.iter_mut().zip(named) {
                 *seat = player.unwrap_or(seat.clone());
             }
+        }
+        if self.swap2 {
+            sitting.use_swap2()?;
         }
         if let Some(strength) = self.strength {
             sitting.engine.options.strength = strength;

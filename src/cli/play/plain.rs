@@ -22,8 +22,8 @@ pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
     let (mut lines, mut shown) = (Lines::new(io::stdin()), None);
     loop {
         while sitting.is_engines_turn() {
-            let point = sitting.think(&Stop::default())?;
-            say(&sitting.play_engines_move(point))?;
+            let actions = sitting.think(&Stop::default())?;
+            say(&sitting.apply_all(actions)?)?;
         }
         let picture = picture(sitting);
         if shown.as_ref() != Some(&picture) {

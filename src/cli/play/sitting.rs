@@ -8,7 +8,8 @@ use fastrand::Rng;
 use super::action::{Action, HELP};
 use super::player::Player;
 use super::saving;
-use crate::engine::{Engine, MAX_STRENGTH};
+use super::swap2::Negotiation;
+use crate::engine::{Engine, MAX_STRENGTH, Swap2};
 use crate::game::{Outcome, Point, Side};
 use crate::games::notation::{move_name, side_name};
 use crate::games::{Ending, IllegalMove, Position, Variant};
@@ -29,6 +30,11 @@ pub(super) struct Sitting {
     pub kept: Result<bool>,
     limits: Limits,
     resigned: Option<Side>,
+    /// Whether new games begin with swap2, and the one in progress.
+    uses_swap2: bool,
+    negotiation: Option<Negotiation>,
+    /// The stones that swap2 settled, which cannot be taken back.
+    settled: usize,
     /// The file that `save` may replace without being told to.
     own_file: Option<PathBuf>,
     rng: Rng,
@@ -45,9 +51,24 @@ impl Sitting {
             kept: Ok(false),
             limits,
             resigned: None,
+            uses_swap2: false,
+            negotiation: None,
+            settled: 0,
             own_file: None,
             rng,
         }
+    }
+
+    pub fn use_swap2(&mut self) -> Result<()> {
+        Swap2::check_stage(self.position.variant(), self.position.stones().len())?;
+        (self.uses_swap2, self.negotiation) = (true, Some(Negotiation::default()));
+        Ok(())
+    }
+
+    /// The seat of the player who is to act.
+    fn seat(&self) -> Side {
+        self.negotiation
+            .map_or(self.position.turn(), |negotiation| negotiation.seat(self.position.stones().len()))
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -63,7 +84,7 @@ impl Sitting {
     }
 
     pub fn is_engines_turn(&self) -> bool {
-        !self.is_over() && self.players[self.position.turn().index()] == Player::Engine
+        !self.is_over() && self.players[self.seat().index()] == Player::Engine
     }
 
     /// The side's colour is added only if the two names are the same.
@@ -80,7 +101,14 @@ impl Sitting {
     /// Whose turn it is, or the result.
     pub fn status(&self) -> String {
         match (self.outcome(), self.resigned, self.position.ending()) {
-            (None, ..) => format!("{} to move", self.title(self.position.turn())),
+            (None, ..) => match self.negotiation {
+                Some(negotiation) => format!(
+                    "{}: {}",
+                    self.name(self.seat()),
+                    negotiation.prompt(self.position.stones().len())
+                ),
+                None => format!("{} to move", self.title(self.seat())),
+            },
             (Some(Outcome::Draw), ..) => "The game is a draw".into(),
             (Some(Outcome::Win(side)), Some(_), _) => format!("{} wins by resignation", self.name(side)),
             (Some(Outcome::Win(side)), _, Some(Ending::Foul(foul))) => {
@@ -90,11 +118,23 @@ impl Sitting {
         }
     }
 
-    /// Does a person's action, and says what happened. After an error nothing has changed.
+    /// Does an action, and says what happened. After an error nothing has changed.
     /// `stop` cuts a hint's search short.
     pub fn apply(&mut self, action: Action, stop: &Stop) -> Result<String> {
         let said = match action {
             Action::Move(point) => self.check(point).map(|()| self.place(point))?,
+            Action::TakeBlack => {
+                ensure!(self.is_choosing(), "there is no colour to choose now");
+                self.take_colour(Side::Black)
+            }
+            Action::AddTwo => {
+                let negotiation = self.negotiation.as_mut().context("stones are added only in swap2")?;
+                negotiation.add_two(self.position.stones().len())?;
+                format!("{} adds two stones", self.name(self.seat()))
+            }
+            Action::Hint | Action::Save(_) if self.negotiation.is_some() => {
+                bail!("the colours must be chosen first")
+            }
             Action::Undo => self.undo()?,
             Action::Resign => {
                 ensure!(!self.is_over() && self.has_person(), "there is no game to resign");
@@ -105,6 +145,9 @@ impl Sitting {
             Action::Again => {
                 self.begin(Position::new(self.position.variant(), self.position.size())?, None);
                 self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
+                if self.uses_swap2 {
+                    self.use_swap2()?;
+                }
                 "A new game".into()
             }
             Action::Hint => return self.give_hint(stop),
@@ -120,8 +163,24 @@ impl Sitting {
         Ok(said)
     }
 
-    /// The engine's choice for the side to move.
-    pub fn think(&mut self, stop: &Stop) -> Result<Point> {
+    /// What the engine does on its turn.
+    pub fn think(&mut self, stop: &Stop) -> Result<Vec<Action>> {
+        if self.negotiation.is_none() {
+            return Ok(vec![Action::Move(self.good_move(stop)?)]);
+        }
+        Ok(
+            match self.engine.swap2(&self.position, &Limits { stop: stop.clone(), ..self.limits.clone() })? {
+                Swap2::TakeBlack => vec![Action::TakeBlack],
+                Swap2::TakeWhite(point) => vec![Action::Move(point)],
+                Swap2::Offer(points) => {
+                    let adds = (!self.position.stones().is_empty()).then_some(Action::AddTwo);
+                    adds.into_iter().chain(points.into_iter().map(Action::Move)).collect()
+                }
+            },
+        )
+    }
+
+    fn good_move(&mut self, stop: &Stop) -> Result<Point> {
         let is_full_strength = self.engine.options.strength == MAX_STRENGTH;
         let varies = is_full_strength
             && self.position.stones().len() < VARIED_PLIES
@@ -138,17 +197,29 @@ impl Sitting {
         Ok(self.rng.choice(equals).map_or(report.best_move(), |line| line.moves[0]))
     }
 
-    /// Plays what [`Sitting::think`] chose.
-    pub fn play_engines_move(&mut self, point: Point) -> String {
-        let said = self.place(point);
-        self.after_change();
+    /// Does what [`Sitting::think`] chose.
+    pub fn apply_all(&mut self, actions: Vec<Action>) -> Result<String> {
+        let said: Result<Vec<_>> =
+            actions.into_iter().map(|action| self.apply(action, &Stop::default())).collect();
+        Ok(said?.join("; "))
+    }
+
+    fn is_choosing(&self) -> bool {
+        self.negotiation.is_some_and(|negotiation| negotiation.is_choosing(self.position.stones().len()))
+    }
+
+    /// Ends swap2, seating the player who is to act at `colour`.
+    fn take_colour(&mut self, colour: Side) -> String {
+        let seat = self.seat();
+        let said = format!("{} takes {colour}", self.name(seat));
+        self.players.rotate_left(usize::from(seat != colour));
+        (self.negotiation, self.settled) = (None, self.position.stones().len());
         said
     }
 
     /// A foul is refused like any other slip, unless there is nothing else to play.
     fn check(&self, point: Point) -> Result<()> {
         ensure!(!self.is_over(), "the game is over; type again for another, or undo");
-        ensure!(!self.is_engines_turn(), "it is the engine's turn");
         let name = move_name(self.position.variant(), point);
         match self.position.check(point) {
             Err(IllegalMove::Occupied) => bail!("{name} is occupied"),
@@ -166,18 +237,16 @@ impl Sitting {
     }
 
     fn place(&mut self, point: Point) -> String {
-        let said = format!(
-            "{} plays {}",
-            self.name(self.position.turn()),
-            move_name(self.position.variant(), point)
-        );
+        let choice = if self.is_choosing() { self.take_colour(Side::White) + "; " } else { String::new() };
+        let said =
+            format!("{choice}{} plays {}", self.name(self.seat()), move_name(self.position.variant(), point));
         self.position.place(point).expect("the move was checked");
         said
     }
 
     /// The side to move, unless that is the engine.
     fn person_to_act(&self) -> Side {
-        let turn = self.position.turn();
+        let turn = self.seat();
         if self.players[turn.index()] == Player::Engine { !turn } else { turn }
     }
 
@@ -186,9 +255,7 @@ impl Sitting {
         if self.resigned.take().is_some() {
             return Ok("The game goes on".into());
         }
-        let by_person = |&ply: &usize| self.players[Side::after(ply).index()] != Player::Engine;
-        let ply =
-            (0..self.position.stones().len()).rfind(by_person).context("there is no move to take back")?;
+        let ply = self.last_move_of_a_person().context("there is no move to take back")?;
         let names: Vec<String> = self.position.stones()[ply..]
             .iter()
             .map(|&point| move_name(self.position.variant(), point))
@@ -199,10 +266,16 @@ impl Sitting {
         Ok(format!("Took back {}", names.join(" and ")))
     }
 
+    /// Its ply. The stones of swap2 are nobody's moves.
+    fn last_move_of_a_person(&self) -> Option<usize> {
+        let by_person = |&ply: &usize| self.players[Side::after(ply).index()] != Player::Engine;
+        (self.settled..self.position.stones().len()).rfind(by_person).filter(|_| self.negotiation.is_none())
+    }
+
     fn give_hint(&mut self, stop: &Stop) -> Result<String> {
         ensure!(!self.is_over(), "the game is over");
         let level = std::mem::replace(&mut self.engine.options.strength, MAX_STRENGTH);
-        let hint = self.think(stop);
+        let hint = self.good_move(stop);
         self.engine.options.strength = level;
         let hint = *self.hint.insert(hint?);
         Ok(format!("Hint: {}", move_name(self.position.variant(), hint)))
@@ -256,14 +329,14 @@ impl Sitting {
 
     fn begin(&mut self, position: Position, resigned: Option<Side>) {
         (self.position, self.resigned, self.own_file) = (position, resigned, None);
+        (self.negotiation, self.settled) = (None, 0);
         self.engine.forget();
     }
 
     /// Keeps the game at once, so that no way of leaving can lose it.
     fn after_change(&mut self) {
         self.hint = None;
-        let person_has_moved = |ply: usize| self.players[Side::after(ply).index()] != Player::Engine;
-        if !self.is_over() && (0..self.position.stones().len()).any(person_has_moved) {
+        if !self.is_over() && self.last_move_of_a_person().is_some() {
             self.kept = saving::keep_unfinished(&self.record()).map(|()| true);
         } else if matches!(std::mem::replace(&mut self.kept, Ok(false)), Ok(true)) {
             saving::drop_unfinished();

@@ -75,9 +75,9 @@ impl Interface {
     fn play(&mut self, sitting: &mut Sitting) -> Result<()> {
         loop {
             if sitting.is_engines_turn() {
-                let Some(point) = self.meanwhile(sitting, Sitting::think)? else { return Ok(()) };
-                self.screen.cursor = *point.as_ref().unwrap_or(&self.screen.cursor);
-                self.screen.message = sitting.play_engines_move(point?);
+                let Some(actions) = self.meanwhile(sitting, Sitting::think)? else { return Ok(()) };
+                self.screen.message = sitting.apply_all(actions?)?;
+                self.follow(sitting);
                 continue;
             }
             if sitting.position.variant() == Variant::ConnectFour {
@@ -98,11 +98,16 @@ impl Interface {
                 Some(action) => action.and_then(|action| sitting.apply(action, &Stop::default())),
             };
             if said.is_ok() {
-                self.screen.cursor =
-                    sitting.hint.or(sitting.position.stones().last().copied()).unwrap_or(self.screen.cursor);
+                self.follow(sitting);
             }
             self.screen.message = said.unwrap_or_else(plain::apology);
         }
+    }
+
+    /// Moves the cursor to the hint or the last stone.
+    fn follow(&mut self, sitting: &Sitting) {
+        self.screen.cursor =
+            sitting.hint.or(sitting.position.stones().last().copied()).unwrap_or(self.screen.cursor);
     }
 
     /// Runs a search while keeping the screen alive. Esc hurries it; `None` if the person leaves.

@@ -1,0 +1,31 @@
+//! The search as Yixin-Board shows it while it runs.
+
+use crate::game::Point;
+use crate::protocol::output::Output;
+use crate::search::Report;
+
+/// Bits of `INFO show_detail`. Other managers take an INFO line for a move, so both start off.
+const REALTIME: u32 = 1;
+const INFO_BLOCKS: u32 = 2;
+
+pub(super) fn show(detail: u32, report: &Report, output: &mut Output) {
+    if detail & REALTIME != 0 {
+        output.message("REALTIME REFRESH");
+        for line in &report.lines {
+            let state = if line.score.is_loss() { "LOSE" } else { "DONE" };
+            output.message(format_args!("REALTIME {state} {}", line.moves[0]));
+        }
+        output.message(format_args!("REALTIME BEST {}", report.best_move()));
+        output.message(format_args!("REALTIME VAL {}", report.score().value()));
+    }
+    for (rank, line) in report.lines.iter().enumerate().filter(|_| detail & INFO_BLOCKS != 0) {
+        let moves: Vec<String> = line.moves.iter().map(Point::to_string).collect();
+        output.line(format_args!("INFO PV {rank}"));
+        output.line(format_args!("INFO NUMPV {}", report.lines.len()));
+        output.line(format_args!("INFO DEPTH {}", report.depth));
+        output.line(format_args!("INFO EVAL {}", line.score));
+        output.line(format_args!("INFO WINRATE {:.3}", line.score.win_chance()));
+        output.line(format_args!("INFO BESTLINE {}", moves.join(" ")));
+        output.line("INFO PV DONE");
+    }
+}
