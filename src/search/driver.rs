@@ -17,6 +17,9 @@ const DEEPEST_ITERATION: u32 = 250;
 /// Iterations spent after a proof, looking for a faster win or a slower loss.
 const ITERATIONS_AFTER_PROOF: u32 = 6;
 
+/// Hears of each finished iteration.
+type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
+
 /// All that a search needs besides the position.
 #[derive(Clone, Copy)]
 pub(crate) struct Driver<'a> {
@@ -37,11 +40,11 @@ impl Driver<'_> {
     }
 
     /// Searches with one thread for each of `searches`, which all hold the same position.
-    /// `progress` hears of each finished iteration. Even after a panic the report holds a legal move.
+    /// Even after a panic the report holds a legal move.
     pub fn run<N: NodeSearch>(
         self,
         searches: &mut [N],
-        progress: &mut dyn FnMut(&Report<N::Move>),
+        progress: Progress<N::Move>,
     ) -> Report<N::Move> {
         self.table.prepare_for(self.clock.limit().unwrap_or_default());
         let control = Control::new(self.limits, self.clock);
@@ -83,16 +86,16 @@ impl Driver<'_> {
         search: &mut N,
         moves: &[N::Move],
         control: &Control,
-        mut progress: Option<&mut dyn FnMut(&Report<N::Move>)>,
+        mut progress: Option<Progress<N::Move>>,
     ) -> Report<N::Move> {
         let mut worker = Worker::new(self.table, control);
         let mut root = Root::new(search, moves, self.lines);
         let mut pace = Pace::default();
-        let mut depth = 0;
+        let (mut depth, mut before) = (0, root.best());
         // The panic hook has told of the fault. What the finished searches found still stands.
         let _ = catch_unwind(AssertUnwindSafe(|| {
             while depth < self.limits.depth.unwrap_or(u32::MAX).clamp(1, DEEPEST_ITERATION) {
-                let before = root.best();
+                before = root.best();
                 let Ok(exact) = root.deepen(&mut worker, depth + 1) else { return };
                 depth += 1;
                 pace.record(before, root.best(), root.proven_plies().is_some());
@@ -116,7 +119,7 @@ impl Driver<'_> {
             }
             control.finished.raise();
         }));
-        root.avoid_proven_loss();
+        root.avoid_proven_loss(before.1);
         self.report(&mut worker, depth, root.lines())
     }
 

@@ -170,13 +170,14 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         self.search.search_move(worker, mv, depth, window)
     }
 
-    /// After an interrupted iteration, drops a favourite that has just been proved to lose.
-    pub fn avoid_proven_loss(&mut self) {
+    /// After an interrupted iteration, trades a favourite just proved to lose for a move that has held
+    /// so far. That move can be no better than `estimate`, the score before the iteration.
+    pub fn avoid_proven_loss(&mut self, estimate: Score) {
         if self.moves[0].score.is_loss()
-            && let Some(at) = self.moves.iter().position(|root| !root.score.is_loss())
+            && let Some(at) = self.moves.iter().position(|root| !root.score.is_loss() && root.nodes > 0)
         {
             self.moves[..=at].rotate_right(1);
-            self.moves[0].score = self.moves[0].score.min(Score::DRAW);
+            self.moves[0].score = Score::estimate(self.moves[0].score.min(estimate).value());
         }
     }
 }
