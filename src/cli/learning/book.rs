@@ -20,10 +20,10 @@ pub(in crate::cli) struct Options {
     #[arg(long, value_name = "STONES", default_value_t = 2, value_parser = clap::value_parser!(u8).range(..=10))]
     full: u8,
     /// Follow the wins of those with fewer stones than this, against every reply
-    #[arg(long, value_name = "STONES", default_value_t = 1)]
+    #[arg(long, value_name = "STONES", default_value_t = 2)]
     wins: u8,
     /// Stop following a win once the solver finds it in this many nodes
-    #[arg(long, value_name = "NODES", default_value_t = 1_000_000)]
+    #[arg(long, value_name = "NODES", default_value_t = 200_000)]
     quick: u64,
     #[command(flatten)]
     solver: SolverOptions,

@@ -138,6 +138,6 @@ mod tests {
                 }
             }
         }
-        assert!(compared > 20);
+        assert!(compared > 100);
     }
 }
