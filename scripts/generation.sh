@@ -12,11 +12,12 @@ if [ $# -ne 2 ]; then
   echo "usage: $0 FOLDER NUMBER" >&2
   exit 2
 fi
-readonly folder=$1 pentad=${PENTAD:-pentad} pbrain=${PBRAIN:-pbrain-pentad}
+mkdir -p "$1"
+# Engines run in their own folder, so they need whole paths.
+folder=$(cd "$1" && pwd)
 declare -ri number=$2
-readonly stem=$folder/generation-$number
+readonly stem=$folder/generation-$number pentad=${PENTAD:-pentad} pbrain=${PBRAIN:-pbrain-pentad}
 
-mkdir -p "$folder"
 [ -f "$folder/best.nn" ] || cp "$(dirname "$0")/../networks/pentad.nn" "$folder/best.nn"
 # A copy, so that a rerun after the promotion still finds the network that played.
 [ -f "$stem.teacher.nn" ] || cp "$folder/best.nn" "$stem.teacher.nn"
@@ -30,7 +31,20 @@ for file in "$folder"/generation-{$((number - 2)),$((number - 1)),"$number"}.gam
 done
 "$pentad" train "${games[@]}" --out "$stem.nn" --epochs "${EPOCHS:-4}"
 
+# A fixed-node pair of games repeats if its opening does, so each pair gets its own.
+declare -ri test_games=${TEST_GAMES:-2000}
+if [ ! -f "$stem.openings" ]; then
+  "$pentad" openings --count $(((test_games + 1) / 2)) --nodes 5000 --balance 80 --seed "$number" >"$stem.partial"
+  mv "$stem.partial" "$stem.openings"
+fi
 "$pentad" match "$pbrain" "$pbrain" --set 1:name=new --set 2:name=old \
   --set "1:arg=--network=$stem.nn" --set "2:arg=--network=$stem.teacher.nn" \
-  --nodes "${TEST_NODES:-20000}" --games "${TEST_GAMES:-2000}" --sprt 0,15 \
-  --out "$stem.jsonl"
+  --nodes "${TEST_NODES:-20000}" --games "$test_games" --sprt 0,15 --openings "$stem.openings" \
+  --concurrency "$(getconf _NPROCESSORS_ONLN)" --out "$stem.jsonl"
+
+if [[ $("$pentad" report --json "$stem.jsonl") == *'"verdict":"H1"'* ]]; then
+  cp "$stem.nn" "$folder/best.nn"
+  echo "generation $number is promoted to $folder/best.nn"
+else
+  echo "generation $number is not promoted"
+fi

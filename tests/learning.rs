@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
+const CHECKPOINT_V1_STATE_BYTES: usize = 4_118_784;
 const SELFPLAY: &str = "selfplay --nodes 100 --boards freestyle:9,renju:9x8 --threads 1 --json";
 
 /// Runs `pentad` in `folder`, and gives its stdout, or its stderr if it fails.
@@ -77,6 +78,13 @@ fn version_1_files_still_open() {
     let folder = folder_with_sample("selfplay-v1.games");
     let said = pentad(&folder, "train selfplay-v1.games --out new.nn --epochs 1").unwrap();
     assert!(said.starts_with("4 games"), "{said}");
+
+    // A whole checkpoint has 4 MB, so the sample is one with zero weights, less those and its checksum.
+    let mut checkpoint = fs::read("tests/samples/checkpoint-v1.head").unwrap();
+    checkpoint.resize(checkpoint.len() + CHECKPOINT_V1_STATE_BYTES, 0);
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    fs::write(folder.path().join("old"), checkpoint).unwrap();
+    pentad(&folder, "train selfplay-v1.games --out other.nn --epochs 1 --from old").unwrap();
 
     let folder = folder_with_sample("network-v1.nn");
     assert!(

@@ -45,6 +45,9 @@ impl Player {
         driver: Driver,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
+        // Twice as deep as the board has room leaves nothing to find, reductions and all.
+        let depth = driver.limits.depth.unwrap_or(u32::MAX).min(2 * position.empty_cells() as u32);
+        let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
         let mut report = self.run(rule, position, driver, progress);
         for line in
             report.lines.iter_mut().filter(|_| driver.limits.analysis && !driver.limits.stop.is_raised())

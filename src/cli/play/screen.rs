@@ -175,7 +175,8 @@ impl Screen {
             }
         });
         let glyph = match mark.content {
-            Content::Stone(_) if !matches!(variant, Variant::TicTacToe { .. }) => '●',
+            // The shapes differ too, for those who cannot tell the colours apart.
+            Content::Stone(side) if !matches!(variant, Variant::TicTacToe { .. }) => ['●', '○'][side.index()],
             Content::Empty => '·',
             _ => mark.letter(),
         };
