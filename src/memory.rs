@@ -1,9 +1,9 @@
 //! Large zeroed tables, and the hints that make them fast.
 
 use std::ops::Deref;
-use std::sync::atomic::AtomicU64;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
 const LINE_WORDS: usize = CACHE_LINE / size_of::<u64>();
 
@@ -28,12 +28,13 @@ impl ZeroedWords {
         ZeroedWords { allocation, start, len }
     }
 
-    /// Asks that pages not yet touched be huge ones, if `time` can pay for them. They make probes
-    /// faster, but a virtual machine can take milliseconds to supply each.
-    pub fn prefer_huge_pages(&self, time: Duration) {
-        const WORDS_PER_MS: usize = 10_000;
-        if time.as_millis() >= (self.len / WORDS_PER_MS) as u128 {
-            ask_for_huge_pages(self);
+    /// Takes the memory as huge pages, one by one, for as long as `has_time`. They make probes faster,
+    /// but a virtual machine can take milliseconds to supply each, which a search cannot watch for.
+    pub fn take_huge_pages(&self, has_time: impl Fn() -> bool) {
+        let skipped = self.as_ptr().addr().wrapping_neg() % HUGE_PAGE / size_of::<u64>();
+        let pages = self[skipped.min(self.len)..].chunks_exact(HUGE_PAGE / size_of::<u64>());
+        for page in pages.take_while(|page| has_time() && ask_for_huge_page(page)) {
+            page[0].swap(page[0].load(Relaxed), Relaxed);
         }
     }
 }
@@ -47,20 +48,17 @@ impl Deref for ZeroedWords {
     }
 }
 
+/// Whether the system will make `page`, which is aligned and of the right size, a huge one.
 #[cfg(target_os = "linux")]
-fn ask_for_huge_pages(words: &[AtomicU64]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let skipped = words.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-    let bytes = size_of_val(words).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if bytes > 0 {
-        let start = words.as_ptr().cast_mut().wrapping_byte_add(skipped);
-        // SAFETY: the range lies inside `words`, and this advice changes no contents.
-        unsafe { libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE) };
-    }
+fn ask_for_huge_page(page: &[AtomicU64]) -> bool {
+    // SAFETY: the range is exactly `page`, and this advice changes no contents.
+    unsafe { libc::madvise(page.as_ptr().cast_mut().cast(), size_of_val(page), libc::MADV_HUGEPAGE) == 0 }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages(_: &[AtomicU64]) {}
+fn ask_for_huge_page(_: &[AtomicU64]) -> bool {
+    false
+}
 
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]

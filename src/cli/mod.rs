@@ -1,19 +1,24 @@
 //! The `pentad` command line: one file for each command.
 
 mod analyse;
+mod bench;
+mod book;
 mod convert;
 mod engine_options;
 mod game_options;
-mod learning;
 mod matches;
+mod openings;
 mod output;
 mod play;
 mod record_options;
 mod report;
 mod search_options;
+mod selfplay;
 mod show;
+mod solve;
 mod sprt_options;
-mod tournaments;
+mod train;
+mod tune;
 mod work_options;
 
 use std::fmt;
@@ -37,10 +42,28 @@ enum Command {
     /// Show the best lines of a position, or review a game
     #[command(alias = "analyze")]
     Analyse(analyse::Options),
-    #[command(flatten)]
-    Tournaments(tournaments::Command),
-    #[command(flatten)]
-    Learning(learning::Command),
+    /// Prove who wins: exactly in tictactoe and connect4, and by a forced win in gomoku
+    Solve(solve::Options),
+    /// Draw a game in the terminal, or as SVG
+    Show(show::Options),
+    /// Convert game records between formats
+    Convert(convert::Options),
+    /// Play engines against each other, and say which is stronger
+    Match(Box<matches::Options>),
+    /// Merge results files, and print their statistics
+    Report(report::Options),
+    /// Generate balanced gomoku openings
+    Openings(openings::Options),
+    /// Play the engine against itself, for training
+    Selfplay(selfplay::Options),
+    /// Train a network on self-play games
+    Train(train::Options),
+    /// Tune the search's parameters by self-play
+    Tune(tune::Options),
+    /// Generate Connect Four's opening book
+    Book(book::Options),
+    /// Measure the search's speed, and print its node signature
+    Bench(bench::Options),
 }
 
 /// Wrong usage that clap cannot see. It ends the program with clap's status, 2.
@@ -59,8 +82,17 @@ pub fn run() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Play(options) => play::run(&options),
         Command::Analyse(options) => analyse::run(&options),
-        Command::Tournaments(command) => command.run(),
-        Command::Learning(command) => command.run(),
+        Command::Solve(options) => solve::run(&options),
+        Command::Show(options) => show::run(&options),
+        Command::Convert(options) => convert::run(&options),
+        Command::Match(options) => matches::run(&options),
+        Command::Report(options) => report::run(&options),
+        Command::Openings(options) => openings::run(&options),
+        Command::Selfplay(options) => selfplay::run(&options),
+        Command::Train(options) => train::run(&options),
+        Command::Tune(options) => tune::run(&options),
+        Command::Book(options) => book::run(&options),
+        Command::Bench(options) => bench::run(&options),
     };
     match result {
         Err(error) if !reader_left(&error) => {

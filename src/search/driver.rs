@@ -41,12 +41,8 @@ impl Driver<'_> {
 
     /// Searches with one thread for each of `searches`, which all hold the same position.
     /// Even after a panic the report holds a legal move.
-    pub fn run<N: NodeSearch>(
-        self,
-        searches: &mut [N],
-        progress: Progress<N::Move>,
-    ) -> Report<N::Move> {
-        self.table.prepare_for(self.clock.limit().unwrap_or_default());
+    pub fn run<N: NodeSearch>(self, searches: &mut [N], progress: Progress<N::Move>) -> Report<N::Move> {
+        self.table.warm_up(self.clock, &self.limits.stop);
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
         let moves = main.root_moves();
@@ -73,7 +69,7 @@ impl Driver<'_> {
             }),
         };
         for other in helper_reports.into_inner().expect("pushing does not panic") {
-            if self.lines == 1 && is_better(&other, &report) {
+            if is_better(&other, &report) {
                 report = other;
             }
         }

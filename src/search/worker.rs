@@ -7,7 +7,7 @@ use super::table::Table;
 use super::{Limits, Score, Stop};
 
 /// Nodes between looks at the clock. It is also the search that a move with no time still gets.
-const CHECK_INTERVAL: u64 = 512;
+const CHECK_INTERVAL: u64 = 256;
 
 /// The search was cut off, and has no score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

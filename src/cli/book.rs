@@ -13,7 +13,7 @@ use crate::games::connect4::book_builder::{Builder, Plan};
 use crate::games::{Position, Variant};
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// The book for 7x6. If it exists, its lines are kept and the missing ones are added
     file: PathBuf,
     /// Solve every position of up to this many stones

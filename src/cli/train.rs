@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use crate::cli::output::print_json;
-use crate::cli::work_options::{WorkOptions, progress_bar};
+use super::output::print_json;
+use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::train::{Epoch, Event, Training};
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// Files from `pentad selfplay`
     #[arg(required = true, value_name = "GAMES")]
     data: Vec<PathBuf>,

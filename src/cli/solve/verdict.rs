@@ -12,12 +12,10 @@ use crate::games::connect4::Value;
 use crate::games::connect4::book::Book;
 use crate::games::{Position, Variant, notation};
 use crate::search::clock::Clock;
-use crate::search::{Limits, Line, Report};
+use crate::search::{Limits, Line};
 
 /// The engine's deepest iteration. Asking for it lifts the default of one second.
 const ANY_DEPTH: u32 = 250;
-/// For each later move of a gomoku proof, which the table mostly holds already.
-const LINE_NODES: u64 = 200_000;
 
 pub(super) struct Question {
     pub position: Position,
@@ -123,8 +121,6 @@ impl Question {
 
     /// Alpha-beta ends by itself only when its scores are exact.
     fn solve_tictactoe(&self, engine: &mut Engine) -> Result<Verdict> {
-        // With more threads, the report need not come from the one that finished.
-        engine.options.threads = 1;
         engine.options.lines = if self.all_moves { usize::MAX } else { 1 };
         let limits = Limits { depth: Some(ANY_DEPTH), ..self.limits.clone() };
         let report = engine.search(&self.position, &limits, |_| {})?;
@@ -168,18 +164,8 @@ impl Question {
         let (score, unknown) = (report.score(), Verdict { nodes: report.nodes, ..Verdict::default() });
         let Some(plies) = score.plies_to_end() else { return Ok(unknown) };
         let result = if score.is_win() { Finding::Win } else { Finding::Loss };
-        let line = self.names(&self.played_out(engine, report)?);
+        let line = self.names(&report.lines[0].moves);
         Ok(Verdict { result, plies: Some(plies), line, ..unknown })
-    }
-
-    /// The search's line stops where it sees the win coming. This goes on to the last stone.
-    fn played_out(&self, engine: &mut Engine, mut report: Report) -> Result<Vec<Point>> {
-        let mut position = self.position.clone();
-        let limits = Limits { nodes: Some(LINE_NODES), analysis: true, ..Limits::default() };
-        while report.score().plies_to_end().is_some() && position.place(report.best_move())?.is_none() {
-            report = engine.search(&position, &limits, |_| {})?;
-        }
-        Ok(position.stones()[self.position.stones().len()..].to_vec())
     }
 
     fn names(&self, moves: &[Point]) -> Vec<String> {

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::cli::output::print_json;
-use crate::cli::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
+use super::output::print_json;
+use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::games::gomoku::search::Parameters;
 use crate::learn::tune::Tuning;
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// The JSON file of the values so far. The same command resumes it
     #[arg(long, value_name = "FILE")]
     out: PathBuf,

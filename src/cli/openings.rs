@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use crate::cli::output::print_json;
-use crate::cli::work_options::{WorkOptions, progress_bar};
+use super::output::print_json;
+use super::work_options::{WorkOptions, progress_bar};
 use crate::game::Point;
 use crate::games::{Rule, Size, notation};
 use crate::learn::Setting;
@@ -14,7 +14,7 @@ use crate::learn::openings::Recipe;
 use crate::records::move_list::offsets;
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// How many openings to print, one a line
     #[arg(long, default_value_t = 20)]
     count: usize,

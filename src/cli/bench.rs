@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::cli::output::print_json;
-use crate::cli::work_options::NetworkOption;
+use super::output::print_json;
+use super::work_options::NetworkOption;
 use crate::engine::Engine;
 use crate::games::gomoku::simd::InstructionSet;
 use crate::games::{Position, Variant, notation};
@@ -18,7 +18,7 @@ use crate::search::Limits;
 const POSITIONS: &str = include_str!("bench.txt");
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// The depth of each search
     #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..))]
     depth: u32,

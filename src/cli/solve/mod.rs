@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::cli::game_options::GameOptions;
-use crate::cli::output::{print_json, tell};
-use crate::cli::record_options::STANDARD_STREAM;
-use crate::cli::search_options::seconds;
+use super::game_options::GameOptions;
+use super::output::{print_json, tell};
+use super::record_options::STANDARD_STREAM;
+use super::search_options::seconds;
 use crate::engine::{self, Engine, MAX_THREADS};
 use crate::games::{Size, Variant, notation};
 use crate::protocol::lines::{LONGEST_LINE, Line, Lines};
@@ -32,7 +32,7 @@ a space is ignored.
 
 A score is for the side to move: 0 is a draw, a win is 1 plus the stones that the winner has to
 spare, and a loss is the opponent's win with a minus sign.")]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// Positions, one a line [default: stdin]
     file: Option<PathBuf>,
     /// Solve this position instead of reading any

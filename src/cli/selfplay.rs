@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::output::print_json;
+use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::arena::Shard;
-use crate::cli::output::print_json;
-use crate::cli::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
 use crate::learn::selfplay::{SelfPlay, Totals};
 
 #[derive(clap::Args)]
-pub(in crate::cli) struct Options {
+pub(super) struct Options {
     /// The file of games. The same command resumes it, or extends it with more --games
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
