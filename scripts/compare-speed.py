@@ -3,7 +3,7 @@
 
 usage: scripts/compare-speed.py ENGINE PEER [MILLISECONDS]
 
-Each engine's own count of nodes and time is taken from its last MESSAGE that has both.
+ENGINE runs on one thread and on two. Each engine's own count of nodes and time is taken from its last MESSAGE that has both.
 """
 
 import re
@@ -28,7 +28,7 @@ class Work:
         return 1000 * self.nodes / self.milliseconds
 
 
-def request(position: str, milliseconds: int) -> str:
+def request(position: str, milliseconds: int, threads: int) -> str:
     """The commands that ask for a move in a line of the bench file."""
     setting, moves = position.split()
     rule, size = setting.split(":")
@@ -38,6 +38,7 @@ def request(position: str, milliseconds: int) -> str:
         for ply, (column, row) in enumerate(points)
     ]
     settings = [f"rule {RULES[rule]}", f"timeout_turn {milliseconds}", "timeout_match 0", "max_memory 367001600"]
+    settings.append(f"thread_num {threads}")
     return "\n".join([f"START {size}", *(f"INFO {setting}" for setting in settings), "BOARD", *stones, "DONE", ""])
 
 
@@ -61,17 +62,17 @@ def main() -> None:
     if len(sys.argv) not in (3, 4):
         print(__doc__, file=sys.stderr)
         sys.exit(2)
-    engines = [Path(path).resolve() for path in sys.argv[1:3]]
+    ours, peer = (Path(path).resolve() for path in sys.argv[1:3])
     milliseconds = int(sys.argv[3]) if len(sys.argv) == 4 else 2000
-    totals = [Work(), Work()]
+    runs = [(peer, 1, Work()), (ours, 1, Work()), (ours, 2, Work())]
     for position in POSITIONS.read_text().splitlines():
-        for engine, total in zip(engines, totals):
-            work = search(engine, request(position, milliseconds))
+        for engine, threads, total in runs:
+            work = search(engine, request(position, milliseconds, threads))
             total.nodes += work.nodes
             total.milliseconds += work.milliseconds
-    for engine, total in zip(engines, totals):
-        print(f"{engine.name}: {total.speed():,.0f} nodes/s")
-    print(f"ratio: {totals[0].speed() / totals[1].speed():.2f}")
+    for (engine, threads, total), (_, _, before) in zip(runs, runs[:1] + runs):
+        ratio = total.speed() / before.speed()
+        print(f"{engine.name}, {threads} threads: {total.speed():,.0f} nodes/s, {ratio:.2f} times the line above")
 
 
 if __name__ == "__main__":

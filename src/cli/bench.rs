@@ -20,7 +20,7 @@ const POSITIONS: &str = include_str!("bench.txt");
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// The depth of each search
-    #[arg(long, default_value_t = 14, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 13, value_parser = clap::value_parser!(u32).range(1..))]
     depth: u32,
     /// Search threads; only one gives a repeatable signature
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(..=1024))]
