@@ -3,6 +3,7 @@
 use std::ops::Deref;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
 const LINE_WORDS: usize = CACHE_LINE / size_of::<u64>();
@@ -28,13 +29,22 @@ impl ZeroedWords {
         ZeroedWords { allocation, start, len }
     }
 
-    /// Takes the memory as huge pages, one by one, for as long as `has_time`. They make probes faster,
-    /// but a virtual machine can take milliseconds to supply each, which a search cannot watch for.
-    pub fn take_huge_pages(&self, has_time: impl Fn() -> bool) {
+    /// Has the system supply the memory now, piece by piece, for as long as `has_time`.
+    ///
+    /// A page that is first read and then written costs two faults, and the second interrupts every
+    /// thread. `huge` pages make probes faster, but a virtual machine can take milliseconds over each.
+    pub fn touch(&self, huge: bool, has_time: impl Fn() -> bool) {
         let skipped = self.as_ptr().addr().wrapping_neg() % HUGE_PAGE / size_of::<u64>();
-        let pages = self[skipped.min(self.len)..].chunks_exact(HUGE_PAGE / size_of::<u64>());
-        for page in pages.take_while(|page| has_time() && ask_for_huge_page(page)) {
-            page[0].swap(page[0].load(Relaxed), Relaxed);
+        let (start, aligned) = self.split_at(skipped.min(self.len));
+        let pieces = [start].into_iter().chain(aligned.chunks(HUGE_PAGE / size_of::<u64>()));
+        for piece in pieces.take_while(|_| has_time()) {
+            if huge && size_of_val(piece) == HUGE_PAGE {
+                ask_for_huge_page(piece);
+            }
+            // A write that changes nothing.
+            for word in piece.iter().step_by(PAGE / size_of::<u64>()) {
+                let _ = word.compare_exchange(0, 0, Relaxed, Relaxed);
+            }
         }
     }
 }
@@ -48,17 +58,14 @@ impl Deref for ZeroedWords {
     }
 }
 
-/// Whether the system will make `page`, which is aligned and of the right size, a huge one.
 #[cfg(target_os = "linux")]
-fn ask_for_huge_page(page: &[AtomicU64]) -> bool {
+fn ask_for_huge_page(page: &[AtomicU64]) {
     // SAFETY: the range is exactly `page`, and this advice changes no contents.
-    unsafe { libc::madvise(page.as_ptr().cast_mut().cast(), size_of_val(page), libc::MADV_HUGEPAGE) == 0 }
+    unsafe { libc::madvise(page.as_ptr().cast_mut().cast(), size_of_val(page), libc::MADV_HUGEPAGE) };
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_page(_: &[AtomicU64]) -> bool {
-    false
-}
+fn ask_for_huge_page(_: &[AtomicU64]) {}
 
 /// Starts loading the cache line that holds `value`.
 #[inline(always)]

@@ -49,9 +49,7 @@ impl Player {
         let depth = driver.limits.depth.unwrap_or(u32::MAX).min(2 * position.empty_cells() as u32);
         let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
         let mut report = self.run(rule, position, driver, progress);
-        for line in
-            report.lines.iter_mut().filter(|_| driver.limits.analysis && !driver.limits.stop.is_raised())
-        {
+        for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
             self.play_out(rule, position, driver, line);
         }
         report
@@ -78,11 +76,12 @@ impl Player {
     /// A proven line ends where the search saw the win coming. People want to see the five.
     fn play_out(&mut self, rule: Rule, position: &Position, driver: Driver, line: &mut Line) {
         let Some(plies) = line.score.plies_to_end() else { return };
+        let stop = &driver.limits.stop;
         let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, ..Limits::default() };
         let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, lines: 1, ..driver };
         let mut position = position.clone();
         line.moves.iter().for_each(|&point| position.play(point));
-        while position.outcome().is_none() && line.moves.len() < plies {
+        while position.outcome().is_none() && line.moves.len() < plies && !stop.is_raised() {
             let point = self.run(rule, &position, driver, &mut |_| {}).best_move();
             position.play(point);
             line.moves.push(point);

@@ -1,6 +1,7 @@
 //! The engine's memory and threads: how much to take, and when to keep what it has.
 
 use std::thread::available_parallelism;
+use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -22,9 +23,12 @@ const PROCESS_MEMORY: u64 = 20 * MIB;
 const THREAD_MEMORY: u64 = 3 * MIB / 2;
 /// About what one thread writes to the table in a millisecond.
 const TABLE_BYTES_PER_MS: u64 = 24_000;
-/// The system zeroes a new table's pages during the first nodes, between two looks at the clock.
-/// At this size for each millisecond allowed, that takes a small share of the move.
+/// The system must zero a new table's pages. At this size for each millisecond of the first
+/// search, that takes a small share of it.
 const NEW_TABLE_BYTES_PER_MS: u64 = 250_000;
+/// Guesses at a gomoku search: its speed, and its nodes at depth 0, which each ply doubles.
+const NODES_PER_MS: u64 = 1_500;
+const NODES_AT_NO_DEPTH: u64 = 32;
 /// Room for a position in a table that is half full.
 const BYTES_PER_POSITION: u64 = 32;
 /// The Connect Four solver's share of the table memory.
@@ -82,7 +86,9 @@ impl Resources {
             self.helpers = start_helpers(threads - 1);
         }
         let (variant, size) = (position.variant(), position.size());
-        let (wanted, most) = table_bytes(options, threads, clock, size);
+        let selective = matches!(variant, Variant::Gomoku(_));
+        let expected = if selective { Some(expected_time(limits, clock)) } else { clock.limit() };
+        let (wanted, most) = table_bytes(options, threads, clock, expected, size);
         // A table that is large enough stays, so that a dwindling clock does not empty it.
         let keep = |held: &TablePurpose| {
             let fits = if options.hash_size.is_some() { wanted..=wanted } else { wanted / 2..=most };
@@ -90,11 +96,15 @@ impl Resources {
         };
         // Managers see the peak, so the old table goes before the new one comes.
         self.tables.take_if(|tables| !keep(&tables.purpose));
-        let tables =
-            self.tables.get_or_insert_with(|| Tables::new(TablePurpose { variant, size, bytes: wanted }));
+        let tables = self.tables.get_or_insert_with(|| {
+            let tables = Tables::new(TablePurpose { variant, size, bytes: wanted });
+            if let Some(expected) = expected.filter(|_| selective) {
+                tables.search.warm_up(expected, clock, &limits.stop);
+            }
+            tables
+        });
         tables.search.begin_search();
         let (table, helpers) = (&tables.search, self.helpers.as_ref());
-        let selective = matches!(variant, Variant::Gomoku(_));
         (Driver { limits, clock, table, helpers, lines: 1, selective }, tables.proofs.as_ref())
     }
 }
@@ -115,17 +125,31 @@ fn start_helpers(count: usize) -> Option<ThreadPool> {
     pool.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
 }
 
+/// The most time that a gomoku search is likely to take. With no clock it is the same on every machine.
+fn expected_time(limits: &Limits, clock: Clock) -> Duration {
+    let by_depth = NODES_AT_NO_DEPTH.saturating_mul(2u64.saturating_pow(limits.depth.unwrap_or(u32::MAX)));
+    let by_nodes = Duration::from_millis(by_depth.min(limits.nodes.unwrap_or(u64::MAX)) / NODES_PER_MS);
+    clock.limit().map_or(by_nodes, |limit| limit.min(by_nodes))
+}
+
 /// The size that the table should have, and the most that it may have.
-fn table_bytes(options: &Options, threads: usize, clock: Clock, size: Size) -> (u64, u64) {
+fn table_bytes(
+    options: &Options,
+    threads: usize,
+    clock: Clock,
+    expected: Option<Duration>,
+    size: Size,
+) -> (u64, u64) {
     let others = PROCESS_MEMORY + THREAD_MEMORY * threads as u64;
     let most = options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(others).max(MIB));
     let in_time = |bytes_per_ms: u64| {
-        let bytes = clock.limit()?.as_millis() * u128::from(bytes_per_ms);
+        let bytes = expected?.as_millis() * u128::from(bytes_per_ms);
         Some(u64::try_from(bytes).unwrap_or(u64::MAX))
     };
     let usual =
         in_time(NEW_TABLE_BYTES_PER_MS).map_or(DEFAULT_TABLE, |bytes| bytes.clamp(MIB, DEFAULT_TABLE));
-    let fillable = options.max_memory.and(in_time(TABLE_BYTES_PER_MS * threads as u64)).unwrap_or(0);
+    let fillable =
+        options.max_memory.and(clock.limit()).and(in_time(TABLE_BYTES_PER_MS * threads as u64)).unwrap_or(0);
     let every_position = 3u64.saturating_pow(size.cells() as u32).saturating_mul(BYTES_PER_POSITION);
     let wanted = options.hash_size.unwrap_or(usual.max(fillable).min(every_position));
     (wanted.clamp(SMALLEST_TABLE, most), most)
@@ -133,14 +157,13 @@ fn table_bytes(options: &Options, threads: usize, clock: Clock, size: Size) -> (
 
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
 
     fn table_mib(max_memory_mib: Option<u64>, turn_ms: u64, side: u8) -> u64 {
         let options = Options { max_memory: max_memory_mib.map(|mib| mib * MIB), ..Options::default() };
         let limits = Limits { turn_time: Some(Duration::from_millis(turn_ms)), ..Limits::default() };
-        table_bytes(&options, 1, Clock::new(&limits, 1), Size::square(side)).0 / MIB
+        let clock = Clock::new(&limits, 1);
+        table_bytes(&options, 1, clock, Some(expected_time(&limits, clock)), Size::square(side)).0 / MIB
     }
 
     #[test]

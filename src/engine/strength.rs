@@ -67,7 +67,11 @@ impl Handicap {
     /// Keeps the `lines` that seem best once each score has been misjudged.
     pub fn choose(&mut self, mut report: Report, lines: usize) -> Report {
         let error = (u32::from(MAX_STRENGTH) - self.level).pow(2) as i32 / 30;
-        report.lines.sort_by_cached_key(|line| -(line.score.value() * 4 + self.rng.i32(0..4 * error + 4)));
+        // In quarters, so that even the highest levels break ties by chance. Proofs are never misjudged.
+        let mut misjudge = |score: Score| {
+            4 * score.value() + self.rng.i32(0..4 + score.plies_to_end().map_or(4 * error, |_| 0))
+        };
+        report.lines.sort_by_cached_key(|line| -misjudge(line.score));
         report.lines.truncate(lines.max(1));
         if self.overlooked {
             // What was proved, was proved of another position.

@@ -42,7 +42,6 @@ impl Driver<'_> {
     /// Searches with one thread for each of `searches`, which all hold the same position.
     /// Even after a panic the report holds a legal move.
     pub fn run<N: NodeSearch>(self, searches: &mut [N], progress: Progress<N::Move>) -> Report<N::Move> {
-        self.table.warm_up(self.clock, &self.limits.stop);
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
         let moves = main.root_moves();
@@ -115,7 +114,7 @@ impl Driver<'_> {
             }
             control.finished.raise();
         }));
-        root.avoid_proven_loss(before.1);
+        root.settle_unproven_loss(before.1);
         self.report(&mut worker, depth, root.lines())
     }
 
@@ -125,13 +124,13 @@ impl Driver<'_> {
     }
 }
 
-/// A faster proven win outranks all else; otherwise the deeper search does.
+/// A faster proven win outranks all else, and any proof an estimate; otherwise the deeper search does.
 fn is_better<M: Copy>(candidate: &Report<M>, current: &Report<M>) -> bool {
-    if candidate.score().is_win() || current.score().is_win() {
-        candidate.score() > current.score()
-    } else {
-        candidate.depth > current.depth
-    }
+    let rank = |report: &Report<M>| {
+        let score = report.score();
+        (score.is_win().then_some(score), score.is_loss(), report.depth)
+    };
+    rank(candidate) > rank(current)
 }
 
 /// How settled the search is, which decides how much of the clock's aim it deserves.

@@ -24,7 +24,8 @@ pub struct Limits {
     pub depth: Option<u32>,
     /// The most moves to make on the board.
     pub nodes: Option<u64>,
-    /// Search on even when the move is forced, for the sake of its score.
+    /// Search on even when the move is forced, for the sake of its score; and afterwards, play proven
+    /// lines of gomoku out to the five, which may take a moment beyond the limits.
     pub analysis: bool,
     /// Ends the search from another thread.
     pub stop: Stop,

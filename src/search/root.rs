@@ -12,9 +12,17 @@ const LONGEST_LINE: usize = 128;
 struct RootMove<M> {
     mv: M,
     /// From the last search in which this move was the best, or an upper bound if it has lost since.
-    score: Score,
+    score: Option<Score>,
+    /// Whether some search of it has ended in no loss.
+    has_held: bool,
     continuation: Vec<M>,
     nodes: u64,
+}
+
+impl<M> RootMove<M> {
+    fn score(&self) -> Score {
+        self.score.unwrap_or_default()
+    }
 }
 
 pub(super) struct Root<'s, N: NodeSearch> {
@@ -27,33 +35,36 @@ pub(super) struct Root<'s, N: NodeSearch> {
 impl<'s, N: NodeSearch> Root<'s, N> {
     pub fn new(search: &'s mut N, moves: &[N::Move], lines: usize) -> Root<'s, N> {
         let lines = lines.clamp(1, moves.len());
-        let unsearched = |&mv| RootMove { mv, score: Score::DRAW, continuation: Vec::new(), nodes: 0 };
+        let unsearched =
+            |&mv| RootMove { mv, score: None, has_held: false, continuation: Vec::new(), nodes: 0 };
         Root { search, moves: moves.iter().map(unsearched).collect(), lines }
     }
 
     pub fn best(&self) -> (N::Move, Score) {
-        (self.moves[0].mv, self.moves[0].score)
+        (self.moves[0].mv, self.moves[0].score())
     }
 
     pub fn lines(&self) -> Vec<Line<N::Move>> {
         let line = |root: &RootMove<N::Move>| Line {
-            score: root.score,
+            score: root.score(),
             moves: [&[root.mv], &root.continuation[..]].concat(),
         };
-        self.moves[..self.lines].iter().map(line).collect()
+        // A first iteration that is cut short has not scored every line.
+        let scored = self.moves[1..self.lines].iter().filter(|root| root.score.is_some());
+        self.moves[..1].iter().chain(scored).map(line).collect()
     }
 
     /// The longest proof among the reported lines, if all of them are proven.
     pub fn proven_plies(&self) -> Option<usize> {
         self.moves[..self.lines]
             .iter()
-            .try_fold(0, |longest, root| Some(root.score.plies_to_end()?.max(longest)))
+            .try_fold(0, |longest, root| Some(root.score().plies_to_end()?.max(longest)))
     }
 
     /// Whether every move but the best is known to lose.
     pub fn is_forced(&self) -> bool {
         let (best, others) = (&self.moves[0], &self.moves[1..]);
-        others.is_empty() || !best.score.is_loss() && others.iter().all(|root| root.score.is_loss())
+        others.is_empty() || !best.score().is_loss() && others.iter().all(|root| root.score().is_loss())
     }
 
     /// The share of all nodes that went into the best move.
@@ -69,7 +80,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         for line in 0..self.lines {
             self.aspire(worker, line, plies)?;
             for later in (0..line).rev() {
-                if self.moves[later].score < self.moves[later + 1].score {
+                if self.moves[later].score() < self.moves[later + 1].score() {
                     self.moves.swap(later, later + 1);
                 }
             }
@@ -79,7 +90,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
 
     /// Finds the best of `moves[first..]`, widening a window round its last score until it holds.
     fn aspire(&mut self, worker: &mut Worker, first: usize, plies: u32) -> Result<(), Stopped> {
-        let expected = self.moves[first].score;
+        let expected = self.moves[first].score();
         let depth = (plies as Depth - 1) * PLY;
         if expected.is_win() {
             // The proof stands even if this iteration misses it. Only a faster one is news.
@@ -101,6 +112,8 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             margin *= 2;
             if score <= window.alpha {
                 window.alpha = below(score, margin);
+            } else if score >= window.beta && score.is_win() {
+                return self.aspire(worker, first, plies);
             } else if score >= window.beta {
                 window.beta = above(score, margin);
             } else {
@@ -119,7 +132,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     ) -> Searched {
         let mut best = -Score::INFINITE;
         for at in first..self.moves.len() {
-            let RootMove { mv, score: known, .. } = self.moves[at];
+            let (mv, known) = (self.moves[at].mv, self.moves[at].score());
             // Moves may be passed over only while a loss would not rest on leaving them out.
             let scout = match self.search.scout_depth(mv, depth) {
                 _ if at == first => None,
@@ -128,14 +141,16 @@ impl<'s, N: NodeSearch> Root<'s, N> {
                 scout => Some(scout.unwrap_or(0)),
             };
             let nodes_before = worker.nodes();
-            let score = self.search_move(worker, mv, scout, depth, window)?;
+            let score = self.search_move(worker, at, scout, depth, window)?;
+            // A proven loss stands even if this search has missed it.
+            let score = if known.is_loss() { score.min(known) } else { score };
             let root = &mut self.moves[at];
             root.nodes += worker.nodes() - nodes_before;
             best = best.max(score);
             if score > window.alpha {
                 // A loss that is only a lower bound is no proof.
                 if score < window.beta || !score.is_loss() {
-                    root.score = score;
+                    root.score = Some(score);
                 }
                 root.continuation.clear();
                 root.continuation.extend(self.search.continuation().iter().take(LONGEST_LINE));
@@ -145,7 +160,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
                     break;
                 }
             } else if score.is_loss() {
-                root.score = score;
+                root.score = Some(score);
             }
         }
         Ok(best)
@@ -155,29 +170,84 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     fn search_move(
         &mut self,
         worker: &mut Worker,
-        mv: N::Move,
+        at: usize,
         scout: Option<Depth>,
         depth: Depth,
         window: Window,
     ) -> Searched {
         let scouts = scout.into_iter().chain(scout.filter(|&scout| scout < depth).map(|_| depth));
+        let root = &mut self.moves[at];
+        let mut search = |depth, window| {
+            self.search
+                .search_move(worker, root.mv, depth, window)
+                .inspect(|score| root.has_held |= !score.is_loss())
+        };
         for depth in scouts {
-            let score = self.search.search_move(worker, mv, depth, Window::above(window.alpha))?;
+            let score = search(depth, Window::above(window.alpha))?;
             if score <= window.alpha {
                 return Ok(score);
             }
         }
-        self.search.search_move(worker, mv, depth, window)
+        search(depth, window)
     }
 
-    /// After an interrupted iteration, trades a favourite just proved to lose for a move that has held
-    /// so far. That move can be no better than `estimate`, the score before the iteration.
-    pub fn avoid_proven_loss(&mut self, estimate: Score) {
-        if self.moves[0].score.is_loss()
-            && let Some(at) = self.moves.iter().position(|root| !root.score.is_loss() && root.nodes > 0)
-        {
-            self.moves[..=at].rotate_right(1);
-            self.moves[0].score = Score::estimate(self.moves[0].score.min(estimate).value());
+    /// Settles an iteration that was cut short after the favourite had lost, but before all moves had.
+    ///
+    /// A move that has held so far replaces it; failing that, it still resists longest. Either way the
+    /// score is no proof, and no better than `estimate`, the score before the iteration.
+    pub fn settle_unproven_loss(&mut self, estimate: Score) {
+        let is_open = |root: &RootMove<N::Move>| !root.score().is_loss();
+        if !is_open(&self.moves[0]) && self.moves.iter().any(is_open) {
+            let held = self.moves.iter().position(|root| is_open(root) && root.has_held);
+            self.moves[..=held.unwrap_or(0)].rotate_right(1);
+            self.moves[0].score = Some(Score::estimate(self.moves[0].score().min(estimate).value()));
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Limits;
+    use crate::search::clock::Clock;
+    use crate::search::table::Table;
+    use crate::search::worker::Control;
+
+    /// Answers each search in turn from a list, and is then stopped.
+    struct Scripted(std::vec::IntoIter<Score>);
+
+    impl NodeSearch for Scripted {
+        type Move = char;
+
+        fn root_moves(&mut self) -> Vec<char> {
+            vec!['a', 'b', 'c']
+        }
+
+        fn search_move(&mut self, _: &mut Worker, _: char, _: Depth, _: Window) -> Searched {
+            self.0.next().ok_or(Stopped)
+        }
+
+        fn continuation(&self) -> &[char] {
+            &[]
+        }
+    }
+
+    fn best_after(scores: &[Score]) -> (char, Score) {
+        let (limits, table) = (Limits::default(), Table::new(0));
+        let control = Control::new(&limits, Clock::new(&limits, 1));
+        let mut search = Scripted(Vec::from(scores).into_iter());
+        let moves = search.root_moves();
+        let mut root = Root::new(&mut search, &moves, 1);
+        let _ = root.deepen(&mut Worker::new(&table, &control), 1);
+        root.settle_unproven_loss(Score::estimate(-50));
+        root.best()
+    }
+
+    #[test]
+    fn a_loss_is_claimed_only_when_every_move_has_lost() {
+        let (slow, fast) = (Score::loss_in(10), Score::loss_in(4));
+        assert_eq!(best_after(&[slow, fast, fast]), ('a', slow));
+        assert_eq!(best_after(&[slow, fast]), ('a', Score::estimate(i32::MIN)));
+        assert_eq!(best_after(&[slow, fast, Score::DRAW]), ('c', Score::estimate(-50)));
     }
 }

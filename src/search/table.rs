@@ -2,7 +2,7 @@
 //!
 //! A slot is two words, `key ^ data` and `data`. A slot torn by two writers matches no key.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::Clock;
@@ -13,7 +13,7 @@ const SLOT_WORDS: usize = 2;
 /// Four slots fill one cache line.
 const BUCKET_WORDS: usize = 8;
 const BUCKET_BYTES: usize = BUCKET_WORDS * size_of::<u64>();
-const WORTH_WARMING: Duration = Duration::from_millis(500);
+const WORTH_HUGE_PAGES: Duration = Duration::from_millis(500);
 const AGES: u8 = 64;
 /// What one search of age costs an entry when a slot must be given up.
 const DEPTH_PER_AGE: Depth = 4 * super::PLY;
@@ -94,26 +94,18 @@ impl Entry {
 pub(crate) struct Table {
     words: ZeroedWords,
     age: u8,
-    is_warm: AtomicBool,
 }
 
 impl Table {
     /// An empty table of at most `bytes`. Its pages cost nothing until they are used.
     pub fn new(bytes: usize) -> Table {
-        Table {
-            words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS),
-            age: 0,
-            is_warm: AtomicBool::new(false),
-        }
+        Table { words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS), age: 0 }
     }
 
-    /// The first time that a search of some length begins, spends a little of it on faster memory.
-    pub fn warm_up(&self, clock: Clock, stop: &Stop) {
-        if let Some(limit) = clock.limit().filter(|&limit| limit >= WORTH_WARMING)
-            && !self.is_warm.swap(true, Relaxed)
-        {
-            self.words.take_huge_pages(|| clock.elapsed() < limit / 4 && !stop.is_raised());
-        }
+    /// Spends up to a quarter of the `expected` time of a search on taking the table's memory.
+    pub fn warm_up(&self, expected: Duration, clock: Clock, stop: &Stop) {
+        self.words
+            .touch(expected >= WORTH_HUGE_PAGES, || clock.elapsed() < expected / 4 && !stop.is_raised());
     }
 
     /// Judged by the first few slots.
