@@ -42,9 +42,11 @@ fi
   --nodes "${TEST_NODES:-20000}" --games "$test_games" --sprt 0,15 --openings "$stem.openings" \
   --concurrency "$(getconf _NPROCESSORS_ONLN)" --out "$stem.jsonl"
 
-if [[ $("$pentad" report --json "$stem.jsonl") == *'"verdict":"H1"'* ]]; then
+if [[ $("$pentad" report --json "$stem.jsonl") != *'"verdict":"H1"'* ]]; then
+  echo "generation $number is not promoted"
+elif cmp -s "$folder/best.nn" "$stem.teacher.nn"; then
   cp "$stem.nn" "$folder/best.nn"
   echo "generation $number is promoted to $folder/best.nn"
 else
-  echo "generation $number is not promoted"
+  echo "generation $number won, but $folder/best.nn has been replaced since it began"
 fi

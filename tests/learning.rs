@@ -56,6 +56,7 @@ fn selfplay_resumes_from_a_torn_file_and_shards_add_up() {
 fn training_lowers_the_losses_and_its_network_plays() {
     let folder = TempDir::new().unwrap();
     json(&folder, &format!("{SELFPLAY} --games 60 --out games"));
+    assert!(pentad(&folder, "train games --out ./games").unwrap_err().contains("exists"));
     let trained = json(&folder, "train games --out new.nn --epochs 12 --json");
     for loss in ["training_value", "training_policy"] {
         let [first, last] = [0, 11].map(|epoch| trained["epochs"][epoch][loss].as_f64().unwrap());

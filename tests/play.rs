@@ -74,6 +74,11 @@ fn a_game_comes_back_with_its_rule_and_players() {
         &["connect4", "Bob (white) to move", "A]n\\n wins"],
     );
     assert!(run("play --resume", "").is_err());
+    let notes = "(;GM[4]SZ[15]RU[4]PB[Cy]PW[Di];B[hh]C[a precious note];W[ii])";
+    std::fs::write(folder.path().join("notes.sgf"), notes).unwrap();
+    let foreign = run("play --load notes.sgf --nodes 100", "a1/save/save game.psq").unwrap();
+    assert_in_order(&foreign, &["renju", "Pentad plays", "Saved pentad-1.sgf", "saved as SGF"]);
+    assert_eq!(std::fs::read_to_string(folder.path().join("notes.sgf")).unwrap(), notes);
     let loaded = run("play", "load other.sgf/load my game.sgf/7").unwrap();
     assert_in_order(&loaded, &["cannot load other.sgf", "Loaded", "A]n\\n plays 7", "Bob (white) to move"]);
 }

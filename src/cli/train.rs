@@ -1,7 +1,7 @@
 //! `pentad train`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -38,11 +38,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let Options { epochs, rate, lookahead, .. } = *options;
     ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
     ensure!((0.0..=1.0).contains(&lookahead), "--lookahead must be from 0 to 1");
-    ensure!(!options.data.contains(&options.out), "--out names one of the files of games");
     let (data, start) = (options.data.clone(), options.from.clone());
     let training = Training { data, start, epochs, rate, lookahead, seed: options.work.seed };
     let mut checkpoint = options.out.clone().into_os_string();
     checkpoint.push(".checkpoint");
+    let is_anothers = options.out.exists() && !Path::new(&checkpoint).exists();
+    ensure!(!is_anothers, "{} exists, and is not from this run; give another --out", options.out.display());
 
     let bar = progress_bar(0).with_message("positions");
     // A closed stdout is no reason to lose hours of training.

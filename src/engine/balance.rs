@@ -56,8 +56,7 @@ impl Engine {
         let limits = &Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
         let clock = Clock::new(limits, position.empty_cells() / 2);
         let turn_time = if stones == 3 { clock.limit().map(|time| time / 2) } else { limits.turn_time };
-        let report =
-            self.search(position, &Limits { turn_time, analysis: true, ..limits.clone() }, |_| {})?;
+        let report = self.search(position, &Limits { turn_time, ..limits.clone() }, |_| {})?;
         Ok(match report.score() {
             score if stones == 3 && score.value().abs() <= EVEN => {
                 Swap2::Offer(self.balance(position, 2, 0, limits)?)
@@ -85,7 +84,9 @@ impl Engine {
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
         let mut candidates: Vec<Position> = Vec::new();
         for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position, count, &mut rng)) {
-            if !candidates.contains(&next) {
+            if !candidates.contains(&next)
+                && !limits.excluded.contains(&next.stones()[position.stones().len()])
+            {
                 candidates.push(next);
             }
             if candidates.len() == CANDIDATES || clock.is_out() {
@@ -97,18 +98,18 @@ impl Engine {
         let is_over = || clock.is_out() || limits.stop.is_raised();
         while candidates.len() > 1 && !is_over() {
             let nodes = Some((budget / candidates.len() as u64).max(100));
-            let each = Limits {
+            let each = || Limits {
+                turn_time: clock.limit().map(|limit| limit.saturating_sub(clock.elapsed())),
                 nodes,
                 depth: limits.depth,
                 stop: limits.stop.clone(),
-                analysis: true,
                 ..Limits::default()
             };
             let kept = candidates.len() / 3;
             let mut misses = Vec::new();
             for candidate in candidates {
                 // An unsearched candidate keeps its place behind the searched ones.
-                let score = (!is_over()).then(|| self.search(&candidate, &each, |_| {})).transpose()?;
+                let score = (!is_over()).then(|| self.search(&candidate, &each(), |_| {})).transpose()?;
                 let score = score.map(|report| if count % 2 == 1 { -report.score() } else { report.score() });
                 misses.push((score.map_or(u32::MAX, |score| score.value().abs_diff(target)), candidate));
             }

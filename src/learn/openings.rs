@@ -49,7 +49,8 @@ impl Recipe {
             start..start + side
         };
         let (columns, rows) = (span(size.width), span(size.height));
-        let mut position = self.setting.empty_board();
+        let mut position =
+            Some(self.setting.empty_board()).filter(|_| columns.len() * rows.len() >= stones)?;
         while position.stones().len() < stones {
             let point = Point::new(rng.u8(columns.clone()), rng.u8(rows.clone()));
             if position.cell(point) == Cell::Empty && position.place(point) != Ok(None) {

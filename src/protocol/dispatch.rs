@@ -101,7 +101,7 @@ impl<'a, 'sink> Exchange<'a, 'sink> {
         let report = self.think(|engine, position, limits, output| {
             engine.search(position, limits, |report| {
                 log::debug!("{}", summary(report));
-                yixin.show_progress(report, output);
+                yixin.show_progress(report, size, output);
             })
         })?;
         // Clients take the last MESSAGE before the move for the result of the search.

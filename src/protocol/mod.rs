@@ -90,10 +90,10 @@ fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session:
         if exchange.execute(command, &mut yixin).is_break() || output.is_closed() {
             break;
         }
-        if session.takes_up_pondering()
+        if let Some(mover) = session.takes_up_pondering()
             && let Some(stop) = queue.until_next_command()
         {
-            session.ponder(stop);
+            session.ponder(mover, stop);
         }
     }
     queue.close();

@@ -23,8 +23,8 @@ pub(super) struct Session {
     limits: Limits,
     clock: GameClock,
     ponders: bool,
-    /// We have just moved, and the game goes on.
-    awaits_reply: bool,
+    /// The side whose move we have just begun to wait for.
+    pub awaited: Option<Field>,
     /// Work done since the last move, which the manager's clock puts on the next one.
     unpaid: Duration,
     /// INFO has no reply, so its faults wait here for a move request: the newest for each key.
@@ -160,7 +160,7 @@ impl Session {
     pub fn place(&mut self, mover: Field, target: Target) -> Result<Point> {
         let setup = self.choice.setup();
         let (point, ending) = self.board.place(setup, mover, target)?;
-        self.awaits_reply = mover == Field::Ours && ending.is_none();
+        self.awaited = (mover == Field::Ours && ending.is_none()).then_some(Field::Theirs);
         self.messages.extend(ending.map(|ending| describe(ending, point, setup)));
         Ok(point)
     }
@@ -205,15 +205,15 @@ impl Session {
         Ok(found)
     }
 
-    /// Whether to ponder now. It is said once for each move of ours.
-    pub fn takes_up_pondering(&mut self) -> bool {
-        std::mem::take(&mut self.awaits_reply) && self.ponders && self.engine.options.strength == MAX_STRENGTH
+    /// The side whose choices to ponder now, if any. It is said once for each wait.
+    pub fn takes_up_pondering(&mut self) -> Option<Field> {
+        self.awaited.take().filter(|_| self.ponders && self.engine.options.strength == MAX_STRENGTH)
     }
 
-    /// Searches the opponent's choices until `stop`. What it learns stays in the table.
-    pub fn ponder(&mut self, stop: Stop) {
+    /// Searches the choices of `mover` until `stop`. What it learns stays in the table.
+    pub fn ponder(&mut self, mover: Field, stop: Stop) {
         let limits = Limits { depth: Some(u32::MAX), analysis: true, stop, ..Limits::default() };
-        let position = self.board.position(self.choice.setup(), Field::Theirs);
+        let position = self.board.position(self.choice.setup(), mover);
         // Whatever is wrong with the position is said at the next request.
         let _ = position.and_then(|position| self.engine.search(&position, &limits, |_| {}));
     }

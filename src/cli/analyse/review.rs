@@ -61,6 +61,25 @@ impl Reviewed {
     }
 }
 
+/// The best move and its score: `played`, with the score that the rest of the game gave it, unless bettered.
+fn best_against(
+    engine: &mut Engine,
+    position: &Position,
+    limits: &Limits,
+    played: (Point, Score),
+) -> Result<(Point, Score)> {
+    let mut report = engine.search(position, limits, |_| {})?;
+    // That one move loses does not show that all do, so a search that still favours it must name another.
+    if played.1.is_loss() && !report.score().is_loss() && report.best_move() == played.0 {
+        engine.options.lines = 2;
+        let searched = engine.search(position, limits, |_| {});
+        engine.options.lines = 1;
+        report = searched?;
+    }
+    let mut rivals = report.lines.iter().map(|line| (line.moves[0], line.score));
+    Ok(rivals.find(|rival| rival.0 != played.0 && rival.1 > played.1).unwrap_or(played))
+}
+
 pub(super) struct Review<'a> {
     pub record: &'a Record,
     pub moves: Vec<Reviewed>,
@@ -81,10 +100,8 @@ impl<'a> Review<'a> {
         };
         let mut moves = Vec::new();
         while let Some(played) = position.take_back() {
-            let (score, report) = ((-next).delayed(1), engine.search(&position, limits, |_| {})?);
-            let is_bettered = report.best_move() != played && report.score() > score;
-            let (best, best_score) =
-                if is_bettered { (report.best_move(), report.score()) } else { (played, score) };
+            let score = (-next).delayed(1);
+            let (best, best_score) = best_against(engine, &position, limits, (played, score))?;
             let ply = position.stones().len();
             moves.push(Reviewed {
                 number: ply + 1,

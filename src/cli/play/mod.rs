@@ -20,6 +20,7 @@ use super::output::tell;
 use super::search_options::SearchOptions;
 use crate::engine::MAX_STRENGTH;
 use crate::games::Position;
+use crate::records::Hints;
 use crate::search::Limits;
 use player::Player;
 use sitting::Sitting;
@@ -90,7 +91,7 @@ impl Options {
         let unfinished =
             || saving::unfinished_path().filter(|path| path.exists()).context("there is no unfinished game");
         if let Some(path) = if self.resume { Some(unfinished()?) } else { self.load.clone() } {
-            sitting.load(&path, self.game.variant()?)?;
+            sitting.load(&path, Hints { variant: self.game.variant()?, size: self.game.size })?;
             for (seat, player) in sitting.players.iter_mut().zip(named) {
                 *seat = player.unwrap_or(seat.clone());
             }

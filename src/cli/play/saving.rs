@@ -4,9 +4,8 @@ use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::games::Variant;
 use crate::records::text::Text;
 use crate::records::{Format, Hints, NewFile, Reader, Record};
 
@@ -39,22 +38,35 @@ pub(super) fn fresh_path() -> PathBuf {
         .unwrap_or_default()
 }
 
-/// As SGF, unless the extension names another format.
+/// As SGF, the one format that holds the game and its rule.
 pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()> {
+    let is_other_format = Format::of_path(path).is_some_and(|format| format != Format::Sgf);
+    ensure!(
+        !is_other_format,
+        "games are saved as SGF, so end the name in .sgf; `pentad convert` makes other formats"
+    );
     let mut file = NewFile::create(path, overwrite)?;
-    let format = Format::of_path(path).unwrap_or(Format::Sgf);
-    format.write(&mut file, record).with_context(|| format!("cannot write {}", path.display()))?;
+    Format::Sgf.write(&mut file, record).with_context(|| format!("cannot write {}", path.display()))?;
     file.commit()
 }
 
-/// The first game of a file, and whether it is the only one. `variant` is for files that name none.
-pub(super) fn read(path: &Path, variant: Option<Variant>) -> Result<(Record, bool)> {
+/// The first game of a file.
+pub(super) fn read(path: &Path, hints: Hints) -> Result<Record> {
     let read = || {
         let mut text = Text::new(File::open(path)?, None)?;
         let format = Format::detect(&mut text, path)?;
-        let mut reader = Reader::new(text, format, Hints { variant, size: None });
-        let record = reader.next_game()?.context("it holds no game")?;
-        anyhow::Ok((record, matches!(reader.next_game(), Ok(None))))
+        Reader::new(text, format, hints).next_game()?.context("it holds no game")
     };
     read().with_context(|| format!("cannot load {}", path.display()))
+}
+
+/// Whether the file at `path` holds nothing that saving `record` would not, but for white space.
+pub(super) fn holds_only(path: &Path, record: &Record) -> bool {
+    let solid =
+        |bytes: Vec<u8>| bytes.into_iter().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
+    let mut written = Vec::new();
+    Format::Sgf.write(&mut written, record).is_ok()
+        && fs::metadata(path)
+            .is_ok_and(|metadata| metadata.is_file() && metadata.len() < 2 * written.len() as u64)
+        && fs::read(path).is_ok_and(|held| solid(held) == solid(written))
 }

@@ -13,7 +13,7 @@ use crate::engine::{Engine, MAX_STRENGTH, Swap2};
 use crate::game::{Outcome, Point, Side};
 use crate::games::notation::{move_name, side_name};
 use crate::games::{Ending, IllegalMove, Position, Variant};
-use crate::records::{Conclusion, Decision, Manner, Record};
+use crate::records::{Conclusion, Decision, Hints, Manner, Record};
 use crate::search::{Limits, Line, Stop};
 
 /// So that games vary, the engine's first moves are any of its few best that score nearly alike.
@@ -141,7 +141,9 @@ impl Sitting {
                 self.resigned = Some(self.person_to_act());
                 format!("{} resigns", self.name(self.person_to_act()))
             }
-            Action::Load(path) => self.load(&path, None).map(|()| format!("Loaded {}", path.display()))?,
+            Action::Load(path) => self
+                .load(&path, Hints { variant: None, size: None })
+                .map(|()| format!("Loaded {}", path.display()))?,
             Action::Again => {
                 self.begin(Position::new(self.position.variant(), self.position.size())?, None);
                 self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
@@ -287,6 +289,7 @@ impl Sitting {
         record.names =
             self.players.each_ref().map(|player| player.recorded_name(self.engine.options.strength));
         let manner = if self.resigned.is_some() { Manner::Resignation } else { Manner::Play };
+        record.opening = self.settled;
         record.decision = self.outcome().map(|outcome| Decision { outcome, manner });
         record
     }
@@ -300,30 +303,31 @@ impl Sitting {
     }
 
     /// The players of a game of ours take their seats again; any other game is left to those present.
-    pub fn load(&mut self, path: &Path, variant: Option<Variant>) -> Result<()> {
-        let (record, is_alone) = saving::read(path, variant)?;
+    pub fn load(&mut self, path: &Path, hints: Hints) -> Result<()> {
+        let record = saving::read(path, hints)?;
         let (position, conclusion) = record.replay();
         if let Conclusion::Contradicted { legal, why } = conclusion {
             bail!("cannot load {}: at move {}, {why}", path.display(), legal + 1);
-        }
-        let levels = record.names.each_ref().map(|name| Player::recorded_level(name));
-        let is_ours = record.variant.is_some()
-            && record.event.is_empty()
-            && record.names.iter().all(|name| !name.is_empty());
-        if is_ours {
-            self.players = [0, 1].map(|seat| {
-                levels[seat].map_or(Player::Person(record.names[seat].clone()), |_| Player::Engine)
-            });
-            self.engine.options.strength = levels[0].or(levels[1]).unwrap_or(self.engine.options.strength);
         }
         let resigned = match record.decision {
             Some(Decision { outcome: Outcome::Win(side), manner: Manner::Resignation }) => Some(!side),
             _ => None,
         };
         self.begin(position, resigned);
+        let mut as_saved = self.record();
+        (as_saved.names, as_saved.opening) = (record.names.clone(), record.opening);
+        let is_ours = saving::holds_only(path, &as_saved);
+        let levels = record.names.each_ref().map(|name| Player::recorded_level(name));
+        if is_ours && record.names.iter().all(|name| !name.is_empty()) || levels != [None; 2] {
+            let player = |seat: usize| {
+                levels[seat].map_or(Player::Person(record.names[seat].clone()), |_| Player::Engine)
+            };
+            (self.players, self.settled) = ([player(0), player(1)], record.opening);
+            self.engine.options.strength = levels[0].or(levels[1]).unwrap_or(self.engine.options.strength);
+        }
         let is_unfinished = saving::unfinished_path().is_some_and(|unfinished| unfinished == path);
         self.kept = Ok(is_unfinished);
-        self.own_file = (is_ours && !is_unfinished && is_alone).then(|| path.into());
+        self.own_file = (is_ours && !is_unfinished).then(|| path.into());
         Ok(())
     }
 
@@ -336,7 +340,8 @@ impl Sitting {
     /// Keeps the game at once, so that no way of leaving can lose it.
     fn after_change(&mut self) {
         self.hint = None;
-        if !self.is_over() && self.last_move_of_a_person().is_some() {
+        let is_begun = self.last_move_of_a_person().is_some() || self.settled > 0 && self.has_person();
+        if is_begun && !self.is_over() {
             self.kept = saving::keep_unfinished(&self.record()).map(|()| true);
         } else if matches!(std::mem::replace(&mut self.kept, Ok(false)), Ok(true)) {
             saving::drop_unfinished();

@@ -130,11 +130,8 @@ impl Interface {
     /// Handles events until `is_done`, and says whether the person stayed.
     fn watch(&mut self, scene: &Scene, stop: &Stop, is_done: impl Fn() -> bool) -> Result<bool> {
         self.screen.draw(scene)?;
-        loop {
+        while !is_done() {
             if !event::poll(POLL)? {
-                if is_done() {
-                    return Ok(true);
-                }
                 continue;
             }
             match event::read()? {
@@ -146,6 +143,7 @@ impl Interface {
                 _ => {}
             }
         }
+        Ok(true)
     }
 
     /// Edits the line or moves the cursor; or gives the action that the event completes.

@@ -63,7 +63,7 @@ pub(crate) enum Event<'a> {
 }
 
 impl Training {
-    /// Trains on the current rayon pool, and writes the network to `out` after each epoch.
+    /// Trains on the current rayon pool, and writes the network to `out`.
     /// It resumes from `checkpoint_path` if that is there.
     pub fn run(&self, out: &Path, checkpoint_path: &Path, mut tell: impl FnMut(Event)) -> Result<Vec<Epoch>> {
         let samples = Samples::load(&self.data, self.lookahead)?;

@@ -2,13 +2,13 @@
 
 use crate::game::Point;
 use crate::protocol::output::Output;
-use crate::search::Report;
+use crate::search::{Line, Report};
 
 /// Bits of `INFO show_detail`. Other managers take an INFO line for a move, so both start off.
 const REALTIME: u32 = 1;
 const INFO_BLOCKS: u32 = 2;
 
-pub(super) fn show(detail: u32, report: &Report, output: &mut Output) {
+pub(super) fn show(detail: u32, report: &Report, letters: impl Fn(Point) -> String, output: &mut Output) {
     if detail & REALTIME != 0 {
         output.message("REALTIME REFRESH");
         for line in &report.lines {
@@ -17,6 +17,18 @@ pub(super) fn show(detail: u32, report: &Report, output: &mut Output) {
         }
         output.message(format_args!("REALTIME BEST {}", report.best_move()));
         output.message(format_args!("REALTIME VAL {}", report.score().value()));
+        let names =
+            |line: &Line| line.moves.iter().map(|&point| letters(point)).collect::<Vec<_>>().join(" ");
+        output.message(format_args!("REALTIME PV {}", names(&report.lines[0])));
+        // The original GUI has only its log in which to show several lines.
+        for (rank, line) in (1..).zip(&report.lines).filter(|_| report.lines.len() > 1) {
+            output.message(format_args!(
+                "multipv {rank} depth {} ev {} pv {}",
+                report.depth,
+                line.score,
+                names(line)
+            ));
+        }
     }
     for (rank, line) in report.lines.iter().enumerate().filter(|_| detail & INFO_BLOCKS != 0) {
         let moves: Vec<String> = line.moves.iter().map(Point::to_string).collect();

@@ -61,8 +61,8 @@ impl Yixin {
     }
 
     /// Tells of a finished iteration, as far as the manager has asked for that.
-    pub fn show_progress(&self, report: &Report, output: &mut Output) {
-        live::show(self.detail, report, output);
+    pub fn show_progress(&self, report: &Report, size: Size, output: &mut Output) {
+        live::show(self.detail, report, |point| self.letters(point, size), output);
     }
 
     /// Carries out a command, and gives the lines of its reply.
@@ -86,6 +86,8 @@ impl Yixin {
                 self.shown = Some(cells);
             }
             Command::ShowForbidden => {
+                // The GUI asks when a person is about to move, and has called that side ours.
+                session.awaited = self.shown.as_ref().map(|_| Field::Ours);
                 let position = session.picture()?.reopened(Side::Black);
                 let fouls = position.open_points().filter(|&point| position.foul(point).is_some());
                 let list: String = fouls.map(|point| format!("{:02}{:02}", point.x, point.y)).collect();
