@@ -9,8 +9,11 @@ const DEFAULT_TURN: Duration = Duration::from_secs(1);
 const OVERHEAD: Duration = Duration::from_millis(20);
 /// Long limits keep back a share of themselves too, up to this much.
 const LARGEST_SHARE_KEPT: Duration = Duration::from_millis(300);
-/// Kept for each move that may still have to be played at once.
-const INSTANT_MOVE: Duration = Duration::from_micros(1_500);
+/// Kept for each move that may still have to be played at once. On a busy machine, even such a
+/// move waits for a core.
+const INSTANT_MOVE: Duration = Duration::from_micros(3_500);
+/// Few games last longer, and on an idle machine the same reserve pays for ten times as many.
+const MOVES_PROVIDED_FOR: usize = 110;
 /// A move aims at the game's remaining time divided by this: games are decided early.
 const MOVES_PLANNED: u32 = 14;
 /// How many times its aim a troubled move may take.
@@ -33,7 +36,7 @@ impl Clock {
         let mut clock =
             Clock { started: limits.started.unwrap_or_else(Instant::now), aim: None, limit: turn };
         if let Some(left) = limits.time_left {
-            let moves = own_moves_left.clamp(1, 200) as u32;
+            let moves = own_moves_left.clamp(1, MOVES_PROVIDED_FOR) as u32;
             let usable =
                 less_overhead(left).saturating_sub(INSTANT_MOVE.saturating_sub(limits.increment) * moves);
             let aim = (usable / moves.min(MOVES_PLANNED)).saturating_add(limits.increment).min(usable);
@@ -97,8 +100,8 @@ mod tests {
     #[test]
     fn a_game_of_longest_thoughts_keeps_time_for_its_last_move() {
         let mut left = 1_000;
-        for moves in (1..=200).rev() {
-            let spent = limit(None, Some(left), moves).unwrap().as_millis() as u64 + 1;
+        for moves in (1..=113).rev() {
+            let spent = limit(None, Some(left), moves).unwrap().as_millis() as u64 + 3;
             assert!(spent < left, "{moves} moves from the end");
             left -= spent;
         }
