@@ -18,8 +18,8 @@ pub(super) struct Options {
     /// The network to write. FILE.checkpoint is kept beside it, and the same command resumes from that
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Start from the weights of another run's checkpoint
-    #[arg(long, value_name = "CHECKPOINT")]
+    /// Start from the weights of a network, or of another run's checkpoint
+    #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Passes over the games
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]

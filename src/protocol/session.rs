@@ -14,6 +14,10 @@ use crate::game::Point;
 use crate::games::{Ending, Position, Rule, Size, Variant, notation};
 use crate::search::{Limits, Stop};
 
+/// Start-up, START and INFO take far less. If they seem to take more, the manager has suspended us
+/// in the midst of them, and its clock has stood still.
+const MOST_UNPAID: Duration = Duration::from_millis(150);
+
 /// A method that fails leaves the board and the settings as they were.
 #[derive(Default)]
 pub(super) struct Session {
@@ -140,7 +144,7 @@ impl Session {
     }
 
     pub fn charge_next_move(&mut self, work: Duration) {
-        self.unpaid += work;
+        self.unpaid = (self.unpaid + work).min(MOST_UNPAID);
     }
 
     pub fn take_messages(&mut self) -> Vec<String> {

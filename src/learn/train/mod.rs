@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{random_stream, replace_file};
+use crate::games::gomoku::eval::Network;
 use crate::games::gomoku::simd::{InstructionSet, Simd, with_simd};
 use checkpoint::Checkpoint;
 use math::Floats;
@@ -30,7 +31,7 @@ const WARM_UP: f32 = 0.02;
 
 pub(crate) struct Training {
     pub data: Vec<PathBuf>,
-    /// A checkpoint whose weights to start from.
+    /// A network or checkpoint whose weights to start from.
     pub start: Option<PathBuf>,
     pub epochs: u32,
     pub rate: f32,
@@ -115,8 +116,10 @@ impl Training {
             }
             return Ok((model, checkpoint));
         }
-        if let Some(start) = &self.start {
-            Checkpoint::read(start, &mut model)?;
+        match &self.start {
+            Some(start) if Network::is_at(start) => model.import(&Network::read(start)?),
+            Some(start) => drop(Checkpoint::read(start, &mut model)?),
+            None => {}
         }
         Ok((model, Checkpoint { settings, epochs: Vec::new(), steps: 0 }))
     }

@@ -26,6 +26,8 @@ const LARGEST_WEIGHT: f32 = 4.0;
 /// The pull towards zero on shared rows, and on the rows of one window or style.
 const SHARED_DECAY: f32 = 2e-6;
 const OWN_DECAY: f32 = 4e-5;
+/// Rounds of coordinate descent in [`Model::import`]. The sum of the rows is exact after any number.
+const SPLITTING_SWEEPS: usize = 50;
 /// Adam's memory for the gradient, and for its square.
 const MOMENTUM: (f32, f32) = (0.9, 0.995);
 
@@ -100,15 +102,40 @@ impl Model {
     pub fn export(&self) -> Network {
         let mut weights = vec![Floats::default(); NETWORK_ROWS];
         self.fold(&mut weights);
-        let scale = |row: usize| match row.checked_sub(WINDOWS).map(|row| row % STYLE_ROWS) {
-            None | Some(..REGION_LAYER) => f32::from(CELL_SCALE),
-            Some(REGION_LAYER..POLICY_ROWS) => f32::from(DENSE_SCALE),
-            // The search counts policy in bits.
-            Some(_) => f32::from(CELL_SCALE) * LOG2_E,
-        };
         let quantise = |(row, weights): (usize, &Floats)| {
             Row(weights.0.map(|weight| (weight * scale(row)).round() as i16))
         };
         Network::new(weights.iter().enumerate().map(quantise).collect())
+    }
+
+    /// Takes the weights of `network`, and splits them between shared and own rows as the decay
+    /// would. Otherwise training would first wear down what the network knows.
+    pub fn import(&mut self, network: &Network) {
+        self.state.fill(Default::default());
+        let mut sharers = vec![Vec::new(); MODEL_ROWS];
+        for (row, weights) in network.rows().iter().enumerate() {
+            self.state[row][0] = Floats(weights.0.map(|weight| f32::from(weight) / scale(row)));
+            self.shared[row].iter().for_each(|&shared| sharers[shared].push(row));
+        }
+        for _ in 0..SPLITTING_SWEEPS {
+            for (shared, rows) in sharers.iter().enumerate().skip(OUTLINE_ROWS) {
+                let mut pull = Floats::default();
+                pull.add_scaled(&self.state[shared][0], -SHARED_DECAY);
+                rows.iter().for_each(|&row| pull.add_scaled(&self.state[row][0], OWN_DECAY));
+                let stiffness = SHARED_DECAY + OWN_DECAY * rows.len() as f32;
+                self.state[shared][0].add_scaled(&pull, 1.0 / stiffness);
+                rows.iter().for_each(|&row| self.state[row][0].add_scaled(&pull, -1.0 / stiffness));
+            }
+        }
+    }
+}
+
+/// The integer that stands for 1 in a row of the network.
+fn scale(row: usize) -> f32 {
+    match row.checked_sub(WINDOWS).map(|row| row % STYLE_ROWS) {
+        None | Some(..REGION_LAYER) => f32::from(CELL_SCALE),
+        Some(REGION_LAYER..POLICY_ROWS) => f32::from(DENSE_SCALE),
+        // The search counts policy in bits.
+        Some(_) => f32::from(CELL_SCALE) * LOG2_E,
     }
 }

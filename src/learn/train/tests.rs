@@ -51,6 +51,17 @@ fn the_exported_network_agrees_with_the_floats() {
 }
 
 #[test]
+fn an_imported_network_is_exported_as_it_was_and_is_mostly_shared() {
+    let (network, mut model) = (Network::embedded(), Model::random(&mut fastrand::Rng::with_seed(1)));
+    model.import(&network);
+    assert!(model.export().rows() == network.rows());
+    let mut weights = vec![Floats::default(); ZERO_ROW];
+    model.fold(&mut weights);
+    let own: f32 = model.state[..ZERO_ROW].iter().map(|[own, ..]| own.dot(own)).sum();
+    assert!(own < weights.iter().map(|row| row.dot(row)).sum::<f32>() / 2.0);
+}
+
+#[test]
 fn the_gradient_predicts_the_change_in_the_loss() {
     let (_, weights, mut pass, sample) = scene(Rule::Renju);
     let mut gradient = vec![Floats::default(); MODEL_ROWS];

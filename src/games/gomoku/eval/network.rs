@@ -30,6 +30,16 @@ impl Network {
         Network { rows }
     }
 
+    pub fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    /// Whether the file at `path` claims to be a network.
+    pub fn is_at(path: &Path) -> bool {
+        let mut start = [0; MAGIC.len()];
+        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *MAGIC
+    }
+
     /// The network that the program carries.
     pub fn embedded() -> Arc<Network> {
         static NETWORK: OnceLock<Arc<Network>> = OnceLock::new();
