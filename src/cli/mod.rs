@@ -27,6 +27,8 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::search;
+
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
 #[derive(Parser)]
 #[command(name = "pentad", version)]
@@ -79,7 +81,18 @@ impl fmt::Display for Usage {
 /// Runs the `pentad` program on this process's arguments.
 pub fn run() -> ExitCode {
     env_logger::init();
-    let result = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    match search::on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
+        Err(error) if !reader_left(&error) => {
+            output::tell(&format!("error: {error:#}"));
+            if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn execute(command: Command) -> anyhow::Result<()> {
+    match command {
         Command::Play(options) => play::run(&options),
         Command::Analyse(options) => analyse::run(&options),
         Command::Solve(options) => solve::run(&options),
@@ -93,13 +106,6 @@ pub fn run() -> ExitCode {
         Command::Tune(options) => tune::run(&options),
         Command::Book(options) => book::run(&options),
         Command::Bench(options) => bench::run(&options),
-    };
-    match result {
-        Err(error) if !reader_left(&error) => {
-            output::tell(&format!("error: {error:#}"));
-            if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
-        }
-        _ => ExitCode::SUCCESS,
     }
 }
 

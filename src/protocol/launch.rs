@@ -4,6 +4,8 @@ use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use clap_lex::OsStrExt;
+
 use super::info::Info;
 
 const VERSION: &str = concat!("pbrain-pentad ", env!("CARGO_PKG_VERSION"), "\n");
@@ -67,12 +69,9 @@ impl Launch {
         }
         settings.extend(arguments.first().and_then(|program| strength_in_name(program.as_ref())));
         for (index, argument) in arguments.iter().enumerate().skip(1) {
-            let (argument, following) = (argument.to_string_lossy(), arguments.get(index + 1).cloned());
-            let (flag, value) = match argument.split_once('=') {
-                Some((flag, value)) => (flag, value.into()),
-                None => (&*argument, following.unwrap_or_default()),
-            };
-            match flag {
+            let following = arguments.get(index + 1).map(OsString::as_os_str).unwrap_or_default();
+            let (flag, value) = argument.split_once("=").unwrap_or((argument, following));
+            match flag.to_str().unwrap_or_default() {
                 "-h" | "--help" => return Launch::Print(HELP),
                 "-V" | "--version" => return Launch::Print(VERSION),
                 "--network" => network = Some(value.into()),
@@ -114,5 +113,17 @@ mod tests {
         });
         let settings = vec![Info::Threads(2), Info::Strength(30), Info::Threads(4), Info::Seed(7)];
         assert_eq!(launch, Launch::Serve { settings, network: Some("a b".into()) });
+    }
+
+    #[test]
+    fn a_path_need_not_be_unicode() {
+        #[cfg(unix)]
+        let path: OsString = std::os::unix::ffi::OsStringExt::from_vec(b"caf\xe9".into());
+        #[cfg(windows)]
+        let path: OsString = std::os::windows::ffi::OsStringExt::from_wide(&[0xd800]);
+        let mut argument = OsString::from("--network=");
+        argument.push(&path);
+        let launch = Launch::new(&[path.clone(), argument], |_| None);
+        assert_eq!(launch, Launch::Serve { settings: Vec::new(), network: Some(path.into()) });
     }
 }

@@ -31,6 +31,7 @@ use std::thread;
 use std::time::Instant;
 
 use crate::games::gomoku::eval::Network;
+use crate::search::on_deep_stack;
 use dispatch::Exchange;
 use launch::Launch;
 use lines::Lines;
@@ -39,9 +40,6 @@ use parser::Parser;
 use queue::Queue;
 use session::Session;
 use yixin::Yixin;
-
-/// Windows gives the main thread only 1 MiB, so the search runs on a thread of our own.
-const SESSION_STACK: usize = 8 << 20;
 
 /// Runs the `pbrain-pentad` program on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -55,7 +53,7 @@ pub fn run() -> ExitCode {
             return ExitCode::SUCCESS;
         }
     };
-    let session = thread::Builder::new().name("session".into()).stack_size(SESSION_STACK).spawn(move || {
+    let session = on_deep_stack(move || {
         let mut session = Session::default();
         if let Some(path) = network {
             session.engine.use_network(
@@ -66,7 +64,7 @@ pub fn run() -> ExitCode {
         session.charge_next_move(launched.elapsed());
         serve(io::stdin(), &mut io::stdout(), session)
     });
-    match session.and_then(|session| session.join().unwrap_or(Err(io::Error::other("the session failed")))) {
+    match session.flatten() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             diagnostics::report(error);

@@ -8,6 +8,7 @@ mod minimax;
 mod report;
 mod root;
 mod score;
+mod stack;
 pub(crate) mod table;
 pub(crate) mod worker;
 
@@ -17,6 +18,7 @@ pub use minimax::minimax;
 pub use report::{Line, Report};
 pub use score::Score;
 pub(crate) use score::{SCORE_PER_LOGIT, Window};
+pub(crate) use stack::on_deep_stack;
 
 use worker::{Searched, Worker};
 

@@ -84,7 +84,7 @@ pub(super) fn landing(position: &Position, x: u8) -> Result<Point> {
 fn parse_move(text: &str, position: &Position) -> Result<Point> {
     let size = position.size();
     let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let numbers: Option<Vec<u8>> = words.map(|word| word.parse().ok()).collect();
+    let numbers: Option<Vec<u8>> = words.map(|word| word.parse::<u8>().ok()).collect();
     let point = match (position.variant(), numbers.as_deref()) {
         (Variant::ConnectFour, Some(&[column])) if (1..=size.width).contains(&column) => {
             Some(landing(position, column - 1)?)

@@ -1,5 +1,7 @@
 //! The search as Yixin-Board shows it while it runs.
 
+use std::time::Duration;
+
 use crate::game::Point;
 use crate::protocol::output::Output;
 use crate::search::{Line, Report};
@@ -7,6 +9,9 @@ use crate::search::{Line, Report};
 /// Bits of `INFO show_detail`. Other managers take an INFO line for a move, so both start off.
 const REALTIME: u32 = 1;
 const INFO_BLOCKS: u32 = 2;
+/// The log is for people to read, so it gets no line of a quick move, and only the best of many.
+const WORTH_LOGGING: Duration = Duration::from_secs(1);
+const MOST_LOGGED: usize = 20;
 
 pub(super) fn show(detail: u32, report: &Report, letters: impl Fn(Point) -> String, output: &mut Output) {
     if detail & REALTIME != 0 {
@@ -20,8 +25,9 @@ pub(super) fn show(detail: u32, report: &Report, letters: impl Fn(Point) -> Stri
         let names =
             |line: &Line| line.moves.iter().map(|&point| letters(point)).collect::<Vec<_>>().join(" ");
         output.message(format_args!("REALTIME PV {}", names(&report.lines[0])));
-        // The original GUI has only its log in which to show several lines.
-        for (rank, line) in (1..).zip(&report.lines).filter(|_| report.lines.len() > 1) {
+        // Only the log shows whole lines, and in the original GUI only it shows more than one move.
+        let is_analysis = report.lines.len() > 1 || report.elapsed >= WORTH_LOGGING;
+        for (rank, line) in (1..=MOST_LOGGED).zip(&report.lines).filter(|_| is_analysis) {
             output.message(format_args!(
                 "multipv {rank} depth {} ev {} pv {}",
                 report.depth,
