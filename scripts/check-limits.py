@@ -48,8 +48,17 @@ def peak_memory(engine: Path, limit: int, threads: int) -> float:
     return converse(engine, script, len(RULES) + 1)[1]
 
 
+def peak_memory_of_changing_tables(engine: Path, limit: int) -> float:
+    """The time for a move sizes the table, so these games free one and take another."""
+    turns = (150, 140, 250, 60, 100, 400)
+    script = f"INFO max_memory {limit * MIB}\n"
+    for turn, rule in zip(turns, itertools.cycle(RULES)):
+        script += f"START 15\nINFO rule {rule}\nINFO timeout_turn {turn}\n{QUIET_POSITION}"
+    return converse(engine, script, len(turns))[1]
+
+
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
         print(__doc__, file=sys.stderr)
         sys.exit(2)
     engine = Path(sys.argv[1]).resolve()
@@ -57,6 +66,8 @@ def main() -> None:
         print(f"timeout_turn {turn}: the slowest first move took {slowest_start(engine, turn):.0f} ms")
     for limit, threads in ((32, 1), (32, 1024), (64, 1024), (350, 1), (350, 1024)):
         print(f"max_memory {limit} MiB, {threads} threads: peak {peak_memory(engine, limit, threads):.1f} MiB")
+    for limit in (32, 52, 70):
+        print(f"max_memory {limit} MiB, changing tables: {peak_memory_of_changing_tables(engine, limit):.1f} MiB")
 
 
 if __name__ == "__main__":

@@ -42,7 +42,7 @@ def commands() -> Iterator[str]:
 
 
 def main() -> None:
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
         sys.exit(__doc__)
     with subprocess.Popen(sys.argv[1:], stdin=subprocess.PIPE, text=True) as engine:
         for command in commands():

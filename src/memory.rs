@@ -7,6 +7,10 @@ const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
 const LINE_WORDS: usize = CACHE_LINE / size_of::<u64>();
+/// glibc keeps freed blocks of up to 32 MiB, and a manager would count them beside their successors.
+/// So all but small tables ask for more, and never touch the rest.
+const MAPPED_WORDS: usize = (33 << 20) / size_of::<u64>();
+const SMALL_WORDS: usize = (1 << 20) / size_of::<u64>();
 
 /// Zeroed words that start on a cache line. The system supplies each page when it is first touched.
 pub(crate) struct ZeroedWords {
@@ -19,8 +23,11 @@ pub(crate) struct ZeroedWords {
 impl ZeroedWords {
     /// `len` words, or as many as the system grants when asked for half as many each time.
     pub fn at_most(mut len: usize) -> ZeroedWords {
+        let allocate = bytemuck::try_zeroed_slice_box::<AtomicU64>;
         let allocation = loop {
-            match bytemuck::try_zeroed_slice_box::<AtomicU64>(len.saturating_add(LINE_WORDS)) {
+            let needed = len.saturating_add(LINE_WORDS);
+            let padded = if len > SMALL_WORDS { needed.max(MAPPED_WORDS) } else { needed };
+            match allocate(padded).or_else(|()| allocate(needed)) {
                 Ok(allocation) => break allocation,
                 Err(()) => len /= 2,
             }

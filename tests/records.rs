@@ -67,6 +67,7 @@ fn show_draws_any_game_at_any_move() {
         "{shown}"
     );
     assert!(pentad(folder.path(), "show games.sgf -n 4").unwrap_err().contains("no game 4 among its 3"));
+    assert_eq!(pentad(folder.path(), "show --moves 7,7;8,9"), pentad(folder.path(), "show --moves h8i10"));
     assert!(
         pentad(folder.path(), "show --game ttt --moves a1b1a2b2a3").unwrap().ends_with("Result: X wins\n")
     );

@@ -21,7 +21,7 @@ pub(super) const STANDARD_STREAM: &str = "-";
 pub(super) struct RecordOptions {
     /// The input's format [default: from its contents and extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
-    from: Option<Format>,
+    pub from: Option<Format>,
     /// The input's encoding, such as gbk or windows-1250 [default: detected]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,

@@ -164,7 +164,7 @@ fn test_line(sprt: &Sprt) -> String {
         None => "undecided",
     };
     format!(
-        "SPRT of Elo {} (H0) against {} (H1): {verdict} after {} pairs, LLR {llr:.2} ({lower:.2} to {upper:.2})",
+        "SPRT of Elo {} (H0) against {} (H1): {verdict} at pair {}, LLR {llr:.2} ({lower:.2} to {upper:.2})",
         hypotheses.elo0,
         hypotheses.elo1,
         sprt.pairs()

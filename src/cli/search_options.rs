@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::work_options::NetworkOption;
 use crate::engine::{Engine, MAX_THREADS, Options};
@@ -28,7 +28,7 @@ pub(super) struct SearchOptions {
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+    Ok(Duration::try_from_secs_f64(text.parse().context("write seconds, as in 0.5")?)?)
 }
 
 impl SearchOptions {

@@ -11,7 +11,7 @@ use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
 use crate::arena::Board;
 use crate::arena::results::Winner;
 use crate::game::Point;
-use crate::games::notation::{letters, pos};
+use crate::games::notation::{letters, parse_game, pos};
 use crate::games::{Ending, Variant};
 use crate::records::text::{Text, printable};
 use crate::records::{Conclusion, NewFile, Record, diagram, svg};
@@ -23,7 +23,7 @@ pub(super) struct Options {
     /// A record, a results file of `pentad match`, or - for stdin
     #[arg(required_unless_present = "moves")]
     file: Option<PathBuf>,
-    /// Show these moves instead of a file, as in h8i9j10
+    /// Show these moves instead of a file, as in h8i9j10 or 7,7;8,8
     #[arg(long, conflicts_with_all = ["file", "number"], allow_hyphen_values = true)]
     moves: Option<String>,
     /// Show the Nth game of the file, from 1; of a results file, the game of that number [default: the first]
@@ -73,10 +73,20 @@ impl Options {
                 record.with_context(|| path.display().to_string())
             }
             None => {
-                let text = Text::new(Cursor::new(self.moves.clone().unwrap_or_default()), None)?;
+                let text = Text::new(Cursor::new(self.listed_moves().context("--moves")?), None)?;
                 self.input.read(text, Path::new(""))?.find(None).context("--moves")
             }
         }
+    }
+
+    /// In a file, numbers are offsets from the centre. Here they mean what they do in other commands.
+    fn listed_moves(&self) -> Result<String> {
+        let moves = self.moves.as_deref().unwrap_or_default().trim();
+        if self.input.from.is_some() || !moves.starts_with(|first: char| first.is_ascii_digit()) {
+            return Ok(moves.into());
+        }
+        let (variant, size) = self.input.game.resolve()?;
+        Ok(pos(parse_game(moves, variant, size)?.stones()))
     }
 
     fn pick(&self, mut games: Games, path: &Path) -> Result<Record> {

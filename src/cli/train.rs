@@ -10,6 +10,8 @@ use super::output::print_json;
 use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::train::{Epoch, Event, Training};
 
+const HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";
+
 #[derive(clap::Args)]
 pub(super) struct Options {
     /// Files from `pentad selfplay`
@@ -50,9 +52,11 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let print =
         |text: String| drop((!options.work.json).then(|| bar.suspend(|| writeln!(io::stdout(), "{text}"))));
     let tell = |event: Event| match event {
+        Event::Loaded { games, training, validation: 0 } => print(format!(
+            "{games} games: {training} positions for training, and too few to validate on; ignore those columns\n{HEADINGS}"
+        )),
         Event::Loaded { games, training, validation } => print(format!(
-            "{games} games: {training} positions for training, {validation} for validation\n\
-             epoch   value (validation)   policy (validation)   best move found"
+            "{games} games: {training} positions for training, {validation} for validation\n{HEADINGS}"
         )),
         Event::Progress(done, total) => {
             bar.set_length(total);

@@ -55,7 +55,7 @@ impl Engine {
         // With three stones, half of the time is kept for finding two more.
         let limits = &Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
         let clock = Clock::new(limits, position.empty_cells() / 2);
-        let turn_time = if stones == 3 { clock.limit().map(|time| time / 2) } else { limits.turn_time };
+        let turn_time = if stones == 3 { clock.usual().map(|time| time / 2) } else { limits.turn_time };
         let report = self.search(position, &Limits { turn_time, ..limits.clone() }, |_| {})?;
         Ok(match report.score() {
             score if stones == 3 && score.value().abs() <= EVEN => {

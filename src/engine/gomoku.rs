@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use super::Engine;
 use crate::game::Game;
+use crate::games::gomoku::board::Board;
 use crate::games::gomoku::eval::{Network, Prepared};
 use crate::games::gomoku::search::{Parameters, Searcher};
+use crate::games::gomoku::simd::portable::Portable;
 use crate::games::gomoku::simd::{InstructionSet, with_simd};
+use crate::games::gomoku::threats::{Threat, Verdict};
 use crate::games::{Position, Rule};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
@@ -34,6 +37,14 @@ impl Engine {
     pub(crate) fn use_network(&mut self, network: Arc<Network>) {
         (self.gomoku.network, self.gomoku.weights) = (Some(network), None);
         self.forget();
+    }
+}
+
+/// Whether the mover wins by a pattern, or has only one way to stop a five.
+pub(super) fn is_obvious(rule: Rule, position: &Position) -> bool {
+    match Board::new(rule, position).verdict(Portable) {
+        Verdict::Win { .. } => true,
+        Verdict::Open(threat) => threat == Threat::Four && !rule.is_caro(),
     }
 }
 
@@ -76,13 +87,16 @@ impl Player {
     /// A proven line ends where the search saw the win coming. People want to see the five.
     fn play_out(&mut self, rule: Rule, position: &Position, driver: Driver, line: &mut Line) {
         let Some(plies) = line.score.plies_to_end() else { return };
-        let stop = &driver.limits.stop;
-        let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, ..Limits::default() };
+        let stop = driver.limits.stop.clone();
+        let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, stop, ..Limits::default() };
         let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, lines: 1, ..driver };
         let mut position = position.clone();
         line.moves.iter().for_each(|&point| position.play(point));
-        while position.outcome().is_none() && line.moves.len() < plies && !stop.is_raised() {
+        while position.outcome().is_none() && line.moves.len() < plies {
             let point = self.run(rule, &position, driver, &mut |_| {}).best_move();
+            if limits.stop.is_raised() {
+                return;
+            }
             position.play(point);
             line.moves.push(point);
         }

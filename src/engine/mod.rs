@@ -24,7 +24,7 @@ pub(crate) use strength::MAX_STRENGTH;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {
-    /// Search threads; 0 means one for each core. At most 1,024, and no more than memory allows.
+    /// Search threads; 0 means one for each core. At most 8 a core and 1,024, as memory allows.
     pub threads: usize,
     /// The most bytes that the whole process may use. Honoured from 32 MiB up.
     pub max_memory: Option<u64>,

@@ -6,15 +6,18 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Options;
+use super::gomoku::is_obvious;
 use crate::games::connect4::solver::ProofTable;
 use crate::games::{Position, Size, Variant};
-use crate::search::Limits;
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::table::Table;
+use crate::search::{Limits, STACK_BYTES};
 
 const MIB: u64 = 1 << 20;
 pub(crate) const MAX_THREADS: usize = 1024;
+/// With more, merely starting and stopping them would overrun a short clock.
+const MOST_THREADS_PER_CORE: usize = 8;
 const DEFAULT_TABLE: u64 = 64 * MIB;
 const SMALLEST_TABLE: u64 = 64 << 10;
 /// The program, its pattern tables, the network and the queue of commands.
@@ -87,7 +90,18 @@ impl Resources {
         }
         let (variant, size) = (position.variant(), position.size());
         let selective = matches!(variant, Variant::Gomoku(_));
-        let expected = if selective { Some(expected_time(limits, clock)) } else { clock.limit() };
+        // A large table takes long to set up, so it waits for a move that needs one.
+        let is_obvious = |rule| {
+            self.tables.is_none()
+                && options.hash_size.is_none()
+                && !limits.analysis
+                && is_obvious(rule, position)
+        };
+        let expected = match variant {
+            Variant::Gomoku(rule) if is_obvious(rule) => Some(Duration::ZERO),
+            Variant::Gomoku(_) => Some(expected_time(limits, clock)),
+            _ => clock.limit(),
+        };
         let (wanted, most) = table_bytes(options, threads, clock, expected, size);
         // A table that is large enough stays, so that a dwindling clock does not empty it.
         let keep = |held: &TablePurpose| {
@@ -110,9 +124,11 @@ impl Resources {
 }
 
 fn thread_count(options: &Options) -> usize {
+    let cores = || available_parallelism().map_or(1, usize::from);
     let asked = match options.threads {
-        0 => available_parallelism().map_or(1, usize::from),
-        threads => threads,
+        0 => cores(),
+        1 => 1,
+        threads => threads.min(MOST_THREADS_PER_CORE * cores()),
     };
     // Threads may take half of what the process leaves; the table gets the rest.
     let affordable =
@@ -121,7 +137,8 @@ fn thread_count(options: &Options) -> usize {
 }
 
 fn start_helpers(count: usize) -> Option<ThreadPool> {
-    let pool = (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build())?;
+    let pool =
+        (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build())?;
     pool.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
 }
 

@@ -7,11 +7,15 @@ use crate::games::{Ending, Position};
 use crate::search::clock::Clock;
 use crate::search::{Line, Report, Score};
 
-/// The report of `search`, unless it panics or names an illegal point. The board must have room.
+/// The report of `search`, unless it panics or names an illegal point or a needless foul.
+/// The board must have room.
 pub(super) fn guarded(position: &Position, clock: Clock, search: impl FnOnce() -> Report) -> Report {
     let checked = catch_unwind(AssertUnwindSafe(|| {
         let report = search();
-        assert_eq!(position.check(report.best_move()), Ok(()), "the search chose {}", report.best_move());
+        let best = report.best_move();
+        assert_eq!(position.check(best), Ok(()), "the search chose {best}");
+        let is_foul = |point| position.foul(point).is_some();
+        assert!(!is_foul(best) || position.open_points().all(is_foul), "the search chose the foul {best}");
         report
     }));
     // The panic hook has told of the fault.

@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use crate::games::gomoku::eval::LARGEST_VALUE;
 use crate::games::{Cell, Position, Variant};
 use crate::search::{Limits, Report, Score};
 
@@ -12,6 +13,14 @@ pub(crate) const MAX_STRENGTH: u8 = 100;
 const ATTENTIVE: u32 = 60;
 /// How many of the opponent's newest stones can be overlooked.
 const RECENT_STONES: usize = 4;
+/// Level 0 chooses among this many moves, and higher levels among fewer.
+const MOST_LINES: usize = 6;
+const LEVELS_PER_LINE: u32 = 25;
+/// In hundredths of a ply, the depth is this least plus the level squared over the divisor.
+const LEAST_DEPTH: u32 = 175;
+const DEPTH_DIVISOR: u32 = 9;
+/// A score is misjudged by up to the square of the levels short of full, over this.
+const ERROR_DIVISOR: i32 = 30;
 
 /// The weaknesses of one move.
 pub(super) struct Handicap {
@@ -31,12 +40,12 @@ impl Handicap {
 
     /// How many moves are considered.
     pub fn lines(&self) -> usize {
-        6 - self.level as usize / 25
+        MOST_LINES - (self.level / LEVELS_PER_LINE) as usize
     }
 
     /// From under two plies to thirteen. A fraction of a ply is the chance of a whole one.
     pub fn shorten(&mut self, limits: &Limits) -> Limits {
-        let depth = (175 + self.level * self.level / 9 + self.rng.u32(..100)) / 100;
+        let depth = (LEAST_DEPTH + self.level.pow(2) / DEPTH_DIVISOR + self.rng.u32(..100)) / 100;
         Limits { depth: Some(limits.depth.map_or(depth, |most| most.min(depth))), ..limits.clone() }
     }
 
@@ -66,7 +75,7 @@ impl Handicap {
 
     /// Keeps the `lines` that seem best once each score has been misjudged.
     pub fn choose(&mut self, mut report: Report, lines: usize) -> Report {
-        let error = (u32::from(MAX_STRENGTH) - self.level).pow(2) as i32 / 30;
+        let error = (u32::from(MAX_STRENGTH) - self.level).pow(2) as i32 / ERROR_DIVISOR;
         // In quarters, so that even the highest levels break ties by chance. Proofs are never misjudged.
         let mut misjudge = |score: Score| {
             4 * score.value() + self.rng.i32(0..4 + score.plies_to_end().map_or(4 * error, |_| 0))
@@ -75,10 +84,9 @@ impl Handicap {
         report.lines.truncate(lines.max(1));
         if self.overlooked {
             // What was proved, was proved of another position.
-            report
-                .lines
-                .iter_mut()
-                .for_each(|line| line.score = Score::estimate(line.score.value().clamp(-3_000, 3_000)));
+            report.lines.iter_mut().for_each(|line| {
+                line.score = Score::estimate(line.score.value().clamp(-LARGEST_VALUE, LARGEST_VALUE))
+            });
         }
         report
     }

@@ -12,11 +12,12 @@ use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Engine, Options};
 use crate::games::gomoku::eval::Network;
 use crate::games::{Position, Rule, Size, Variant};
+use crate::records::NewFile;
 use crate::search::{Limits, Report};
 
 /// A rule and a board to play it on. Written `renju:15`.
@@ -79,13 +80,9 @@ fn random_stream(seed: u64, index: u64) -> fastrand::Rng {
 
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    let write = || {
-        let mut file = std::fs::File::create(&partial)?;
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        std::fs::rename(&partial, path)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    ensure!(!path.exists() || path.is_file(), "cannot write {}: it is not an ordinary file", path.display());
+    let mut file = NewFile::create(path, true)?;
+    (file.write_all(bytes).and_then(|()| file.sync()))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    file.commit()
 }

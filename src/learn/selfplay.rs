@@ -1,8 +1,8 @@
 //! Fixed-node games of the engine against itself. A game depends only on the settings and its number.
 
 use std::collections::HashSet;
-use std::fs::{File, OpenOptions};
-use std::io::Write;
+use std::fs::{File, OpenOptions, TryLockError};
+use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -110,11 +110,15 @@ impl SelfPlay {
                 bail!("{name} was played with {key} {held}, not {value}; give another --out");
             }
         }
-        let resume = || {
-            OpenOptions::new().write(true).open(path)?.set_len(contents.whole_bytes)?;
-            OpenOptions::new().append(true).open(path)
-        };
-        resume().with_context(|| format!("cannot write {name}"))
+        let cannot_write = || format!("cannot write {name}");
+        let mut file = OpenOptions::new().write(true).open(path).with_context(cannot_write)?;
+        // Some cluster file systems have no locks, which is no reason to refuse them.
+        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+            bail!("another run is writing to {name}; give each its own --out");
+        }
+        (file.set_len(contents.whole_bytes).and_then(|()| file.seek(SeekFrom::End(0))))
+            .with_context(cannot_write)?;
+        Ok(file)
     }
 
     fn play(&self, engine: &mut Engine, setting: Setting, number: u64) -> Result<PlayedGame> {

@@ -21,6 +21,7 @@ Options:
       --threads N     Search threads; 0 means all cores [env: PENTAD_THREADS] [default: 1]
       --strength N    From 0 to 100; also read from a name such as pbrain-pentad-strength30
                       [env: PENTAD_STRENGTH] [default: 100]
+      --pondering 1   Think on the opponent's time [env: PENTAD_PONDERING] [default: 0]
       --seed N        Seeds the choices made by chance [env: PENTAD_SEED]
       --network FILE  A network to use instead of the built-in one
   -h, --help          Print help
@@ -39,9 +40,10 @@ Commands (a point is x,y, from 0 at the top left):
 ";
 
 /// Each option's flag, its variable, and the INFO key that they stand for.
-const OPTIONS: [(&str, &str, &str); 3] = [
+const OPTIONS: [(&str, &str, &str); 4] = [
     ("--threads", "PENTAD_THREADS", "thread_num"),
     ("--strength", "PENTAD_STRENGTH", "strength"),
+    ("--pondering", "PENTAD_PONDERING", "pondering"),
     ("--seed", "PENTAD_SEED", "seed"),
 ];
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Record;
 use super::text::{Text, excerpt};
+use super::{Format, Record};
 use crate::game::Point;
 use crate::games::notation::{letters, parse_pos};
 use crate::games::{Position, Size, Variant};
@@ -23,6 +23,11 @@ const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "NAME?", "VALUE!", "REF!", "NUM!",
 pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {
     let read = || {
         let mut text = Text::new(File::open(path)?, None)?;
+        let format = Format::detect(&mut text, path)?;
+        ensure!(
+            matches!(format, Format::Pos | Format::Offset),
+            "it is a game record; `pentad convert FILE - --to pos` lists its moves"
+        );
         let mut openings = Vec::new();
         while let Some((number, line)) = next_list(&mut text)? {
             openings.push(parse_opening(&line, variant, size).with_context(|| format!("line {number}"))?);
@@ -91,10 +96,11 @@ pub(super) fn parse_offsets(line: &str, size: Size) -> Result<Vec<Point>> {
     };
     let offsets: Vec<i32> = words(line).map(number).collect::<Result<_>>()?;
     let (pairs, []) = offsets.as_chunks() else {
-        bail!("offsets come in pairs, but there are {} numbers", offsets.len());
+        bail!("offsets come in pairs, and the count of these numbers is {}", offsets.len());
     };
     let point = |(number, &[x, y]): (usize, &[i32; 2])| {
-        size.step(size.centre(), (x, y), 1).with_context(|| off_board(number, &format!("{x},{y}"), size))
+        size.step(size.centre(), (x, y), 1)
+            .with_context(|| off_board(number, &format!("{x},{y} from the centre"), size))
     };
     (1..).zip(pairs).map(point).collect()
 }

@@ -13,6 +13,7 @@ pub(crate) struct NewFile {
     /// `None` for a device or a pipe, which is written directly.
     draft: Option<TempPath>,
     destination: PathBuf,
+    overwrite: bool,
 }
 
 impl NewFile {
@@ -25,6 +26,7 @@ impl NewFile {
                     writer: BufWriter::new(File::create(path)?),
                     draft: None,
                     destination: path.into(),
+                    overwrite,
                 });
             }
             // A symbolic link stays, and its target is replaced.
@@ -33,16 +35,26 @@ impl NewFile {
             // Unlike an ordinary temporary file, this one gets the usual permissions.
             let (file, draft) =
                 tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?.into_parts();
-            Ok(NewFile { writer: BufWriter::new(file), draft: Some(draft), destination })
+            Ok(NewFile { writer: BufWriter::new(file), draft: Some(draft), destination, overwrite })
         };
         open().with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// Waits until what has been written would outlast a power cut.
+    pub fn sync(&mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        self.writer.get_ref().sync_all()
+    }
+
     pub fn commit(self) -> Result<()> {
-        let NewFile { mut writer, draft, destination } = self;
+        let NewFile { mut writer, draft, destination, overwrite } = self;
         let finish = || -> io::Result<()> {
             writer.flush()?;
             drop(writer);
+            // It may have appeared while this one was being made.
+            if !overwrite && destination.is_file() {
+                return Err(io::ErrorKind::AlreadyExists.into());
+            }
             Ok(draft.map_or(Ok(()), |draft| draft.persist(&destination))?)
         };
         finish().with_context(|| format!("cannot write {}", destination.display()))

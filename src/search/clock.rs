@@ -7,7 +7,8 @@ use super::Limits;
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
 /// Kept back from every limit, for pipes, the scheduler and the manager's coarse clock.
 const OVERHEAD: Duration = Duration::from_millis(20);
-/// Long limits keep back a share of themselves too, up to this much.
+/// Limits keep back one part in this many too, up to a most.
+const PARTS_PER_KEPT: u32 = 40;
 const LARGEST_SHARE_KEPT: Duration = Duration::from_millis(300);
 /// Kept for each move that may still have to be played at once. On a busy machine, even such a
 /// move waits for a core.
@@ -16,8 +17,9 @@ const INSTANT_MOVE: Duration = Duration::from_micros(3_500);
 const MOVES_PROVIDED_FOR: usize = 110;
 /// A move aims at the game's remaining time divided by this: games are decided early.
 const MOVES_PLANNED: u32 = 14;
-/// How many times its aim a troubled move may take.
+/// How many times its aim a troubled move may take, if the time left pays for several such moves.
 const LONGEST_STRETCH: u32 = 4;
+const STRETCHES_PAID_FOR: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
@@ -40,7 +42,7 @@ impl Clock {
             let usable =
                 less_overhead(left).saturating_sub(INSTANT_MOVE.saturating_sub(limits.increment) * moves);
             let aim = (usable / moves.min(MOVES_PLANNED)).saturating_add(limits.increment).min(usable);
-            let limit = aim.saturating_mul(LONGEST_STRETCH).min(aim.max(usable / 3));
+            let limit = aim.saturating_mul(LONGEST_STRETCH).min(aim.max(usable / STRETCHES_PAID_FOR));
             clock.aim = Some(aim).filter(|&aim| turn.is_none_or(|turn| aim < turn));
             clock.limit = Some(turn.map_or(limit, |turn| turn.min(limit)));
         }
@@ -72,7 +74,7 @@ impl Clock {
 }
 
 fn less_overhead(time: Duration) -> Duration {
-    time.saturating_sub(OVERHEAD + (time / 40).min(LARGEST_SHARE_KEPT))
+    time.saturating_sub(OVERHEAD + (time / PARTS_PER_KEPT).min(LARGEST_SHARE_KEPT))
 }
 
 #[cfg(test)]

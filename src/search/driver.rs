@@ -8,12 +8,13 @@ use std::sync::Mutex;
 use rayon::ThreadPool;
 
 use super::clock::Clock;
+use super::pace::Pace;
 use super::root::Root;
 use super::table::Table;
 use super::worker::{Control, Worker};
-use super::{Limits, Line, NodeSearch, Report, Score};
+use super::{Limits, Line, NodeSearch, Report};
 
-const DEEPEST_ITERATION: u32 = 250;
+pub(crate) const DEEPEST_ITERATION: u32 = 250;
 /// Iterations spent after a proof, looking for a faster win or a slower loss.
 const ITERATIONS_AFTER_PROOF: u32 = 6;
 
@@ -47,11 +48,11 @@ impl Driver<'_> {
         let moves = main.root_moves();
         let helper_reports = Mutex::new(Vec::new());
         let mut lead = || {
-            let report = self.deepen(main, &moves, &control, Some(&mut *progress));
+            let found = self.deepen(main, &moves, &control, Some(&mut *progress));
             control.finished.raise();
-            report
+            found
         };
-        let mut report = match self.helpers {
+        let (mut report, lost) = match self.helpers {
             None => lead(),
             Some(pool) => pool.in_place_scope(|scope| {
                 for search in others {
@@ -59,7 +60,7 @@ impl Driver<'_> {
                     scope.spawn(move |_| {
                         if !control.finished.is_raised() {
                             search.root_moves();
-                            let report = self.deepen(search, &moves, control, None);
+                            let (report, _) = self.deepen(search, &moves, control, None);
                             reports.lock().expect("pushing does not panic").push(report);
                         }
                     });
@@ -68,21 +69,23 @@ impl Driver<'_> {
             }),
         };
         for other in helper_reports.into_inner().expect("pushing does not panic") {
-            if is_better(&other, &report) {
+            let is_refuted = lost.contains(&other.best_move()) && !other.score().is_loss();
+            if !is_refuted && is_better(&other, &report) {
                 report = other;
             }
         }
         Report { nodes: control.nodes(), elapsed: self.clock.elapsed(), ..report }
     }
 
-    /// One thread's iterations. The thread with `progress` leads: it alone plans the time.
+    /// One thread's iterations, and the moves that they have proved to lose.
+    /// The thread with `progress` leads: it alone plans the time.
     fn deepen<N: NodeSearch>(
         &self,
         search: &mut N,
         moves: &[N::Move],
         control: &Control,
         mut progress: Option<Progress<N::Move>>,
-    ) -> Report<N::Move> {
+    ) -> (Report<N::Move>, Vec<N::Move>) {
         let mut worker = Worker::new(self.table, control);
         let mut root = Root::new(search, moves, self.lines);
         let mut pace = Pace::default();
@@ -115,7 +118,7 @@ impl Driver<'_> {
             control.finished.raise();
         }));
         root.settle_unproven_loss(before.1);
-        self.report(&mut worker, depth, root.lines())
+        (self.report(&mut worker, depth, root.lines()), root.lost_moves())
     }
 
     fn report<M>(&self, worker: &mut Worker, depth: u32, lines: Vec<Line<M>>) -> Report<M> {
@@ -131,30 +134,4 @@ fn is_better<M: Copy>(candidate: &Report<M>, current: &Report<M>) -> bool {
         (score.is_win().then_some(score), score.is_loss(), report.depth)
     };
     rank(candidate) > rank(current)
-}
-
-/// How settled the search is, which decides how much of the clock's aim it deserves.
-#[derive(Default)]
-struct Pace {
-    /// Changes of best move, in hundredths, each fading by half with every iteration.
-    changes: u32,
-    /// How far the score has lately fallen, fading likewise.
-    fall: i32,
-    proven_iterations: u32,
-}
-
-impl Pace {
-    fn record<M: Eq>(&mut self, before: (M, Score), after: (M, Score), proven: bool) {
-        self.changes = self.changes / 2 + if before.0 == after.0 { 0 } else { 100 };
-        self.fall = self.fall / 2 + (before.1.value() - after.1.value()).clamp(-100, 100);
-        self.proven_iterations = if proven { self.proven_iterations + 1 } else { 0 };
-    }
-
-    fn percent_of_aim(&self, best_move_percent: u32) -> u32 {
-        if self.proven_iterations > 0 {
-            return 30;
-        }
-        let doubt = 125 - best_move_percent * 3 / 4;
-        (doubt * (100 + self.changes / 3) * (100 + self.fall.clamp(-20, 80)) as u32) / 10_000
-    }
 }

@@ -5,6 +5,7 @@ pub(crate) mod clock;
 pub(crate) mod driver;
 mod limits;
 mod minimax;
+mod pace;
 mod report;
 mod root;
 mod score;
@@ -18,7 +19,7 @@ pub use minimax::minimax;
 pub use report::{Line, Report};
 pub use score::Score;
 pub(crate) use score::{SCORE_PER_LOGIT, Window};
-pub(crate) use stack::on_deep_stack;
+pub(crate) use stack::{STACK_BYTES, on_deep_stack};
 
 use worker::{Searched, Worker};
 

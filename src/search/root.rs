@@ -5,6 +5,8 @@ use super::{Depth, Line, NodeSearch, PLY, Score, Window};
 
 /// Half the width of the first aspiration window.
 const ASPIRATION: i32 = 24;
+/// It widens by one for each this much that the score is from even.
+const SCORE_PER_WIDENING: i32 = 16;
 /// Shallower scores swing too much to aim at.
 const FIRST_ASPIRED_DEPTH: u32 = 5;
 const LONGEST_LINE: usize = 128;
@@ -67,6 +69,11 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         others.is_empty() || !best.score().is_loss() && others.iter().all(|root| root.score().is_loss())
     }
 
+    /// The moves that are proven to lose.
+    pub fn lost_moves(&self) -> Vec<N::Move> {
+        self.moves.iter().filter(|root| root.score().is_loss()).map(|root| root.mv).collect()
+    }
+
     /// The share of all nodes that went into the best move.
     pub fn best_move_percent(&self) -> u32 {
         let total: u64 = self.moves.iter().map(|root| root.nodes).sum();
@@ -97,7 +104,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             let window = Window { alpha: expected - 1, beta: Score::INFINITE };
             return self.search_moves(worker, first, depth, window).map(drop);
         }
-        let mut margin = ASPIRATION + expected.value().abs() / 16;
+        let mut margin = ASPIRATION + expected.value().abs() / SCORE_PER_WIDENING;
         let below = |score: Score, margin: i32| match score - margin {
             alpha if alpha.is_loss() || score.is_win() => -Score::INFINITE,
             alpha => alpha,
@@ -172,10 +179,10 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         worker: &mut Worker,
         at: usize,
         scout: Option<Depth>,
-        depth: Depth,
+        full_depth: Depth,
         window: Window,
     ) -> Searched {
-        let scouts = scout.into_iter().chain(scout.filter(|&scout| scout < depth).map(|_| depth));
+        let scouts = scout.into_iter().chain(scout.filter(|&scout| scout < full_depth).map(|_| full_depth));
         let root = &mut self.moves[at];
         let mut search = |depth, window| {
             self.search
@@ -187,8 +194,12 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             if score <= window.alpha {
                 return Ok(score);
             }
+            // A proof stands, whether the search for its line finds it again or runs out of time.
+            if score.is_win() {
+                return Ok(search(full_depth, window).map_or(score, |again| again.max(score)));
+            }
         }
-        search(depth, window)
+        search(full_depth, window)
     }
 
     /// Settles an iteration that was cut short after the favourite had lost, but before all moves had.
@@ -241,6 +252,13 @@ mod tests {
         let _ = root.deepen(&mut Worker::new(&table, &control), 1);
         root.settle_unproven_loss(Score::estimate(-50));
         root.best()
+    }
+
+    #[test]
+    fn a_scouts_win_is_kept_when_the_next_search_misses_it_or_is_stopped() {
+        let win = Score::win_in(9);
+        assert_eq!(best_after(&[Score::DRAW, win]), ('b', win));
+        assert_eq!(best_after(&[Score::DRAW, win, Score::estimate(-10)]), ('b', win));
     }
 
     #[test]

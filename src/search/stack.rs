@@ -3,7 +3,7 @@
 use std::{io, thread};
 
 /// Windows gives the main thread only 1 MiB. Pages that are never reached cost nothing.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// Runs `work` on such a thread, and waits for it. The panic hook has told of any panic.
 pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> io::Result<T> {

@@ -21,8 +21,16 @@ pub(super) fn run(engine: &mut Engine, position: &Position, limits: &Limits, jso
     let stop = limits.stop.clone();
     ctrlc::set_handler(move || stop.raise())?;
     let live = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}")?);
-    let report =
-        engine.search(position, limits, |report| live.set_message(table(position, report, LIVE_MOVES)))?;
+    let mut finished = None;
+    let last = engine.search(position, limits, |report| {
+        live.set_message(table(position, finished.insert(report.clone()), LIVE_MOVES));
+    })?;
+    // An iteration that was cut short mixes the scores of two depths, which may be out of order.
+    let is_mixed = !last.lines.is_sorted_by(|upper, lower| upper.score >= lower.score);
+    let report = match finished {
+        Some(finished) if is_mixed => Report { lines: finished.lines, ..last },
+        _ => last,
+    };
     live.finish_and_clear();
     if !json {
         return Ok(writeln!(io::stdout(), "{}", table(position, &report, usize::MAX))?);

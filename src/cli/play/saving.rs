@@ -18,8 +18,13 @@ pub(super) fn unfinished_path() -> Option<PathBuf> {
     Some(state?.join("pentad/unfinished.sgf"))
 }
 
-pub(super) fn keep_unfinished(record: &Record) -> Result<()> {
+/// The game that a new one displaces becomes `previous.sgf`.
+pub(super) fn keep_unfinished(record: &Record, is_new: bool) -> Result<()> {
     let path = unfinished_path().context("HOME is not set")?;
+    if is_new && path.is_file() {
+        let previous = path.with_file_name("previous.sgf");
+        fs::rename(&path, &previous).with_context(|| format!("cannot write {}", previous.display()))?;
+    }
     let folder = path.parent().unwrap_or(&path);
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     write(record, &path, true)

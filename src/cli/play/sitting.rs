@@ -342,7 +342,8 @@ impl Sitting {
         self.hint = None;
         let is_begun = self.last_move_of_a_person().is_some() || self.settled > 0 && self.has_person();
         if is_begun && !self.is_over() {
-            self.kept = saving::keep_unfinished(&self.record()).map(|()| true);
+            self.kept =
+                saving::keep_unfinished(&self.record(), matches!(self.kept, Ok(false))).map(|()| true);
         } else if matches!(std::mem::replace(&mut self.kept, Ok(false)), Ok(true)) {
             saving::drop_unfinished();
         }

@@ -99,6 +99,10 @@ pub(super) fn run(options: &Options) -> Result<()> {
     for (number, line) in (1u64..).zip(Lines::new(input)) {
         let line = line.with_context(|| source.clone())?;
         let Some(moves) = moves_in(&line) else { continue };
+        let second_word = line.text.split_whitespace().nth(1);
+        if second_word.is_some_and(|word| notation::parse_pos(word).is_ok_and(|moves| !moves.is_empty())) {
+            tell(&format!("warning: {source}, line {number}: the moves after the first space are ignored"));
+        }
         match moves.and_then(|moves| options.solve(&mut engine, board, moves)) {
             Ok(verdict) => options.print(&verdict)?,
             Err(why) => {

@@ -12,10 +12,11 @@ use crate::games::connect4::Value;
 use crate::games::connect4::book::Book;
 use crate::games::{Position, Variant, notation};
 use crate::search::clock::Clock;
+use crate::search::driver::DEEPEST_ITERATION;
 use crate::search::{Limits, Line};
 
-/// The engine's deepest iteration. Asking for it lifts the default of one second.
-const ANY_DEPTH: u32 = 250;
+/// Asking for a depth lifts the default of one second.
+const ANY_DEPTH: u32 = DEEPEST_ITERATION;
 
 pub(super) struct Question {
     pub position: Position,

@@ -99,14 +99,20 @@ impl Training {
 
     /// The model to go on from, and the epochs that it has had.
     fn begin(&self, samples: &Samples, checkpoint_path: &Path) -> Result<(Model, Checkpoint)> {
+        let mut model = Model::random(&mut fastrand::Rng::with_seed(self.seed));
+        match &self.start {
+            Some(start) if Network::is_at(start) => model.import(&Network::read(start)?),
+            Some(start) => drop(Checkpoint::read(start, &mut model)?),
+            None => {}
+        }
         let settings = json!({
+            "from": self.start.as_ref().map(|_| format!("{:08x}", model.export().checksum())),
             "games": format!("{} with checksum {:08x}", samples.games(), samples.checksum),
             "epochs": self.epochs,
             "rate": self.rate.to_string(),
             "lookahead": self.lookahead.to_string(),
             "seed": self.seed,
         });
-        let mut model = Model::random(&mut fastrand::Rng::with_seed(self.seed));
         if checkpoint_path.exists() {
             let checkpoint = Checkpoint::read(checkpoint_path, &mut model)?;
             let mut wanted = settings.as_object().into_iter().flatten();
@@ -115,11 +121,6 @@ impl Training {
                 bail!("{name} was trained with {key} {held}, not {value}; give another --out");
             }
             return Ok((model, checkpoint));
-        }
-        match &self.start {
-            Some(start) if Network::is_at(start) => model.import(&Network::read(start)?),
-            Some(start) => drop(Checkpoint::read(start, &mut model)?),
-            None => {}
         }
         Ok((model, Checkpoint { settings, epochs: Vec::new(), steps: 0 }))
     }

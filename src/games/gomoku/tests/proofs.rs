@@ -20,8 +20,10 @@ fn claimed_results_on_small_boards_hold_against_brute_force() {
     let (mut engine, mut long_proofs) = (small_engine(), 0);
     let mut games: Vec<_> = random_games(250, 6..=7, 55..68).collect();
     games.sort_by_key(|(rule, ..)| rule.bits());
-    for (_, position, _) in games {
-        let score = search(&mut engine, &position, 5_000).score();
+    for (number, (_, position, _)) in games.into_iter().enumerate() {
+        // Threads, several lines and an early stop each have their own ways to a verdict.
+        (engine.options.threads, engine.options.lines) = (1 + number % 2, 1 + number % 3);
+        let score = search(&mut engine, &position, [5_000, 5_000, 5_000, 600, 150][number % 5]).score();
         if let Some(plies @ 2..=8) = score.plies_to_end() {
             let (_, exact) = best_move(&position, plies as u32).unwrap();
             assert!(

@@ -1,0 +1,46 @@
+//! How settled a search is, which decides how much of the clock's aim it deserves.
+//!
+//! Shares of the aim are in percent.
+
+use std::ops::RangeInclusive;
+
+use super::Score;
+
+/// Once there is a proof.
+const WHEN_PROVEN: u32 = 30;
+/// When the best move has taken none of the nodes, and when it has taken all.
+const WHEN_CONTESTED: u32 = 125;
+const WHEN_UNRIVALLED: u32 = 50;
+/// Added for a change of best move in the last iteration.
+const FOR_A_CHANGE: u32 = 33;
+/// A percent is added for each point by which the score has fallen, within these.
+const FOR_A_FALL: RangeInclusive<i32> = -20..=80;
+/// The most points that one iteration's fall or rise counts for.
+const LARGEST_STEP: i32 = 100;
+
+#[derive(Default)]
+pub(super) struct Pace {
+    /// What changes of best move add, each fading by half with every iteration.
+    changes: u32,
+    /// How far the score has lately fallen, fading likewise.
+    fall: i32,
+    pub proven_iterations: u32,
+}
+
+impl Pace {
+    /// Takes the best move and its score, before and after an iteration.
+    pub fn record<M: Eq>(&mut self, before: (M, Score), after: (M, Score), proven: bool) {
+        self.changes = self.changes / 2 + if before.0 == after.0 { 0 } else { FOR_A_CHANGE };
+        self.fall = self.fall / 2 + (before.1.value() - after.1.value()).clamp(-LARGEST_STEP, LARGEST_STEP);
+        self.proven_iterations = if proven { self.proven_iterations + 1 } else { 0 };
+    }
+
+    pub fn percent_of_aim(&self, best_move_percent: u32) -> u32 {
+        if self.proven_iterations > 0 {
+            return WHEN_PROVEN;
+        }
+        let doubt = WHEN_CONTESTED - (WHEN_CONTESTED - WHEN_UNRIVALLED) * best_move_percent / 100;
+        let worry = (100 + self.fall.clamp(*FOR_A_FALL.start(), *FOR_A_FALL.end())) as u32;
+        doubt * (100 + self.changes) * worry / (100 * 100)
+    }
+}
