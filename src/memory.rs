@@ -26,7 +26,8 @@ impl ZeroedWords {
         let allocate = bytemuck::try_zeroed_slice_box::<AtomicU64>;
         let allocation = loop {
             let needed = len.saturating_add(LINE_WORDS);
-            let padded = if len > SMALL_WORDS { needed.max(MAPPED_WORDS) } else { needed };
+            let is_glibc = cfg!(all(target_os = "linux", target_env = "gnu"));
+            let padded = if is_glibc && len > SMALL_WORDS { needed.max(MAPPED_WORDS) } else { needed };
             match allocate(padded).or_else(|()| allocate(needed)) {
                 Ok(allocation) => break allocation,
                 Err(()) => len /= 2,

@@ -145,7 +145,7 @@ mod windows {
 
     use windows_sys::Win32::System::JobObjects as jobs;
     use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
-    use windows_sys::Win32::System::Threading::CREATE_NO_WINDOW;
+    use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
     use super::{READ_SIZE, Received};
 
@@ -161,8 +161,8 @@ mod windows {
             let job =
                 unsafe { HandleOrNull::from_raw_handle(jobs::CreateJobObjectW(ptr::null(), ptr::null())) };
             let job = OwnedHandle::try_from(job).map_err(|_| io::Error::last_os_error())?;
-            // With a console of its own, the engine does not get the referee's Ctrl-C.
-            let family = Family { engine: command.creation_flags(CREATE_NO_WINDOW).spawn()?, job };
+            // In a group of its own, the engine does not get the referee's Ctrl-C.
+            let family = Family { engine: command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?, job };
             let mut limits = jobs::JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
             limits.BasicLimitInformation.LimitFlags =
                 jobs::JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | jobs::JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;

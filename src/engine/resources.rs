@@ -20,6 +20,8 @@ pub(crate) const MAX_THREADS: usize = 1024;
 const MOST_THREADS_PER_CORE: usize = 8;
 const DEFAULT_TABLE: u64 = 64 * MIB;
 const SMALLEST_TABLE: u64 = 64 << 10;
+/// Some systems grant any request, and then spend real memory on keeping track of it.
+const LARGEST_TABLE: u64 = 128 << 30;
 /// The program, its pattern tables, the network and the queue of commands.
 const PROCESS_MEMORY: u64 = 20 * MIB;
 /// One thread's board, move lists and stack.
@@ -169,7 +171,7 @@ fn table_bytes(
         options.max_memory.and(clock.limit()).and(in_time(TABLE_BYTES_PER_MS * threads as u64)).unwrap_or(0);
     let every_position = 3u64.saturating_pow(size.cells() as u32).saturating_mul(BYTES_PER_POSITION);
     let wanted = options.hash_size.unwrap_or(usual.max(fillable).min(every_position));
-    (wanted.clamp(SMALLEST_TABLE, most), most)
+    (wanted.clamp(SMALLEST_TABLE, most.min(LARGEST_TABLE)), most)
 }
 
 #[cfg(test)]
