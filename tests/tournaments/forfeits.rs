@@ -21,7 +21,7 @@ const OFFENCES: &[(&str, &str, &str, &str)] = &[
     ("floating", "--game connect4 --no-openings", "illegal_move", "the cell below the point is empty"),
     ("refuse", "", "error", "ERROR unsupported size"),
     ("error", "--set 1:tc=0/1 --tolerance 0", "error", "ERROR no move"),
-    ("greedy", "--memory 30", "memory", "MiB of 30"),
+    ("greedy", "--set 1:memory=30", "memory", "MiB of 30"),
 ];
 
 pub fn trials() -> Vec<Trial> {
