@@ -43,6 +43,11 @@ pub(crate) trait NodeSearch: Send {
     /// The best line after the move just searched, if its score fell inside the window.
     fn continuation(&self) -> &[Self::Move];
 
+    /// Half the width of the first window round an iteration's expected score.
+    fn aspiration(&self) -> i32 {
+        SCORE_PER_LOGIT / 8
+    }
+
     /// The depth for a first look at a root move that is not the favourite; `None` to pass it over.
     fn scout_depth(&self, _mv: Self::Move, depth: Depth) -> Option<Depth> {
         Some(depth)

@@ -3,9 +3,7 @@
 use super::worker::{Searched, Stopped, Worker};
 use super::{Depth, Line, NodeSearch, PLY, Score, Window};
 
-/// Half the width of the first aspiration window.
-const ASPIRATION: i32 = 24;
-/// It widens by one for each this much that the score is from even.
+/// The first window widens by one for each this much that the score is from even.
 const SCORE_PER_WIDENING: i32 = 16;
 /// Shallower scores swing too much to aim at.
 const FIRST_ASPIRED_DEPTH: u32 = 5;
@@ -104,7 +102,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             let window = Window { alpha: expected - 1, beta: Score::INFINITE };
             return self.search_moves(worker, first, depth, window).map(drop);
         }
-        let mut margin = ASPIRATION + expected.value().abs() / SCORE_PER_WIDENING;
+        let mut margin = self.search.aspiration() + expected.value().abs() / SCORE_PER_WIDENING;
         let below = |score: Score, margin: i32| match score - margin {
             alpha if alpha.is_loss() || score.is_win() => -Score::INFINITE,
             alpha => alpha,

@@ -1,19 +1,20 @@
-//! A node's move loop: which moves are searched, and how deeply.
+//! A node's move loop.
 
-use super::moves::{Ranked, log2};
+use super::moves::{MoveList, Ranked};
 use super::node::{Kind, Node};
+use super::parameters::SIXTEENTHS;
 use super::{HOPELESS, Searcher};
-use crate::games::gomoku::eval::BIT;
-use crate::games::gomoku::shape::Force;
 use crate::games::gomoku::simd::Simd;
 use crate::games::gomoku::square::{Square, SquareSet};
 use crate::games::gomoku::threats::Threat;
 use crate::search::table::{Bound, Entry};
 use crate::search::worker::{Searched, Stopped, Worker};
-use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
+use crate::search::{PLY, SCORE_PER_LOGIT, Score, Window};
 
 /// The moves of a node whose history is marked down when a later one cuts off.
 const REMEMBERED: usize = 8;
+/// Beyond this score it does not matter whether a move has rivals.
+const DECIDED: i32 = 5 * SCORE_PER_LOGIT;
 
 /// The state of a move loop.
 struct Progress {
@@ -71,20 +72,45 @@ impl<S: Simd> Searcher<'_, S> {
                     self.search_moves(worker, &node, &moves, replies.is_some(), &mut progress)?;
                 }
 
-                if let Some(best) = progress.best_move.filter(|_| progress.is_cut()) {
-                    self.reward(best, &progress.first_moves[..progress.searched.min(REMEMBERED)], node.depth);
-                }
-                let entry = Entry {
-                    score: progress.best,
-                    bound: Bound::of(progress.best, node.window),
-                    depth: node.depth,
-                    evaluation: Some(node.evaluation),
-                    best: progress.best_move.or(stored).map(|square| square.index() as u16),
-                };
-                worker.table.store(self.board.key(), ply, entry);
+                self.remember(worker, &node, entry, stored, &progress);
                 Ok(progress.best)
             },
         )
+    }
+
+    /// Gives a node's result to the history, the corrections and the table. The table had `entry`,
+    /// with the move `stored`.
+    #[inline(always)]
+    fn remember(
+        &mut self,
+        worker: &Worker,
+        node: &Node,
+        entry: Option<Entry>,
+        stored: Option<Square>,
+        progress: &Progress,
+    ) {
+        if let Some(best) = progress.best_move.filter(|_| progress.is_cut()) {
+            let tried = &progress.first_moves[..progress.searched.min(REMEMBERED)];
+            self.history.reward(self.parameters, &self.board, node.threat, best, tried, node.depth);
+        }
+        let bound = Bound::of(progress.best, node.window);
+        let error = progress.best.value() - node.evaluation.value();
+        // A bound shows an error only on its own side.
+        if bound != if error > 0 { Bound::Upper } else { Bound::Lower } {
+            self.learn_error(error, node.depth);
+        }
+        let is_outranked = entry.is_some_and(|entry| entry.depth > node.depth + self.parameters.depth_kept);
+        if is_outranked && bound != Bound::Exact && progress.best.plies_to_end().is_none() {
+            return;
+        }
+        let entry = Entry {
+            score: progress.best,
+            bound,
+            depth: node.depth,
+            evaluation: Some(node.value),
+            best: progress.best_move.or(stored).map(|square| square.index() as u16),
+        };
+        worker.table.store(self.board.key(), self.board.ply(), entry);
     }
 
     /// Searches `moves`. Unless they are `forced`, those far from the stones come last, for a proof only.
@@ -129,16 +155,17 @@ impl<S: Simd> Searcher<'_, S> {
         progress: &mut Progress,
     ) -> Result<(), Stopped> {
         let (p, us) = (self.parameters, self.board.turn());
-        let width = self.width(node.depth);
+        let (width, mut untried) = (self.width(node), *moves);
         let surprise_limit = p.surprise_limit + p.surprise_limit_per_ply * node.depth / PLY;
         let mut list = self.rank_moves(moves, node.threat);
         while !progress.is_cut() {
             let is_losing = progress.best.is_loss();
-            let searched = progress.searched as i32 * 16;
+            let searched = progress.searched as i32 * SIXTEENTHS;
             if !is_losing && searched >= width {
                 break;
             }
-            let Some(ranked) = self.ordering.next(&mut list) else { break };
+            let Some(ranked) = self.next_move(node, progress, &mut list, &untried) else { break };
+            untried.remove(ranked.square);
             if !is_losing && ranked.surprise > surprise_limit {
                 break;
             }
@@ -158,11 +185,27 @@ impl<S: Simd> Searcher<'_, S> {
         Ok(())
     }
 
-    /// How many moves deserve a search at `depth`, in sixteenths.
+    /// The best of the `untried` moves. After a rout, that is often the point from which it came.
     #[inline(always)]
-    pub(super) fn width(&self, depth: Depth) -> i32 {
-        let p = self.parameters;
-        p.width + p.width_per_ply * depth / PLY + p.width_per_ply_squared * depth * depth / (PLY * PLY)
+    fn next_move(
+        &self,
+        node: &Node,
+        progress: &Progress,
+        list: &mut MoveList,
+        untried: &SquareSet,
+    ) -> Option<Ranked> {
+        let (p, refutation) = (self.parameters, self.history.refutations[self.board.ply() + 1]);
+        let is_routed =
+            progress.searched > 0 && progress.best.value() < node.window.alpha.value() - p.refutation_gap;
+        if is_routed && untried.contains(refutation) {
+            return Some(Ranked { square: refutation, surprise: p.refutation_surprise });
+        }
+        loop {
+            let ranked = self.ordering.next(list)?;
+            if untried.contains(ranked.square) {
+                return Some(ranked);
+            }
+        }
     }
 
     /// Principal variation search: later moves get a shallower look, and a full one only if they pass it.
@@ -175,8 +218,8 @@ impl<S: Simd> Searcher<'_, S> {
         progress: &mut Progress,
     ) -> Result<(), Stopped> {
         let (square, window) = (ranked.square, progress.window);
-        let depth = node.depth - self.cost(node.threat, square);
         let (is_late, is_pv) = (progress.searched > 0, node.kind == Kind::Pv);
+        let mut depth = node.depth - self.cost(node.threat, ranked, is_late);
         let score = 'score: {
             let scout = Window::above(window.alpha);
             let reduction =
@@ -186,6 +229,7 @@ impl<S: Simd> Searcher<'_, S> {
                 if score <= window.alpha || score.is_win() && !is_pv {
                     break 'score score;
                 }
+                depth = self.second_look(node, depth, score.value() - window.alpha.value());
             }
             if is_late && is_pv {
                 let score = self.try_move(worker, square, Kind::Cut, depth, scout)?;
@@ -208,43 +252,6 @@ impl<S: Simd> Searcher<'_, S> {
         Ok(())
     }
 
-    /// The depth that a move uses up. Forcing play has few branches, so it costs less than a ply.
-    #[inline(always)]
-    fn cost(&self, threat: Threat, square: Square) -> Depth {
-        let (p, force) = (self.parameters, self.board.force(square, self.board.turn()));
-        match (threat, force) {
-            (Threat::Three, force) if force < Force::FOUR => p.defence_cost,
-            (Threat::Three, _) => PLY,
-            (_, force) if force >= Force::FOUR => p.four_cost,
-            (_, force) if force >= Force::THREE => p.three_cost,
-            _ => PLY,
-        }
-        .max(2)
-    }
-
-    #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node, ranked: Ranked, rank: usize) -> Depth {
-        let p = self.parameters;
-        let doublings = log2((node.depth + PLY) as u32, 16) - log2(PLY as u32, 16);
-        let per_bit = p.reduction_per_bit + p.reduction_per_bit_by_depth * doublings / 16;
-        let by_rank = p.reduction_by_rank_and_depth * log2(rank as u32 + 1, 16) * doublings / (16 * 16);
-        let by_kind = match node.kind {
-            Kind::Pv => p.reduction_at_pv_node,
-            Kind::Cut => p.reduction_at_cut_node,
-            Kind::All => 0,
-        };
-        let by_move = match self.board.force(ranked.square, self.board.turn()) {
-            force if force >= Force::FOUR && node.threat == Threat::Three => p.reduction_of_delay,
-            force if force >= Force::FOUR => p.reduction_of_four,
-            force if force >= Force::THREE => p.reduction_of_three,
-            _ => 0,
-        };
-        let behind = (node.window.alpha.value() - node.evaluation.value())
-            .clamp(-SCORE_PER_LOGIT, 3 * SCORE_PER_LOGIT);
-        let by_score = p.reduction_when_behind * behind / SCORE_PER_LOGIT;
-        p.reduction + (per_bit * ranked.surprise / BIT + by_rank) / 16 + by_kind + by_move + by_score
-    }
-
     /// At depth, tests by a shallow search whether any of `others` comes near the stored move's score.
     #[inline(always)]
     fn best_rival(
@@ -255,14 +262,15 @@ impl<S: Simd> Searcher<'_, S> {
         others: &SquareSet,
         forced: bool,
     ) -> Result<Option<Rivals>, Stopped> {
-        let trusted = entry.bound != Bound::Upper && entry.depth >= node.depth - 3 * PLY;
+        let trusted =
+            entry.bound != Bound::Upper && entry.depth >= node.depth - self.parameters.singular_shortfall;
         if node.depth < self.parameters.singular_depth.max(2 * PLY)
             || !trusted
-            || entry.score.value().abs() > 1_000
+            || entry.score.value().abs() > DECIDED
         {
             return Ok(None);
         }
-        let target = entry.score - self.parameters.singular_margin.max(0) * node.depth / (16 * PLY);
+        let target = entry.score - self.parameters.singular_margin.max(0) * node.depth / (SIXTEENTHS * PLY);
         let window = Window::above(target - 1);
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
         let mut progress = Progress::new(window, -Score::INFINITE);

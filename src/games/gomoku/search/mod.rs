@@ -1,7 +1,10 @@
 //! Gomoku's node search: selective, built on threats, and steered by the network's policy.
 
+mod correction;
+mod effort;
 mod expand;
 mod fours;
+mod history;
 mod moves;
 mod node;
 mod parameters;
@@ -18,8 +21,11 @@ use crate::game::Point;
 use crate::games::Position;
 use crate::search::worker::{Searched, Worker};
 use crate::search::{Depth, NodeSearch, PLY, Score, Window};
+use correction::Corrections;
+use history::History;
 use moves::{Ordering, Ranked};
 use node::{Kind, Node};
+use parameters::SIXTEENTHS;
 
 /// The score of a position in which many moves have lost and none has held, short of a proof.
 const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
@@ -45,6 +51,10 @@ pub(crate) struct Searcher<'a, S: Simd> {
     board: Board,
     evaluator: Evaluator<'a>,
     ordering: Ordering,
+    history: History,
+    corrections: Corrections,
+    /// By ply, the evaluation of the last node that had one.
+    evaluations: [Score; MAX_PLY],
     lines: BestLines,
     /// The worker's node count at which the current search for fours gives up.
     fours_deadline: u64,
@@ -68,6 +78,9 @@ impl<'a, S: Simd> Searcher<'a, S> {
             evaluator: Evaluator::new(simd, weights, &board),
             ordering: Ordering::new(position.size().cells()),
             board,
+            history: History::new(),
+            corrections: Corrections::new(),
+            evaluations: [Score::DRAW; MAX_PLY],
             lines: BestLines::new(),
             fours_deadline: 0,
             excluded: excluded.iter().map(|&point| point.into()).collect(),
@@ -145,6 +158,10 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
         self.try_move(worker, square, if window.is_null() { Kind::Cut } else { Kind::Pv }, depth, window)
     }
 
+    fn aspiration(&self) -> i32 {
+        self.parameters.aspiration.max(1)
+    }
+
     fn continuation(&self) -> &[Point] {
         &self.lines.0[1]
     }
@@ -158,7 +175,10 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
         };
         let forcing =
             self.root_threat != Threat::None || self.board.force(square, self.board.turn()) >= Force::THREE;
-        if !forcing && rank as i32 * 16 > 2 * self.width(depth + PLY) {
+        if !forcing
+            && rank as i32 * SIXTEENTHS * SIXTEENTHS
+                > self.parameters.root_widening * self.usual_width(depth + PLY)
+        {
             return None;
         }
         let window = Window::above(Score::DRAW);
@@ -167,9 +187,13 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             depth: depth + PLY,
             window,
             threat: self.root_threat,
+            value: Score::DRAW,
             evaluation: Score::DRAW,
+            gain: 0,
         };
-        Some(depth - self.reduction(&node, Ranked { square, surprise }, rank).clamp(0, depth))
+        let reduction =
+            self.reduction(&node, Ranked { square, surprise }, rank) + self.parameters.reduction_at_root;
+        Some(depth - reduction.clamp(0, depth))
     }
 }
 

@@ -6,12 +6,10 @@ use crate::games::gomoku::eval::BIT;
 use crate::games::gomoku::simd::Simd;
 use crate::games::gomoku::square::{SQUARES, Square, SquareSet};
 use crate::games::gomoku::threats::Threat;
-use crate::search::{Depth, PLY};
 
 /// Keys are scanned this many at a time.
 const BLOCK: usize = 16;
 const NO_KEY: i32 = i32::MIN;
-const HISTORY_LIMIT: i32 = 1 << 10;
 
 /// A move and where it stands among its node's moves.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,9 +35,6 @@ pub(super) struct Ordering {
     keys: Vec<[i32; BLOCK]>,
     squares: [Square; SQUARES],
     policies: [i32; SQUARES],
-    /// By side and square, within [`HISTORY_LIMIT`] of zero.
-    history: [[i16; SQUARES]; 2],
-    killers: [Option<Square>; MAX_PLY + 1],
 }
 
 impl Ordering {
@@ -48,8 +43,6 @@ impl Ordering {
             keys: Vec::with_capacity((MAX_PLY + 1) * cells.div_ceil(BLOCK)),
             squares: [Square::default(); SQUARES],
             policies: [0; SQUARES],
-            history: [[0; SQUARES]; 2],
-            killers: [None; MAX_PLY + 1],
         }
     }
 
@@ -82,35 +75,18 @@ impl<S: Simd> Searcher<'_, S> {
     /// Scores `moves` for the side to move.
     #[inline(always)]
     pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
-        let Ordering { keys, squares, policies, history, killers } = &mut self.ordering;
+        let Ordering { keys, squares, policies } = &mut self.ordering;
         let count = self.simd.list(moves, self.board.size().height.into(), squares);
-        self.evaluator.policy(self.simd, &self.board, threat, &squares[..count], policies);
-
-        let (history, killer) = (&history[self.board.turn().index()], killers[self.board.ply()]);
-        let (killer, killer_bonus) =
-            (killer.unwrap_or(Square::from_index(SQUARES - 1)), self.parameters.killer_bonus);
-        for (policy, &square) in policies.iter_mut().zip(&squares[..count]) {
-            let learned =
-                (i32::from(history[square.index()]) * self.parameters.history_bonus) >> HISTORY_LIMIT.ilog2();
-            let adjusted = *policy + learned + if square == killer { killer_bonus } else { 0 };
-            *policy = adjusted << SQUARES.ilog2() | square.index() as i32;
+        let squares = &squares[..count];
+        self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
+        self.history.adjust(self.parameters, &self.board, threat, squares, policies);
+        for (policy, square) in policies.iter_mut().zip(squares) {
+            *policy = *policy << SQUARES.ilog2() | square.index() as i32;
         }
         policies[count..count + BLOCK].fill(NO_KEY);
         let start = keys.len();
         keys.extend_from_slice(&policies.as_chunks().0[..count.div_ceil(BLOCK)]);
         MoveList { start, end: keys.len(), last: i32::MAX, certainty: log_sum(&keys[start..]) }
-    }
-
-    /// Learns that `best` cut off at `depth`, after the moves `tried` had failed to.
-    #[inline(always)]
-    pub(super) fn reward(&mut self, best: Square, tried: &[Square], depth: Depth) {
-        self.ordering.killers[self.board.ply()] = Some(best);
-        let history = &mut self.ordering.history[self.board.turn().index()];
-        let bonus = (depth * 24 / PLY).min(HISTORY_LIMIT / 4);
-        for &square in tried {
-            let (entry, change) = (&mut history[square.index()], if square == best { bonus } else { -bonus });
-            *entry += (change - i32::from(*entry) * bonus / HISTORY_LIMIT) as i16;
-        }
     }
 }
 

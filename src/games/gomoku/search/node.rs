@@ -2,6 +2,7 @@
 //!
 //! A win or loss returned from here is always proven. Guesses prune only towards estimates.
 
+use super::parameters::SIXTEENTHS;
 use super::{HOPELESS, Searcher};
 use crate::games::gomoku::board::MAX_PLY;
 use crate::games::gomoku::simd::Simd;
@@ -9,7 +10,7 @@ use crate::games::gomoku::square::Square;
 use crate::games::gomoku::threats::{Threat, Verdict};
 use crate::search::table::{Bound, Entry};
 use crate::search::worker::{Searched, Worker};
-use crate::search::{Depth, PLY, Score, Window};
+use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,19 @@ pub(super) struct Node {
     pub depth: Depth,
     pub window: Window,
     pub threat: Threat,
+    /// What the network says, and that after correction.
+    pub value: Score,
     pub evaluation: Score,
+    /// How far the evaluation has risen since the mover's last turn, within a logit.
+    pub gain: i32,
+}
+
+impl Node {
+    /// How far the evaluation is below alpha, up to where more would say nothing new.
+    #[inline(always)]
+    pub fn shortfall(&self) -> i32 {
+        (self.window.alpha.value() - self.evaluation.value()).clamp(-SCORE_PER_LOGIT, 3 * SCORE_PER_LOGIT)
+    }
 }
 
 impl<S: Simd> Searcher<'_, S> {
@@ -83,7 +96,10 @@ impl<S: Simd> Searcher<'_, S> {
         let ply = self.board.ply();
         self.lines.clear(ply);
         let threat = match self.board.verdict(self.simd) {
-            Verdict::Win { plies, .. } => return Ok(Score::win_in(ply + plies)),
+            Verdict::Win { square, plies } => {
+                self.history.refutations[ply] = square;
+                return Ok(Score::win_in(ply + plies));
+            }
             Verdict::Open(threat) => threat,
         };
         if self.board.is_full() || ply >= MAX_PLY - 1 {
@@ -110,20 +126,30 @@ impl<S: Simd> Searcher<'_, S> {
                 return Ok(entry.score);
             }
         }
-        let evaluation = match entry.and_then(|entry| entry.evaluation) {
-            Some(evaluation) => evaluation,
+        let value = match entry.and_then(|entry| entry.evaluation) {
+            Some(value) => value,
             None => self.evaluator.value(self.simd, &self.board),
         };
-        let mut node = Node { kind, depth, window, threat, evaluation };
+        let evaluation = self.corrected(value);
+        self.evaluations[ply] = evaluation;
+        let earlier = if ply > 2 { self.evaluations[ply - 2] } else { evaluation };
+        let gain = (evaluation.value() - earlier.value()).clamp(-SCORE_PER_LOGIT, SCORE_PER_LOGIT);
+        let mut node = Node { kind, depth, window, threat, value, evaluation, gain };
         if depth <= 0 {
-            return self.quiesce(worker, &node, entry);
+            if threat != Threat::Three || depth <= -self.parameters.horizon_under_threat {
+                return self.quiesce(worker, &node, entry);
+            }
+            node.depth = 1;
         }
         if kind != Kind::Pv
             && let Some(score) = self.prune(worker, &node, entry)
         {
             return score;
         }
-        if depth >= 4 * PLY && kind != Kind::All && entry.is_none_or(|entry| entry.best.is_none()) {
+        if depth >= self.parameters.depth_of_stored_move
+            && kind != Kind::All
+            && entry.is_none_or(|entry| entry.best.is_none())
+        {
             node.depth -= self.parameters.reduction_without_stored_move;
         }
         self.expand(worker, node, entry)
@@ -134,6 +160,7 @@ impl<S: Simd> Searcher<'_, S> {
     fn block_four(&mut self, worker: &mut Worker, kind: Kind, depth: Depth, mut window: Window) -> Searched {
         let (ply, us) = (self.board.ply(), self.board.turn());
         let mut best = Score::loss_in(ply + Threat::Four.plies_to_loss());
+        self.evaluations[ply] = -self.evaluations[ply - 1];
         for block in self.board.replies(self.simd, Threat::Four).unwrap_or_default().iter() {
             if best >= window.beta || self.board.is_foul(block, us) {
                 continue;
@@ -156,12 +183,13 @@ impl<S: Simd> Searcher<'_, S> {
             bound = Bound::Exact;
             if let Some((square, win)) = self.win_by_fours(worker)? {
                 (score, best, bound) = (win, Some(square.index() as u16), Bound::Lower);
+                self.history.refutations[self.board.ply()] = square;
                 self.lines.clear(self.board.ply() + 1);
                 self.lines.extend(self.board.ply(), square);
             }
         }
         if score.is_win() || entry.is_none_or(|entry| entry.depth == 0 && !is_proof(&entry)) {
-            let entry = Entry { score, bound, depth: 0, evaluation: Some(node.evaluation), best };
+            let entry = Entry { score, bound, depth: 0, evaluation: Some(node.value), best };
             worker.table.store(self.board.key(), self.board.ply(), entry);
         }
         Ok(score)
@@ -186,12 +214,13 @@ impl<S: Simd> Searcher<'_, S> {
                     score: evaluation,
                     bound: Bound::Lower,
                     depth: 0,
-                    evaluation: Some(evaluation),
+                    evaluation: Some(node.value),
                     best: None,
                 };
                 worker.table.store(self.board.key(), self.board.ply(), entry);
             }
-            return Some(Ok(Score::estimate((guess.value() + window.beta.value()) / 2)));
+            let softening = p.futility_softening.clamp(0, SIXTEENTHS);
+            return Some(Ok(guess - (guess.value() - window.beta.value()) * softening / SIXTEENTHS));
         }
         if guess + (p.razor + p.razor_per_ply * depth / PLY).max(0) <= window.alpha {
             if entry.is_some_and(|entry| entry.bound != Bound::Lower) {
