@@ -8,6 +8,7 @@ side to move, every tenth is used. The program PENTAD judges the games.
 """
 
 import json
+import random
 import re
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 EVERY: int = 10
+ORDERS_TRIED: int = 2000
 CLAIM: re.Pattern[str] = re.compile(r"\b(?:ev|Eval) (\S+)")
 POINT: re.Pattern[str] = re.compile(r"\d+,\d+")
 # Rapfi drops a command that comes just after its move.
@@ -59,15 +61,26 @@ def puzzles(files: list[str]) -> Iterator[list[str]]:
             yield [point for pair in zip_longest(black, white) for point in pair if point]
 
 
-def result(pentad: Path, moves: list[str]) -> str | None:
+def show(pentad: Path, moves: list[str]) -> subprocess.CompletedProcess[bytes]:
     command = [str(pentad), "show", "--rule", "renju", "--json", "--moves", ";".join(moves)]
-    outcome: str | None = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["result"]
-    return outcome
+    return subprocess.run(command, check=False, capture_output=True)
+
+
+def in_legal_order(pentad: Path, puzzle: list[str]) -> list[str]:
+    """A diagram has no order, and in some orders black would foul on the way."""
+    moves, chance = list(puzzle), random.Random(0)
+    for _ in range(ORDERS_TRIED):
+        shown = show(pentad, moves)
+        if shown.returncode == 0 and not json.loads(shown.stdout)["result"]:
+            return moves
+        for side in (0, 1):
+            moves[side::2] = chance.sample(moves[side::2], len(moves[side::2]))
+    sys.exit(f"no legal game leads to {';'.join(puzzle)}")
 
 
 def is_won(pentad: Path, attacker: Engine, defender: Engine, puzzle: list[str], first: str) -> bool:
-    moves = [*puzzle, first]
-    while not (outcome := result(pentad, moves)):
+    moves = [*in_legal_order(pentad, puzzle), first]
+    while not (outcome := json.loads(show(pentad, moves).stdout)["result"]):
         moves.append((defender if (len(moves) - len(puzzle)) % 2 else attacker).move(moves)[0])
     return outcome == ("black", "white")[len(puzzle) % 2]
 

@@ -203,7 +203,9 @@ impl Session {
         let position = self.board.position(self.choice.setup(), Field::Ours)?;
         let started = taken.checked_sub(std::mem::take(&mut self.unpaid)).unwrap_or(taken);
         let (time_left, increment) = (self.clock.left(), self.clock.increment);
-        let limits = Limits { time_left, increment, started: Some(started), stop, ..self.limits.clone() };
+        let turn_time = self.limits.turn_time.map(|time| self.clock.less_lag(time, 1));
+        let limits =
+            Limits { turn_time, time_left, increment, started: Some(started), stop, ..self.limits.clone() };
         let found = search(&mut self.engine, &position, &limits)?;
         self.clock.charge(started.elapsed());
         Ok(found)
