@@ -17,6 +17,9 @@ use super::{Limits, Line, NodeSearch, Report};
 pub(crate) const DEEPEST_ITERATION: u32 = 250;
 /// Iterations spent after a proof, looking for a faster win or a slower loss.
 const ITERATIONS_AFTER_PROOF: u32 = 6;
+/// A forced move is searched only to give it a score: for these nodes, or this share of its time.
+const NODES_WHEN_FORCED: u64 = 10_000;
+const PERCENT_WHEN_FORCED: u32 = 2;
 
 /// Hears of each finished iteration.
 type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
@@ -100,7 +103,9 @@ impl Driver<'_> {
                 if let Some(progress) = &mut progress {
                     progress(&self.report(&mut worker, depth, root.lines()));
                     let forced = root.is_forced() && !self.limits.analysis && self.lines == 1;
-                    if forced
+                    let is_scored =
+                        worker.nodes() >= NODES_WHEN_FORCED || self.clock.has_used(PERCENT_WHEN_FORCED);
+                    if forced && is_scored
                         || self.limits.stop.is_raised()
                         || self.clock.has_used(pace.percent_of_aim(root.best_move_percent()))
                     {

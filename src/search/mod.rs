@@ -21,7 +21,7 @@ pub use score::Score;
 pub(crate) use score::{SCORE_PER_LOGIT, Window};
 pub(crate) use stack::{STACK_BYTES, on_deep_stack};
 
-use worker::{Searched, Worker};
+use worker::{Searched, Stopped, Worker};
 
 /// Remaining search depth in fixed point, so that reductions can be fractions of a ply.
 pub(crate) type Depth = i32;
@@ -51,6 +51,16 @@ pub(crate) trait NodeSearch: Send {
     /// The depth for a first look at a root move that is not the favourite; `None` to pass it over.
     fn scout_depth(&self, _mv: Self::Move, depth: Depth) -> Option<Depth> {
         Some(depth)
+    }
+
+    /// A move that provably wins, from a search that looks for nothing else. Asked after each iteration
+    /// that ends in an estimate.
+    fn find_win(
+        &mut self,
+        _worker: &mut Worker,
+        _estimate: Score,
+    ) -> Result<Option<(Self::Move, Score)>, Stopped> {
+        Ok(None)
     }
 
     /// Whether no score since the last call has rested on a guess, so that deepening can add nothing.

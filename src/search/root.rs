@@ -90,7 +90,22 @@ impl<'s, N: NodeSearch> Root<'s, N> {
                 }
             }
         }
+        if self.moves[0].score().plies_to_end().is_none() {
+            self.take_win(worker)?;
+        }
         Ok(self.search.take_exactness())
+    }
+
+    /// Puts first the winning move that the node search finds by its own means, if it is a root move.
+    fn take_win(&mut self, worker: &mut Worker) -> Result<(), Stopped> {
+        if let Some((mv, score)) = self.search.find_win(worker, self.moves[0].score())?
+            && let Some(at) = self.moves.iter().position(|root| root.mv == mv)
+        {
+            self.moves[at].score = Some(score);
+            self.moves[at].continuation.clear();
+            self.moves[..=at].rotate_right(1);
+        }
+        Ok(())
     }
 
     /// Finds the best of `moves[first..]`, widening a window round its last score until it holds.

@@ -8,6 +8,7 @@ mod history;
 mod moves;
 mod node;
 mod parameters;
+mod threes;
 
 pub(crate) use parameters::Parameters;
 
@@ -19,7 +20,7 @@ use super::square::{SQUARES, Square, SquareSet};
 use super::threats::{Threat, Verdict};
 use crate::game::Point;
 use crate::games::Position;
-use crate::search::worker::{Searched, Worker};
+use crate::search::worker::{Searched, Stopped, Worker};
 use crate::search::{Depth, NodeSearch, PLY, Score, Window};
 use correction::Corrections;
 use history::History;
@@ -58,6 +59,8 @@ pub(crate) struct Searcher<'a, S: Simd> {
     lines: BestLines,
     /// The worker's node count at which the current search for fours gives up.
     fours_deadline: u64,
+    /// The same for threats.
+    threats_deadline: u64,
     excluded: SquareSet,
     root_threat: Threat,
     prospects: [Prospect; SQUARES],
@@ -83,6 +86,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             evaluations: [Score::DRAW; MAX_PLY],
             lines: BestLines::new(),
             fours_deadline: 0,
+            threats_deadline: 0,
             excluded: excluded.iter().map(|&point| point.into()).collect(),
             root_threat: Threat::None,
             prospects: [Prospect::Remote; SQUARES],
@@ -156,6 +160,14 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             return Ok(Score::loss_in(1));
         }
         self.try_move(worker, square, if window.is_null() { Kind::Cut } else { Kind::Pv }, depth, window)
+    }
+
+    fn find_win(&mut self, worker: &mut Worker, estimate: Score) -> Result<Option<(Point, Score)>, Stopped> {
+        if estimate.value() < self.parameters.threats_floor {
+            return Ok(None);
+        }
+        let nodes = worker.nodes() * self.parameters.threats_share.max(0) as u64 / 1000;
+        Ok(self.win_by_threats(worker, nodes)?.map(|(square, score)| (square.into(), score)))
     }
 
     fn aspiration(&self) -> i32 {

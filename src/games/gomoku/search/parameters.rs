@@ -135,4 +135,15 @@ parameters! {
     aspiration = 29, 10;
     /// The nodes that one search for a win by fours may take.
     fours_budget = 91, 24;
+
+    /// In thousandths of the nodes so far, what the search for a win by threats gets after an iteration.
+    threats_share = 40, 16;
+    /// It gets none while the root's score is below this.
+    threats_floor = -200, 100;
+    /// The depth that a threat costs there, and in sixteenths, for each bit of surprise.
+    threats_cost = 8, 3;
+    threats_cost_per_bit = 128, 40;
+    /// The depth that the attacker loses for each logit by which the value is below `threats_trust`.
+    threats_doubt = 4, 2;
+    threats_trust = 400, 150;
 }
