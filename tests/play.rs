@@ -84,6 +84,30 @@ fn a_game_comes_back_with_its_rule_and_players() {
 }
 
 #[test]
+fn a_file_that_names_no_game_is_loaded_as_the_present_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("a.pos", "h8i9"),
+        ("b.txt", "4453"),
+        ("c.sgf", "(;GM[4]SZ[20];B[hh])"),
+        ("d.sgf", "(;GM[4]RU[1];B[hh])"),
+    ];
+    for (name, text) in files {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let run =
+        |game, input| pentad(folder.path(), &format!("play --black Ann --white Bob {game}"), input).unwrap();
+    assert_in_order(
+        &run("--rule renju", "load a.pos/load c.sgf/load d.sgf"),
+        &["a.pos: gomoku, renju", "c.sgf: gomoku, renju", "d.sgf: gomoku, standard"],
+    );
+    assert_in_order(
+        &run("--game connect4", "load b.txt/load c.sgf"),
+        &["b.txt: connect4", "c.sgf: gomoku, freestyle"],
+    );
+}
+
+#[test]
 fn swap2_seats_the_players_by_their_choices() {
     let people = |input| run("play --swap2 --black Ann --white Bob", input);
     assert_in_order(
@@ -128,6 +152,7 @@ fn a_review_finds_the_losing_move_and_the_better_one() {
     let text = pentad(folder.path(), &format!("{review} --svg graph.svg"), "");
     assert_in_order(&text.unwrap(), &["blunder", "100% |", "The game was lost at move"]);
     assert!(std::fs::read_to_string(folder.path().join("graph.svg")).unwrap().contains("<circle"));
+    assert!(pentad(folder.path(), &format!("{review} --svg -"), "").unwrap().starts_with("<svg"));
     let json: Value = serde_json::from_str(&run(&format!("{review} --json"), "")).unwrap();
     assert_eq!(json["moves"][1]["fault"], "blunder");
     assert!(["a1", "c1", "a3", "c3"].contains(&json["moves"][1]["best"].as_str().unwrap()));

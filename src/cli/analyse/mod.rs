@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::record_options::RecordOptions;
+use super::record_options::{RecordOptions, STANDARD_STREAM};
 use super::search_options::SearchOptions;
 use crate::games::notation;
 use crate::records::{Conclusion, NewFile, Record};
@@ -41,7 +41,7 @@ pub(super) struct Options {
     /// How many lines to show for a position
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
-    /// Write a review's graph to this file
+    /// Write a review's graph to this file, or with - print it instead of the review
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// Replace the graph if it exists
@@ -74,9 +74,15 @@ pub(super) fn run(options: &Options) -> Result<()> {
     };
     let mut engine = options.search.engine()?;
     if is_review {
+        let is_piped = options.svg.as_deref().is_some_and(|path| path.as_os_str() == STANDARD_STREAM);
+        ensure!(!(is_piped && options.json), "--svg - and --json cannot share the output");
         // Refused now, rather than after the work.
-        let svg = options.svg.as_deref().map(|path| NewFile::create(path, options.force)).transpose()?;
+        let svg = options.svg.as_deref().filter(|_| !is_piped);
+        let svg = svg.map(|path| NewFile::create(path, options.force)).transpose()?;
         let review = review::Review::new(&record, position, &mut engine, &limits)?;
+        if is_piped {
+            return Ok(graph::write_svg(&mut std::io::stdout().lock(), &review)?);
+        }
         if let Some(mut file) = svg {
             graph::write_svg(&mut file, &review)?;
             file.commit()?;

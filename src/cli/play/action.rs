@@ -1,6 +1,6 @@
 //! What a person types.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -42,9 +42,9 @@ impl Action {
         let line = line.trim();
         let (word, rest) =
             line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()));
-        let path = Some(rest.trim_matches('"')).filter(|path| !path.is_empty()).map(PathBuf::from);
+        let path = Some(rest.trim_matches('"')).filter(|path| !path.is_empty()).map(expand_home);
         Ok(match word.to_ascii_lowercase().as_str() {
-            "" => bail!("type a move, such as {}, or help", example(position)),
+            "" => bail!("type a move ({}), or help", example(position)),
             "undo" | "u" => Action::Undo,
             "black" | "swap" => Action::TakeBlack,
             "add" => Action::AddTwo,
@@ -66,13 +66,21 @@ impl Action {
     }
 }
 
+/// No shell is here to expand `~`.
+fn expand_home(typed: &str) -> PathBuf {
+    match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}
+
 /// How to type a move in this game.
 pub(super) fn example(position: &Position) -> String {
     let (variant, size) = (position.variant(), position.size());
     match variant {
         Variant::ConnectFour => format!("a column from 1 to {}", size.width),
-        _ if size == Size::square(3) => "b2, or a cell from 1 to 9".into(),
-        _ => notation::letters(size.centre()),
+        _ if size == Size::square(3) => "a cell such as b2 or 5".into(),
+        _ => format!("a point such as {}", notation::letters(size.centre())),
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
     let players = Side::BOTH.map(|side| sitting.title(side)).join(" against ");
     say(&format!("{players}: {}, on {}", position.variant(), position.size()))?;
     if sitting.has_person() {
-        say(&format!("Type a move, such as {}, or help", example(position)))?;
+        say(&format!("Type a move ({}), or help", example(position)))?;
     }
     let (mut lines, mut shown) = (Lines::new(io::stdin()), None);
     loop {

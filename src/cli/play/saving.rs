@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::games::{Position, Variant};
 use crate::records::text::Text;
 use crate::records::{Format, Hints, NewFile, Reader, Record};
 
@@ -55,12 +56,20 @@ pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()>
     file.commit()
 }
 
-/// The first game of a file.
-pub(super) fn read(path: &Path, hints: Hints) -> Result<Record> {
-    let read = || {
+/// The first game of a file. What neither it nor `hints` state is taken from the `present` game.
+pub(super) fn read(path: &Path, mut hints: Hints, present: &Position) -> Result<Record> {
+    let mut read = || {
         let mut text = Text::new(File::open(path)?, None)?;
         let format = Format::detect(&mut text, path)?;
-        Reader::new(text, format, hints).next_game()?.context("it holds no game")
+        if matches!(format, Format::Pos | Format::Offset) {
+            hints = Hints { variant: Some(present.variant()), size: Some(present.size()) };
+        }
+        let mut record = Reader::new(text, format, hints).next_game()?.context("it holds no game")?;
+        // Other programs' records are of gomoku.
+        if let Variant::Gomoku(_) = present.variant() {
+            record.variant.get_or_insert(present.variant());
+        }
+        anyhow::Ok(record)
     };
     read().with_context(|| format!("cannot load {}", path.display()))
 }

@@ -66,7 +66,7 @@ impl Scene {
             Player::Engine => format!("{}, level {}", sitting.title(side), sitting.engine.options.strength),
             Player::Person(_) => sitting.title(side),
         }));
-        panel.extend(["", "Arrows and Enter, a click,", "or type a move such as"].map(String::from));
+        panel.extend(["", "Arrows and Enter, a click,", "or type a move:"].map(String::from));
         panel.push(example(&sitting.position));
         panel.extend(
             ["", "Type: undo, hint, resign,", "save, load, again, level,", "help or quit"].map(String::from),

@@ -141,9 +141,10 @@ impl Sitting {
                 self.resigned = Some(self.person_to_act());
                 format!("{} resigns", self.name(self.person_to_act()))
             }
-            Action::Load(path) => self
-                .load(&path, Hints { variant: None, size: None })
-                .map(|()| format!("Loaded {}", path.display()))?,
+            Action::Load(path) => {
+                self.load(&path, Hints::default())?;
+                format!("Loaded {}: {}", path.display(), self.position.variant())
+            }
             Action::Again => {
                 self.begin(Position::new(self.position.variant(), self.position.size())?, None);
                 self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
@@ -304,7 +305,7 @@ impl Sitting {
 
     /// The players of a game of ours take their seats again; any other game is left to those present.
     pub fn load(&mut self, path: &Path, hints: Hints) -> Result<()> {
-        let record = saving::read(path, hints)?;
+        let record = saving::read(path, hints, &self.position)?;
         let (position, conclusion) = record.replay();
         if let Conclusion::Contradicted { legal, why } = conclusion {
             bail!("cannot load {}: at move {}, {why}", path.display(), legal + 1);
