@@ -49,6 +49,8 @@ gather() {
   cargo build --locked --release --target "$target"
   mkdir "$folder"
   cp -r "${CARGO_TARGET_DIR:-target}/$target"/release/{pbrain-,}"pentad$suffix" README.md LICENSE-* docs "$folder"
+  # What the manual links to.
+  cp -r --parents examples protocol-tests tests/samples .github/workflows "$folder"
   notices "$target" >"$folder/NOTICES.txt"
 }
 
