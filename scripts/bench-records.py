@@ -20,7 +20,7 @@ COMMANDS = (
 )
 
 
-def write_games(source, count, path):
+def write_games(source: Path, count: int, path: Path) -> None:
     header, *lines = map(json.loads, source.read_text(encoding="utf-8").splitlines())
     games = sorted((line for line in lines if "number" in line), key=lambda game: game["number"])
     with path.open("w", encoding="utf-8") as out:
@@ -29,21 +29,21 @@ def write_games(source, count, path):
             print(json.dumps(game | {"number": number}), file=out)
 
 
-def measure(pentad, command, folder):
+def measure(pentad: Path, command: str, folder: str) -> tuple[float, float]:
     """Returns the CPU time in seconds and the peak memory in MiB."""
-    timed = ["time", "--format=%U %S %M", pentad, *command.split()]
+    timed = ["time", "--format=%U %S %M", str(pentad), *command.split()]
     done = subprocess.run(timed, cwd=folder, check=True, capture_output=True, text=True)
     user, system, kibibytes = map(float, done.stderr.split()[-3:])
     return user + system, kibibytes / 1024
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pentad", type=Path, help="the pentad program")
     parser.add_argument("results", type=Path, help="a results file of pentad match")
     args = parser.parse_args()
 
-    costs = {command: [] for command in COMMANDS}
+    costs: dict[str, list[tuple[float, float]]] = {command: [] for command in COMMANDS}
     for count in SIZES:
         with tempfile.TemporaryDirectory() as folder:
             write_games(args.results, count, Path(folder, "games.jsonl"))

@@ -13,13 +13,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 RULES = {"freestyle": 0, "standard": 1, "renju": 4}
 HASH_BYTES = 16 << 20
 
+Cost = tuple[float, float]
+Referee = Callable[[argparse.Namespace, Path], Cost]
 
-def run(command):
+
+def run(command: list[str | Path]) -> Cost:
     """Runs a referee, and returns its wall time and its own CPU time in seconds."""
     started = time.monotonic()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
@@ -32,7 +36,7 @@ def run(command):
     return wall, (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def run_pentad(args, sgf):
+def run_pentad(args: argparse.Namespace, sgf: Path) -> Cost:
     results = sgf.with_suffix(".jsonl")
     command = [args.pentad, "match", args.engine, args.engine, "--out", results]
     command += ["--rule", args.rule, "--games", str(args.games), "--openings", args.openings]
@@ -44,7 +48,7 @@ def run_pentad(args, sgf):
     return cost
 
 
-def run_peer(args, sgf):
+def run_peer(args: argparse.Namespace, sgf: Path) -> Cost:
     command = [args.peer, "-each", f"cmd={args.engine}", f"maxmemory={HASH_BYTES}"]
     for number, nodes in enumerate(args.nodes, 1):
         command += ["-engine", f"name=e{number}", f"nodes={nodes}"]
@@ -53,11 +57,11 @@ def run_peer(args, sgf):
     return run(command + ["-openings", f"file={args.openings}", "type=pos"])
 
 
-def games(sgf):
+def games(sgf: Path) -> dict[tuple[int, str], tuple[list[str], str]]:
     """Maps each game's opening pair and black's name to its moves and its winner."""
     found = {}
     for game in sgf.read_text().split("(;")[1:]:
-        number, black, result = (re.search(name + r"\[(.*?)\]", game)[1] for name in ("GN", "PB", "RE"))
+        number, black, result = (re.findall(name + r"\[(.*?)\]", game)[0] for name in ("GN", "PB", "RE"))
         moves = re.findall(r";[BW]\[(..)\]", game)
         # c-gomoku-cli leaves a renju foul out of its record.
         if re.search(r"GC\[(overline|double)", game):
@@ -66,7 +70,7 @@ def games(sgf):
     return found
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pentad", help="the pentad program")
     parser.add_argument("peer", help="the c-gomoku-cli program")
@@ -78,7 +82,7 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     args = parser.parse_args()
 
-    costs = {run_pentad: [], run_peer: []}
+    costs: dict[Referee, list[Cost]] = {run_pentad: [], run_peer: []}
     agreeing = []
     for _ in range(args.repeats):
         with tempfile.TemporaryDirectory() as folder:
@@ -90,8 +94,8 @@ def main():
 
     print(f"{args.rule}: of {args.games} games, {agreeing} agree")
     for index, kind in enumerate(["wall time", "own CPU time"]):
-        ours, theirs = (statistics.median(cost[index] for cost in runs) for runs in costs.values())
-        print(f"median {kind}: pentad {ours:.2f} s, c-gomoku-cli {theirs:.2f} s")
+        our_cost, their_cost = (statistics.median(cost[index] for cost in runs) for runs in costs.values())
+        print(f"median {kind}: pentad {our_cost:.2f} s, c-gomoku-cli {their_cost:.2f} s")
     sys.exit(min(agreeing) < args.games)
 
 

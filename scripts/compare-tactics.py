@@ -82,7 +82,7 @@ def is_won(pentad: Path, attacker: Engine, defender: Engine, puzzle: list[str], 
     moves = [*in_legal_order(pentad, puzzle), first]
     while not (outcome := json.loads(show(pentad, moves).stdout)["result"]):
         moves.append((defender if (len(moves) - len(puzzle)) % 2 else attacker).move(moves)[0])
-    return outcome == ("black", "white")[len(puzzle) % 2]
+    return str(outcome) == ("black", "white")[len(puzzle) % 2]
 
 
 def main() -> None:

@@ -14,27 +14,34 @@ import random
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 
 WIDTH, HEIGHT = 7, 6
 
+# From the moves so far, as in "4453", to a column.
+Player = Callable[[str], str]
+# From the moves so far to the mover's result: 1, 0 or -1.
+Oracle = Callable[[str], int]
+
 
 class Program:
-    def __init__(self, *command):
+    def __init__(self, *command: str) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
-    def ask(self, *lines):
+    def ask(self, *lines: str) -> str:
         """Sends the lines, and returns the first answer that is not a MESSAGE."""
+        assert self.process.stdin and self.process.stdout
         print(*lines, sep="\n", file=self.process.stdin, flush=True)
         return next(line.strip() for line in self.process.stdout if not line.startswith("MESSAGE "))
 
 
 class Engine(Program):
-    def __init__(self, folder, *settings):
+    def __init__(self, folder: str, *settings: str) -> None:
         super().__init__(os.path.join(folder, "pbrain-pentad"))
         self.slowest = 0.0
         self.ask("INFO game connect4", *settings, "RESTART")
 
-    def move(self, moves):
+    def move(self, moves: str) -> str:
         stones = [
             f"{int(column) - 1},{HEIGHT - 1 - moves[:ply].count(column)},{1 + (len(moves) - ply) % 2}"
             for ply, column in enumerate(moves)
@@ -45,30 +52,28 @@ class Engine(Program):
         return str(int(reply.split(",")[0]) + 1)
 
 
-def is_won(moves):
+def is_won(moves: str) -> bool:
     """Whether the last move made four in a row."""
     own = {(int(moves[ply]), moves[:ply].count(moves[ply])) for ply in range(len(moves) - 1, -1, -2)}
     steps = [(1, 0), (0, 1), (1, 1), (1, -1)]
     return any(all((x + i * dx, y + i * dy) in own for i in range(4)) for x, y in own for dx, dy in steps)
 
 
-def open_columns(moves):
+def open_columns(moves: str) -> list[str]:
     return [column for column in map(str, range(1, WIDTH + 1)) if moves.count(column) < HEIGHT]
 
 
-def opponents(folder, rng):
-    """Functions from the moves so far to a column."""
-
-    def careless(moves):
+def opponents(folder: str, rng: random.Random) -> list[Player]:
+    def careless(moves: str) -> str:
         return rng.choice(open_columns(moves))
 
-    def careful(moves):
-        def is_safe(after):
+    def careful(moves: str) -> str:
+        def is_safe(after: str) -> bool:
             return not any(is_won(after + reply) for reply in open_columns(after))
 
         return rng.choice([column for column in open_columns(moves) if is_safe(moves + column)] or open_columns(moves))
 
-    def searcher(limit, slips):
+    def searcher(limit: str, slips: float) -> Player:
         engine = Engine(folder, f"INFO {limit}")
         return lambda moves: careful(moves) if len(moves) == 1 or rng.random() < slips else engine.move(moves)
 
@@ -76,7 +81,7 @@ def opponents(folder, rng):
     return [careless, careful, *depths, searcher("max_node 1000000", 0.2), searcher("max_node 1000000", 0)]
 
 
-def check_games(engine, result, rivals, count):
+def check_games(engine: Engine, result: Oracle, rivals: list[Player], count: int) -> tuple[int, int]:
     checked = faults = 0
     for game in range(count):
         engine.ask("RESTART")
@@ -94,7 +99,7 @@ def check_games(engine, result, rivals, count):
     return checked, faults
 
 
-def check_positions(engine, result, paths):
+def check_positions(engine: Engine, result: Oracle, paths: list[str]) -> tuple[int, int]:
     checked = faults = 0
     for path in paths:
         with open(path, encoding="utf-8-sig") as file:
@@ -109,7 +114,7 @@ def check_positions(engine, result, paths):
     return checked, faults
 
 
-def main():
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", help="holds pentad and pbrain-pentad")
     task = parser.add_mutually_exclusive_group(required=True)

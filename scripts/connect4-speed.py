@@ -16,12 +16,12 @@ import subprocess
 import sys
 
 
-def cpu_seconds():
+def cpu_seconds() -> float:
     times = os.times()
     return times.children_user + times.children_system
 
 
-def run(solver, cases):
+def run(solver: str, cases: list[list[str]]) -> tuple[float, int]:
     """The CPU seconds that `solver` takes for `cases`, and how many it gets wrong."""
     before = cpu_seconds()
     moves = "".join(f"{moves}\n" for moves, _ in cases)
@@ -30,7 +30,7 @@ def run(solver, cases):
     return cpu_seconds() - before, sum(answers.get(moves) != score for moves, score in cases)
 
 
-def main():
+def main() -> bool:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("files", nargs="+")
     parser.add_argument("--solver", action="append", required=True, help="the first is the baseline")
@@ -45,7 +45,7 @@ def main():
         slices = [cases[start : start + options.slice] for start in range(0, len(cases), options.slice)]
         turns = [[run(solver, part) for solver in options.solver] for part in slices]
         for solver, results in zip(options.solver, zip(*turns)):
-            seconds, wrong = map(sum, zip(*results))
+            seconds, wrong = sum(time for time, _ in results), sum(errors for _, errors in results)
             totals[solver] += seconds
             all_wrong += wrong
             print(f"{os.path.basename(path)}  {seconds:8.2f} s  {wrong} wrong  {solver}", flush=True)
