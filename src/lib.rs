@@ -7,18 +7,21 @@
 
 mod arena;
 mod cli;
+mod connect4;
 mod engine;
-mod game;
-mod games;
+mod gomoku;
 mod learn;
-mod memory;
+mod platform;
 mod protocol;
 mod records;
+mod rules;
 mod search;
+mod tictactoe;
 
 pub use cli::run as run_cli;
+pub use connect4::ConnectFour;
 pub use engine::{Engine, Options};
-pub use game::{Game, Outcome, Point, Side};
-pub use games::{Cell, ConnectFour, Ending, Foul, IllegalMove, Position, Rule, Size, TicTacToe, Variant};
 pub use protocol::run as run_protocol;
+pub use rules::{Cell, Ending, Foul, Game, IllegalMove, Outcome, Point, Position, Rule, Side, Size, Variant};
 pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};
+pub use tictactoe::TicTacToe;

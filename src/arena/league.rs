@@ -1,7 +1,7 @@
 //! Gomocup's leagues.
 
 use super::TimeControl;
-use crate::games::{Rule, Size};
+use crate::rules::{Rule, Size};
 
 /// A league's rule, board and clock, from the 2024 announcement.
 #[derive(Clone, Copy, Debug)]

@@ -3,6 +3,7 @@
 //! [`Settings`] and a [`Plan`] fix a [`Schedule`]. A [`Tournament`] hands its games to referees, each
 //! talking to two engine processes, and appends every result to a file. [`Standings`] add results up.
 
+pub(crate) mod books;
 mod clock;
 mod journal;
 mod league;

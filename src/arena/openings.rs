@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use super::Board;
-use crate::game::{Point, Side};
-use crate::games::notation::pos;
-use crate::games::{Position, Size, Variant};
+use crate::rules::notation::pos;
+use crate::rules::{Point, Position, Side, Size, Variant};
 
 /// A list of legal openings that never runs out: each further lap is turned or mirrored.
 pub(crate) struct Openings {

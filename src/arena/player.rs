@@ -8,9 +8,8 @@ use super::process::Process;
 use super::results::{Cause, Forfeit};
 use super::swap2::{self, Answer};
 use super::{Board, EngineSettings, Seconds};
-use crate::game::Point;
-use crate::games::{Position, Size, Variant};
 use crate::records::text::excerpt;
+use crate::rules::{Point, Position, Size, Variant};
 
 /// Why a game stopped short of its end on the board.
 pub(super) enum Interruption {

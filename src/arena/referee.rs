@@ -12,9 +12,8 @@ use super::results::{Cause, Finish, GameResult, Winner};
 use super::schedule::Fixture;
 use super::swap2::Answer;
 use super::transcript::{Scribe, Transcript};
-use crate::game::{Outcome, Point, Side};
-use crate::games::notation::{letters, pos};
-use crate::games::{Ending, IllegalMove, Position};
+use crate::rules::notation::{letters, pos};
+use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side};
 
 /// Keeps the processes of one game for the next, unless they misbehaved.
 pub(super) struct Referee<'a> {

@@ -9,10 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::schedule::GameNumber;
 use super::{Board, Plan, Settings};
-use crate::game::{Outcome, Side};
-use crate::games::notation::parse_pos;
 use crate::records::text::{Line, Text};
 use crate::records::{Decision, Manner, Record};
+use crate::rules::notation::parse_pos;
+use crate::rules::{Outcome, Side};
 
 const FORMAT: &str = "pentad-match";
 const VERSION: u32 = 1;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{League, Seconds, TimeControl};
-use crate::games::{Position, Size, Variant};
+use crate::rules::{Position, Size, Variant};
 
 /// A match's settings, as the first line of its results file keeps them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 //! The swap2 opening: one engine offers three stones, and the other picks a colour or offers two more.
 
 use super::player::Reply;
-use crate::game::Point;
+use crate::rules::Point;
 
 /// An engine's answer to SWAP2BOARD.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -9,9 +9,9 @@ use serde_json::json;
 use super::output::print_json;
 use super::work_options::NetworkOption;
 use crate::engine::Engine;
-use crate::games::gomoku::simd::InstructionSet;
-use crate::games::{Position, Variant, notation};
 use crate::learn::Setting;
+use crate::platform::simd::InstructionSet;
+use crate::rules::{Position, Variant, notation};
 use crate::search::Limits;
 
 /// One a line: `RULE:SIZE moves`. They come from self-play.

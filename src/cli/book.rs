@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
 use super::solve::SolverOptions;
-use crate::games::connect4::book::{Book, HEADER};
-use crate::games::connect4::book_builder::{Builder, Plan};
-use crate::games::{Position, Variant};
+use crate::connect4::book::{Book, HEADER};
+use crate::connect4::book_builder::{Builder, Plan};
+use crate::rules::{Position, Variant};
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::Usage;
-use crate::games::{Rule, Size, Variant};
+use crate::rules::{Rule, Size, Variant};
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Game")]

@@ -8,19 +8,17 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::Usage;
 use super::engine_options::EngineOptions;
 use super::game_options::GameOptions;
 use super::output::tell;
-use super::report;
 use super::sprt_options::SprtOptions;
+use super::{Usage, report};
 use crate::arena::{
-    Board, Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament,
+    Board, Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament, books,
 };
-use crate::games::Variant;
-use crate::games::gomoku::book;
 use crate::records::move_list::read_openings;
 use crate::records::text::printable;
+use crate::rules::Variant;
 
 const DEFAULT_GAMES: u32 = 100;
 /// A test normally ends long before.
@@ -162,7 +160,7 @@ impl Options {
         let list = match (&self.openings, board.variant()) {
             (Some(path), variant) => read_openings(path, variant, board.size())?,
             (None, _) if self.no_openings || self.swap2 => vec![Vec::new()],
-            (None, Variant::Gomoku(rule)) => book::openings(rule, board.size()),
+            (None, Variant::Gomoku(rule)) => books::openings(rule, board.size()),
             (None, _) => Vec::new(),
         };
         if list.is_empty() {

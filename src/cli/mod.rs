@@ -27,7 +27,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::search;
+use crate::platform::threads::on_deep_stack;
 
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
 #[derive(Parser)]
@@ -82,7 +82,7 @@ impl fmt::Display for Usage {
 pub fn run() -> ExitCode {
     env_logger::init();
     let command = Arguments::parse().command;
-    match search::on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
+    match on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
         Err(error) if !reader_left(&error) => {
             output::tell(&format!("error: {error:#}"));
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }

@@ -7,11 +7,10 @@ use serde_json::json;
 
 use super::output::print_json;
 use super::work_options::{WorkOptions, progress_bar};
-use crate::game::Point;
-use crate::games::{Rule, Size, notation};
 use crate::learn::Setting;
 use crate::learn::openings::Recipe;
 use crate::records::move_list::offsets;
+use crate::rules::{Point, Rule, Size, notation};
 
 #[derive(clap::Args)]
 pub(super) struct Options {

@@ -10,11 +10,10 @@ use super::output::{print_json, tell};
 use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
 use crate::arena::Board;
 use crate::arena::results::Winner;
-use crate::game::Point;
-use crate::games::notation::{letters, parse_game, pos};
-use crate::games::{Ending, Variant};
 use crate::records::text::{Text, printable};
 use crate::records::{Conclusion, NewFile, Record, diagram, svg};
+use crate::rules::notation::{letters, parse_game, pos};
+use crate::rules::{Ending, Point, Variant};
 
 const MOVES_IN_A_LINE: usize = 20;
 

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::output::print_json;
 use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
-use crate::games::gomoku::search::Parameters;
+use crate::gomoku::search::Parameters;
 use crate::learn::tune::Tuning;
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::games::gomoku::eval::Network;
+use crate::gomoku::nnue::Network;
 use crate::learn::Setting;
 
 #[derive(clap::Args)]

@@ -6,8 +6,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 use super::Engine;
-use crate::game::Point;
-use crate::games::{Position, Variant};
+use crate::rules::{Point, Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::{Limits, Score};
 

@@ -5,11 +5,10 @@ use std::time::Instant;
 
 use super::Engine;
 use super::small_games::search_connect4;
-use crate::game::Point;
-use crate::games::Position;
-use crate::games::connect4::Value;
-use crate::games::connect4::book::Book;
-use crate::games::connect4::solver::{Budget, Candidate, ProofTable, Solver};
+use crate::connect4::Value;
+use crate::connect4::book::Book;
+use crate::connect4::solver::{Budget, Candidate, ProofTable, Solver};
+use crate::rules::{Point, Position};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Line, Report};

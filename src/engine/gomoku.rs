@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::Engine;
-use crate::game::Game;
-use crate::games::gomoku::board::Board;
-use crate::games::gomoku::eval::{Network, Prepared};
-use crate::games::gomoku::search::{Parameters, Searcher};
-use crate::games::gomoku::simd::portable::Portable;
-use crate::games::gomoku::simd::{InstructionSet, with_simd};
-use crate::games::gomoku::threats::{Threat, Verdict};
-use crate::games::{Position, Rule};
+use crate::gomoku::board::Board;
+use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::gomoku::nnue::{Network, Prepared};
+use crate::gomoku::search::{Parameters, Searcher};
+use crate::platform::simd::portable::Portable;
+use crate::platform::simd::{InstructionSet, with_simd};
+use crate::rules::{Game, Position, Rule};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Line, Report};

@@ -10,7 +10,7 @@ mod strength;
 
 use anyhow::{Result, ensure};
 
-use crate::games::{Position, Variant};
+use crate::rules::{Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Report};

@@ -7,12 +7,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::Options;
 use super::gomoku::is_obvious;
-use crate::games::connect4::solver::ProofTable;
-use crate::games::{Position, Size, Variant};
+use crate::connect4::solver::ProofTable;
+use crate::platform::threads::STACK_BYTES;
+use crate::rules::{Position, Size, Variant};
+use crate::search::Limits;
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
-use crate::search::table::Table;
-use crate::search::{Limits, STACK_BYTES};
+use crate::search::transposition::Table;
 
 const MIB: u64 = 1 << 20;
 pub(crate) const MAX_THREADS: usize = 1024;

@@ -2,8 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use crate::game::Point;
-use crate::games::{Ending, Position};
+use crate::rules::{Ending, Point, Position};
 use crate::search::clock::Clock;
 use crate::search::{Line, Report, Score};
 
@@ -45,7 +44,7 @@ fn plain_move(position: &Position) -> Point {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::games::{Size, Variant, notation};
+    use crate::rules::{Size, Variant, notation};
     use crate::search::Limits;
 
     #[test]

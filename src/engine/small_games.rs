@@ -1,10 +1,11 @@
 //! Searches tic-tac-toe and Connect Four by alpha-beta.
 
-use crate::game::Game;
-use crate::games::{ConnectFour, Position, TicTacToe};
+use crate::connect4::ConnectFour;
+use crate::rules::{Game, Position};
 use crate::search::Report;
 use crate::search::alphabeta::AlphaBeta;
 use crate::search::driver::Driver;
+use crate::tictactoe::TicTacToe;
 
 pub(super) fn search_tictactoe(
     position: &Position,

@@ -3,8 +3,8 @@
 
 use fastrand::Rng;
 
-use crate::games::gomoku::eval::LARGEST_VALUE;
-use crate::games::{Cell, Position, Variant};
+use crate::gomoku::nnue::LARGEST_VALUE;
+use crate::rules::{Cell, Position, Variant};
 use crate::search::{Limits, Report, Score};
 
 /// Full strength.

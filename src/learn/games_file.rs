@@ -16,8 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Setting;
-use crate::game::{Outcome, Point, Side};
-use crate::games::{Rule, Size};
+use crate::rules::{Outcome, Point, Rule, Side, Size};
 use crate::search::Score;
 
 const MAGIC: &[u8; 8] = b"PENTADSP";

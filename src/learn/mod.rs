@@ -15,9 +15,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Engine, Options};
-use crate::games::gomoku::eval::Network;
-use crate::games::{Position, Rule, Size, Variant};
+use crate::gomoku::nnue::Network;
 use crate::records::NewFile;
+use crate::rules::{Position, Rule, Size, Variant};
 use crate::search::{Limits, Report};
 
 /// A rule and a board to play it on. Written `renju:15`.

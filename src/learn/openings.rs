@@ -10,9 +10,8 @@ use rayon::prelude::*;
 use super::{Setting, random_stream, small_engine, think};
 use crate::arena::{Board, canonical};
 use crate::engine::Engine;
-use crate::game::Point;
-use crate::games::gomoku::eval::Network;
-use crate::games::{Cell, Position, Variant};
+use crate::gomoku::nnue::Network;
+use crate::rules::{Cell, Point, Position, Variant};
 
 /// The first, cheapest search; each later one is [`DEEPENING`] times as large.
 const FIRST_NODES: u64 = 300;

@@ -16,8 +16,8 @@ use super::openings::Recipe;
 use super::{Setting, random_stream, replace_file, small_engine, think};
 use crate::arena::Shard;
 use crate::engine::Engine;
-use crate::game::{Game, Outcome};
-use crate::games::gomoku::eval::Network;
+use crate::gomoku::nnue::Network;
+use crate::rules::{Game, Outcome};
 
 /// Training wants openings that favour a side now and then, and cannot pay for a close look.
 const OPENING_BALANCE: i32 = 260;

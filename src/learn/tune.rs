@@ -12,10 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::openings::Recipe;
 use super::{Setting, random_stream, replace_file, small_engine};
 use crate::engine::Engine;
-use crate::game::{Game, Outcome};
-use crate::games::Position;
-use crate::games::gomoku::eval::Network;
-use crate::games::gomoku::search::Parameters;
+use crate::gomoku::nnue::Network;
+use crate::gomoku::search::Parameters;
+use crate::rules::{Game, Outcome, Position};
 use crate::search::Limits;
 
 const VERSION: u32 = 1;

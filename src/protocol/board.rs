@@ -3,8 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::command::{Field, Target};
-use crate::game::{Point, Side};
-use crate::games::{Cell, Ending, IllegalMove, Position, Size, Variant};
+use crate::rules::{Cell, Ending, IllegalMove, Point, Position, Side, Size, Variant};
 
 /// What gives the stones their meaning. Managers may change it between any two moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

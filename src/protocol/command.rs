@@ -4,8 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::info::Info;
 use super::yixin;
-use crate::game::Point;
-use crate::games::Size;
+use crate::rules::{Point, Size};
 
 /// The shortest side that any game can use.
 const SHORTEST_SIDE: u8 = 3;

@@ -11,8 +11,7 @@ use super::queue::Interrupt;
 use super::session::Session;
 use super::yixin::Yixin;
 use crate::engine::{Engine, Swap2};
-use crate::game::{Point, Side};
-use crate::games::{Cell, Position};
+use crate::rules::{Cell, Point, Position, Side};
 use crate::search::{Limits, Report};
 
 const ABOUT: &str =

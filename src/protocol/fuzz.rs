@@ -10,7 +10,7 @@ use super::command::{Command, Request, Target, parse_target};
 use super::info::Info;
 use super::queue::Interrupt;
 use super::{Exchange, Lines, Output, Parser, Session, Yixin};
-use crate::games;
+use crate::rules;
 
 const WORDS: [&str; 12] = [
     "RESTART",
@@ -155,14 +155,14 @@ fn check(command: Command, session: &mut Session, yixin: &mut Yixin, seed: u64) 
         let (after, Ok(Target::Point(point))) = (session.picture().unwrap(), parse_target(reply)) else {
             panic!("{context}");
         };
-        assert!(after.size().contains(point) && after.cell(point) != games::Cell::Empty, "{context}");
+        assert!(after.size().contains(point) && after.cell(point) != rules::Cell::Empty, "{context}");
         assert_eq!(filled(&after), stones_before + 1, "{context}");
         assert!(text.lines().nth_back(1).unwrap().starts_with("MESSAGE depth "), "{context}");
     }
     is_request
 }
 
-fn filled(position: &games::Position) -> usize {
+fn filled(position: &rules::Position) -> usize {
     position.size().cells() - position.empty_cells()
 }
 
@@ -200,7 +200,7 @@ fn line(rng: &mut Rng, side: u8) -> String {
 }
 
 fn block(rng: &mut Rng, side: u8) -> String {
-    let mut points: Vec<_> = games::Size::square(side).points().collect();
+    let mut points: Vec<_> = rules::Size::square(side).points().collect();
     rng.shuffle(&mut points);
     points.truncate(rng.usize(..=points.len()));
     let fields = rng.u8(1..=3);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::command::quote;
 use crate::engine::MAX_STRENGTH;
-use crate::games::{Rule, Size, Variant};
+use crate::rules::{Rule, Size, Variant};
 
 /// Managers send 2147483647 ms for "no limit", and qpiskvork counts down from there.
 const UNLIMITED_MS: u64 = 2_000_000_000;

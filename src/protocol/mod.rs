@@ -30,8 +30,8 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Instant;
 
-use crate::games::gomoku::eval::Network;
-use crate::search::on_deep_stack;
+use crate::gomoku::nnue::Network;
+use crate::platform::threads::on_deep_stack;
 use dispatch::Exchange;
 use launch::Launch;
 use lines::Lines;

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use crate::game::Point;
+use crate::rules::Point;
 use crate::search::Report;
 
 pub(super) struct Output<'a> {

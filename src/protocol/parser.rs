@@ -6,8 +6,7 @@ use super::command::{self, Command, Field, Request, first_word, quote};
 use super::info::Info;
 use super::lines::{LONGEST_LINE, Line};
 use super::yixin;
-use crate::game::Point;
-use crate::games::Size;
+use crate::rules::{Point, Size};
 
 const MOST_CELLS: usize = Size::square(Size::MAX_SIDE).cells();
 

@@ -10,8 +10,7 @@ use super::command::{Field, Request, Target};
 use super::game_clock::GameClock;
 use super::info::Info;
 use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS};
-use crate::game::Point;
-use crate::games::{Ending, Position, Rule, Size, Variant, notation};
+use crate::rules::{Ending, Point, Position, Rule, Size, Variant, notation};
 use crate::search::{Limits, Stop};
 
 /// Start-up, START and INFO take far less. If they seem to take more, the manager has suspended us

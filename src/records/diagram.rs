@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Record;
-use crate::game::{Point, Side};
-use crate::games::Variant;
+use crate::rules::{Point, Side, Variant};
 
 /// The board in lines, with X for black, O for white, and the last move in parentheses.
 pub(crate) fn draw(record: &Record, numbered: bool) -> Vec<String> {

@@ -9,8 +9,8 @@ use encoding_rs::Encoding;
 use super::move_list::{self, NO_MOVES};
 use super::text::Text;
 use super::{Record, piskvork, sgf};
-use crate::games::notation::pos;
-use crate::games::{Size, Variant};
+use crate::rules::notation::pos;
+use crate::rules::{Size, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {

@@ -7,9 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::text::{Text, excerpt};
 use super::{Format, Record};
-use crate::game::Point;
-use crate::games::notation::{letters, parse_pos};
-use crate::games::{Position, Size, Variant};
+use crate::rules::notation::{letters, parse_pos};
+use crate::rules::{Point, Position, Size, Variant};
 
 /// Stands for a game with no moves, since blank lines are skipped.
 pub(super) const NO_MOVES: &str = "-";

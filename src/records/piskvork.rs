@@ -15,8 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::text::{Line, RECORD_LIMIT, TOO_LONG, Text, excerpt, printable};
 use super::{Decision, Hints, Manner, Move, Record};
-use crate::game::{Outcome, Point, Side};
-use crate::games::{Rule, Size, Variant};
+use crate::rules::{Outcome, Point, Rule, Side, Size, Variant};
 
 pub(super) const MAGIC: &str = "Piskvorky";
 const NO_NAME: &str = "?";

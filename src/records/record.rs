@@ -1,9 +1,8 @@
 //! One game, whatever format it came in.
 
 use super::piskvork::PsqDetails;
-use crate::game::{Outcome, Point, Side};
-use crate::games::notation::{letters, side_name};
-use crate::games::{Ending, IllegalMove, Position, Size, Variant};
+use crate::rules::notation::{letters, side_name};
+use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side, Size, Variant};
 
 /// A game. Its moves are on the board and alternate from black, but need not be legal.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,8 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::diagram::{column_label, first_stones};
 use super::text::printable;
 use super::{Conclusion, Record};
-use crate::game::{Point, Side};
-use crate::games::{Ending, Variant};
+use crate::rules::{Ending, Point, Side, Variant};
 
 /// Lengths are in pixels.
 const CELL: usize = 36;

@@ -2,10 +2,10 @@
 
 use super::clock::Clock;
 use super::driver::Driver;
-use super::table::{Bound, Entry, Table};
+use super::transposition::{Bound, Entry, Table};
 use super::worker::{Searched, Worker};
 use super::{Depth, Limits, NodeSearch, PLY, Score, Window};
-use crate::game::Game;
+use crate::rules::Game;
 
 const TABLE_BYTES: usize = 16 << 20;
 /// The stored depth of a score that rests on finished games alone, and so holds at any depth.

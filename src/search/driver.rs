@@ -10,7 +10,7 @@ use rayon::ThreadPool;
 use super::clock::Clock;
 use super::pace::Pace;
 use super::root::Root;
-use super::table::Table;
+use super::transposition::Table;
 use super::worker::{Control, Worker};
 use super::{Limits, Line, NodeSearch, Report};
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::game::Point;
+use crate::rules::Point;
 
 /// The limits of one search. With none of time, depth or nodes, it takes at most one second.
 ///

@@ -1,7 +1,7 @@
 //! Plain minimax: slow, obviously right, and the reference for the other searches.
 
 use super::Score;
-use crate::game::Game;
+use crate::rules::Game;
 
 /// The value of `game` for the side to move, looking `depth` plies ahead at every move.
 pub fn minimax<G: Game>(game: &G, depth: u32) -> Score {

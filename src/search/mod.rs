@@ -9,8 +9,7 @@ mod pace;
 mod report;
 mod root;
 mod score;
-mod stack;
-pub(crate) mod table;
+pub(crate) mod transposition;
 pub(crate) mod worker;
 
 pub use alphabeta::best_move;
@@ -19,7 +18,6 @@ pub use minimax::minimax;
 pub use report::{Line, Report};
 pub use score::Score;
 pub(crate) use score::{SCORE_PER_LOGIT, Window};
-pub(crate) use stack::{STACK_BYTES, on_deep_stack};
 
 use worker::{Searched, Stopped, Worker};
 

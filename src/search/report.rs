@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Score;
-use crate::game::Point;
+use crate::rules::Point;
 
 /// A sequence of best play and its score for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]

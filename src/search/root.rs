@@ -234,7 +234,7 @@ mod tests {
     use super::*;
     use crate::search::Limits;
     use crate::search::clock::Clock;
-    use crate::search::table::Table;
+    use crate::search::transposition::Table;
     use crate::search::worker::Control;
 
     /// Answers each search in turn from a list, and is then stopped.

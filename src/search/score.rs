@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
-use crate::game::{Outcome, Side};
+use crate::rules::{Outcome, Side};
 
 /// The value of a position for the side to move. Higher is better.
 ///

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::clock::Clock;
-use super::table::Table;
+use super::transposition::Table;
 use super::{Limits, Score, Stop};
 
 /// Nodes between looks at the clock. It is also the search that a move with no time still gets.

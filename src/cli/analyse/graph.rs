@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use super::review::{Review, Reviewed};
-use crate::game::Side;
-use crate::games::notation::side_name;
 use crate::records::svg::escape;
 use crate::records::text::printable;
+use crate::rules::Side;
+use crate::rules::notation::side_name;
 
 const TEXT_ROWS: usize = 8;
 const TEXT_COLUMNS: usize = 72;

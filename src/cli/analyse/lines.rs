@@ -9,8 +9,8 @@ use serde_json::json;
 use super::Assessment;
 use crate::cli::output::print_json;
 use crate::engine::Engine;
-use crate::games::Position;
-use crate::games::notation::{move_name, side_name};
+use crate::rules::Position;
+use crate::rules::notation::{move_name, side_name};
 use crate::search::{Limits, Line, Report};
 
 /// While the search runs, lines are cut to this many moves so that they fit a terminal.

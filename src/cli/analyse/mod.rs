@@ -11,8 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::record_options::{RecordOptions, STANDARD_STREAM};
 use super::search_options::SearchOptions;
-use crate::games::notation;
 use crate::records::{Conclusion, NewFile, Record};
+use crate::rules::notation;
 use crate::search::{Limits, Score};
 
 const POSITION_TIME: Duration = Duration::from_secs(5);

@@ -10,11 +10,10 @@ use super::{Assessment, graph};
 use crate::cli::output::print_json;
 use crate::cli::work_options::progress_bar;
 use crate::engine::Engine;
-use crate::game::{Game, Outcome, Point, Side};
-use crate::games::Position;
-use crate::games::notation::{move_name, side_name};
 use crate::records::Record;
 use crate::records::text::printable;
+use crate::rules::notation::{move_name, side_name};
+use crate::rules::{Game, Outcome, Point, Position, Side};
 use crate::search::{Limits, Score};
 
 /// Losses of win chance.

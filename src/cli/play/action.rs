@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::engine::MAX_STRENGTH;
-use crate::game::Point;
-use crate::games::{Position, Size, Variant, notation};
+use crate::rules::{Point, Position, Size, Variant, notation};
 
 pub(super) const HELP: &str = "\
 In a game, type a move or one of these:

@@ -1,8 +1,7 @@
 //! What is shown on each point of the board.
 
 use super::sitting::Sitting;
-use crate::game::{Point, Side};
-use crate::games::{Cell, Variant};
+use crate::rules::{Cell, Point, Side, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Emphasis {

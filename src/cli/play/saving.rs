@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::games::{Position, Variant};
 use crate::records::text::Text;
 use crate::records::{Format, Hints, NewFile, Reader, Record};
+use crate::rules::{Position, Variant};
 
 /// In the user's folder for programs' state, if the system names one.
 pub(super) fn unfinished_path() -> Option<PathBuf> {

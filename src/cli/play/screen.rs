@@ -13,9 +13,8 @@ use super::action::example;
 use super::marks::{Content, Emphasis, Mark, column_label, row_label};
 use super::player::Player;
 use super::sitting::Sitting;
-use crate::game::{Point, Side};
-use crate::games::Variant;
 use crate::records::text::printable;
+use crate::rules::{Point, Side, Variant};
 
 /// Characters in a cell, and in the margin that holds the row numbers.
 const CELL: u16 = 3;

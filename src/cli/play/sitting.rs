@@ -10,10 +10,9 @@ use super::player::Player;
 use super::saving;
 use super::swap2::Negotiation;
 use crate::engine::{Engine, MAX_STRENGTH, Swap2};
-use crate::game::{Outcome, Point, Side};
-use crate::games::notation::{move_name, side_name};
-use crate::games::{Ending, IllegalMove, Position, Variant};
 use crate::records::{Conclusion, Decision, Hints, Manner, Record};
+use crate::rules::notation::{move_name, side_name};
+use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side, Variant};
 use crate::search::{Limits, Line, Stop};
 
 /// So that games vary, the engine's first moves are any of its few best that score nearly alike.

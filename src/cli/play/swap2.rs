@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::engine::SWAP2_STAGES;
-use crate::game::Side;
+use crate::rules::Side;
 
 const FIRST_CHOICE: usize = SWAP2_STAGES[1];
 const LAST_CHOICE: usize = SWAP2_STAGES[2];

@@ -17,8 +17,7 @@ use super::action::{self, Action};
 use super::plain;
 use super::screen::{Scene, Screen, Viewport};
 use super::sitting::Sitting;
-use crate::game::Point;
-use crate::games::Variant;
+use crate::rules::{Point, Variant};
 use crate::search::Stop;
 
 const POLL: Duration = Duration::from_millis(15);

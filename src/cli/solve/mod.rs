@@ -14,8 +14,8 @@ use super::output::{print_json, tell};
 use super::record_options::STANDARD_STREAM;
 use super::search_options::seconds;
 use crate::engine::{self, Engine, MAX_THREADS};
-use crate::games::{Size, Variant, notation};
 use crate::protocol::lines::{LONGEST_LINE, Line, Lines};
+use crate::rules::{Size, Variant, notation};
 use crate::search::Limits;
 use verdict::{Question, Verdict};
 

@@ -6,11 +6,10 @@ use std::time::Instant;
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::connect4::Value;
+use crate::connect4::book::Book;
 use crate::engine::Engine;
-use crate::game::Point;
-use crate::games::connect4::Value;
-use crate::games::connect4::book::Book;
-use crate::games::{Position, Variant, notation};
+use crate::rules::{Point, Position, Variant, notation};
 use crate::search::clock::Clock;
 use crate::search::driver::DEEPEST_ITERATION;
 use crate::search::{Limits, Line};

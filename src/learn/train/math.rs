@@ -1,7 +1,7 @@
 //! Rows of floats. The loops have a fixed length, so the compiler vectorises them.
 
-use crate::games::gomoku::simd::LANES;
-use crate::games::gomoku::simd::portable::from_fn;
+use crate::platform::simd::LANES;
+use crate::platform::simd::portable::from_fn;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C, align(64))]

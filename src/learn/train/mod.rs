@@ -15,8 +15,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{random_stream, replace_file};
-use crate::games::gomoku::eval::Network;
-use crate::games::gomoku::simd::{InstructionSet, Simd, with_simd};
+use crate::gomoku::nnue::Network;
+use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use checkpoint::Checkpoint;
 use math::Floats;
 use model::{MODEL_ROWS, Model};

@@ -8,13 +8,13 @@ use std::f32::consts::LOG2_E;
 
 use super::math::Floats;
 use super::pass::ZERO_ROW;
-use crate::games::Rule;
-use crate::games::gomoku::eval::Network;
-use crate::games::gomoku::eval::layout::{
+use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
+use crate::gomoku::nnue::Network;
+use crate::gomoku::nnue::layout::{
     CELL_SCALE, DENSE_SCALE, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER, STYLE_ROWS,
 };
-use crate::games::gomoku::patterns::{OUTLINES, Patterns, WINDOWS};
-use crate::games::gomoku::simd::Row;
+use crate::platform::simd::Row;
+use crate::rules::Rule;
 
 // The network's own rows come first. The zero row's place gets gradients, but is never read.
 const OUTLINE_ROWS: usize = ZERO_ROW + 1;

@@ -5,16 +5,15 @@ use std::ops::AddAssign;
 
 use super::math::{Floats, sigmoid};
 use super::samples::Sample;
-use crate::game::Side;
-use crate::games::gomoku::board::Board;
-use crate::games::gomoku::eval::layout::{
+use crate::gomoku::board::Board;
+use crate::gomoku::board::patterns::{Patterns, View};
+use crate::gomoku::board::square::{SQUARES, Square};
+use crate::gomoku::nnue::layout::{
     self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, HIDDEN_LAYER, NETWORK_ROWS, OFFSETS, OUTPUT_LAYER,
     REGION_CAP, REGION_LAYER, REGIONS, Style,
 };
-use crate::games::gomoku::patterns::{Patterns, View};
-use crate::games::gomoku::simd::{LANES, Simd};
-use crate::games::gomoku::square::{SQUARES, Square};
-use crate::games::{Rule, Size};
+use crate::platform::simd::{LANES, Simd};
+use crate::rules::{Rule, Side, Size};
 
 /// How much the policy's loss counts beside the value's.
 const POLICY_WEIGHT: f32 = 0.15;

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::math::sigmoid;
-use crate::game::{Outcome, Side};
-use crate::games::Cell;
-use crate::games::gomoku::board::Board;
-use crate::games::gomoku::simd::portable::Portable;
-use crate::games::gomoku::square::Square;
-use crate::games::gomoku::threats::{Threat, Verdict};
+use crate::gomoku::board::Board;
+use crate::gomoku::board::square::Square;
+use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::learn::Setting;
 use crate::learn::games_file::{self, PlayedGame};
+use crate::platform::simd::portable::Portable;
+use crate::rules::{Cell, Outcome, Side};
 use crate::search::SCORE_PER_LOGIT;
 
 /// One game in this many is kept for validation. Positions of one game are too alike to be split.

@@ -3,12 +3,12 @@
 use std::f32::consts::LOG2_E;
 
 use super::*;
-use crate::games::gomoku::board::Board;
-use crate::games::gomoku::eval::{BIT, Evaluator};
-use crate::games::gomoku::simd::portable::Portable;
-use crate::games::gomoku::tests::random_game;
-use crate::games::gomoku::threats::Threat;
-use crate::games::{Rule, Size};
+use crate::gomoku::board::Board;
+use crate::gomoku::board::threats::Threat;
+use crate::gomoku::nnue::{BIT, Evaluator};
+use crate::gomoku::tests::random_game;
+use crate::platform::simd::portable::Portable;
+use crate::rules::{Rule, Size};
 use crate::search::SCORE_PER_LOGIT;
 
 /// A model with no weight left at zero, its folded rows, and a pass set to a random position.

@@ -1,9 +1,8 @@
 //! The words that Yixin-Board adds to the protocol.
 
-use crate::game::Point;
-use crate::games::Size;
 use crate::protocol::command::{self, Field, first_word};
 use crate::protocol::parser::{Block, Meaning};
+use crate::rules::{Point, Size};
 
 /// Commands that we do not support, by how their names begin, and that have a body ended by DONE.
 const WITH_BODY: [&str; 7] = [

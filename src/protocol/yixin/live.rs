@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::game::Point;
 use crate::protocol::output::Output;
+use crate::rules::Point;
 use crate::search::{Line, Report};
 
 /// Bits of `INFO show_detail`. Other managers take an INFO line for a move, so both start off.

@@ -13,8 +13,7 @@ use super::info::Info;
 use super::output::Output;
 use super::session::Session;
 use crate::engine::{SWAP2_STAGES, Swap2};
-use crate::game::{Point, Side};
-use crate::games::{Rule, Size, notation};
+use crate::rules::{Point, Rule, Side, Size, notation};
 use crate::search::Report;
 use command::{Command, Search};
 

@@ -4,11 +4,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::syntax::{Progress, Scanner, Token};
 use super::{OPENING_MOVE, VERSION};
-use crate::game::{Outcome, Point, Side};
-use crate::games::{Rule, Size, Variant};
 use crate::records::piskvork::PsqDetails;
 use crate::records::text::{Text, excerpt};
 use crate::records::{Decision, Manner, Move, Record};
+use crate::rules::{Outcome, Point, Rule, Side, Size, Variant};
 
 pub(crate) fn read(text: &mut Text, progress: &mut Progress) -> Result<Option<Record>> {
     let mut game = Draft::new();

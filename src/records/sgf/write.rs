@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use super::{OPENING_MOVE, VERSION};
-use crate::game::{Outcome, Side};
-use crate::games::{Size, Variant};
 use crate::records::text::printable;
 use crate::records::{Decision, Manner, Move, Record};
+use crate::rules::{Outcome, Side, Size, Variant};
 
 const MOVES_IN_A_LINE: usize = 6;
 

@@ -11,9 +11,8 @@ use anyhow::Result;
 
 use super::text::Text;
 use super::*;
-use crate::game::{Outcome, Side};
-use crate::games::notation::{parse_pos, pos};
-use crate::games::{Ending, Foul, IllegalMove, Rule, Size, Variant};
+use crate::rules::notation::{parse_pos, pos};
+use crate::rules::{Ending, Foul, IllegalMove, Outcome, Rule, Side, Size, Variant};
 
 /// A Gomocup-style game in which black's last move is a double three.
 const PSQ: &str = "Piskvorky 15x15, 11:11, 0\r\n8,8,0\r\n1,1,0\r\n9,8,0\r\n1,3,120\r\n10,9,35\r\n1,5,7\r\n10,10,4\r\n\

@@ -1,0 +1,12 @@
+//! The search's board. Each file builds on the one before: `square`, `lines`, `shape`, `patterns`,
+//! `state`, `fouls` and `threats`.
+
+mod fouls;
+mod lines;
+pub(crate) mod patterns;
+pub(crate) mod shape;
+pub(crate) mod square;
+mod state;
+pub(crate) mod threats;
+
+pub(crate) use state::{Board, MAX_PLY};

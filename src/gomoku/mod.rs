@@ -1,0 +1,9 @@
+//! The fast path for gomoku, renju and caro: the `board`, the network that evaluates it (`nnue`), and
+//! the node `search`.
+
+pub(crate) mod board;
+pub(crate) mod nnue;
+pub(crate) mod search;
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,96 @@
+//! A network's weights, rearranged for one rule so that the search only loads and adds.
+
+use std::array::from_fn;
+
+use super::layout::{self, DENSE_SCALE, HIDDEN_LAYER, OUTPUT_LAYER, REGION_LAYER, STYLE_ROWS, Style};
+use crate::gomoku::board::patterns::{Patterns, View};
+use crate::platform::simd::{LANES, Row, Simd};
+use crate::rules::{Rule, Side};
+
+pub(crate) struct Prepared {
+    pub rule: Rule,
+    pub(super) sides: [SideWeights; 2],
+}
+
+/// The weights for positions with one side to move.
+pub(super) struct SideWeights {
+    /// By pattern id.
+    pub patterns: Vec<Row>,
+    pub region: Dense<1>,
+    pub hidden: Dense<2>,
+    /// The style's block, for the output layer and the policy.
+    pub block: Box<[Row; STYLE_ROWS]>,
+}
+
+impl Prepared {
+    pub(super) fn new(rows: &[Row], rule: Rule) -> Prepared {
+        let sides = Side::BOTH.map(|side| {
+            let block = &rows[Style::of(rule, side).first_row()..][..STYLE_ROWS];
+            let pattern_row = |views: &[View; 2]| {
+                let view = &views[side.index()];
+                let (window, class) = (rows[usize::from(view.window)], layout::class_row(view));
+                class.map_or(window, |class| {
+                    Row(from_fn(|lane| window.0[lane].wrapping_add(block[class].0[lane])))
+                })
+            };
+            SideWeights {
+                patterns: Patterns::of(rule).views().iter().map(pattern_row).collect(),
+                region: Dense::new(&block[REGION_LAYER..HIDDEN_LAYER]),
+                hidden: Dense::new(&block[HIDDEN_LAYER..OUTPUT_LAYER]),
+                block: Box::new(from_fn(|row| block[row])),
+            }
+        });
+        Prepared { rule, sides }
+    }
+}
+
+/// The weights from two neighbouring inputs: to the even outputs, and to the odd ones.
+type PairWeights = [Row; 2];
+
+/// A layer from `ROWS` rows of inputs to one row of outputs.
+pub(super) struct Dense<const ROWS: usize> {
+    weights: [[PairWeights; LANES / 2]; ROWS],
+    /// Laid out as the weights of an input pair that is always (1, 0).
+    bias: PairWeights,
+}
+
+impl<const ROWS: usize> Dense<ROWS> {
+    /// `rows` has one row for each input, then the biases.
+    fn new(rows: &[Row]) -> Dense<ROWS> {
+        let pair = |inputs: [&Row; 2]| {
+            from_fn(|parity| Row(from_fn(|lane| inputs[lane % 2].0[lane / 2 * 2 + parity])))
+        };
+        let weights =
+            from_fn(|row| from_fn(|at| pair([0, 1].map(|input| &rows[row * LANES + 2 * at + input]))));
+        Dense { weights, bias: pair([&rows[ROWS * LANES], &Row::default()]) }
+    }
+
+    /// The outputs, within `0..=most`, for several inputs at once so that they share each load of weights.
+    #[inline(always)]
+    pub fn apply<S: Simd, const BATCH: usize>(
+        &self,
+        simd: S,
+        inputs: &[[Row; ROWS]; BATCH],
+        most: i16,
+    ) -> [S::Narrow; BATCH] {
+        let one = simd.splat([DENSE_SCALE, 0]);
+        let start = [
+            simd.dot(simd.zero(), one, simd.load(&self.bias[0])),
+            simd.dot(simd.zero(), one, simd.load(&self.bias[1])),
+        ];
+        let mut sums = [start; BATCH];
+        for row in 0..ROWS {
+            for (at, [even, odd]) in self.weights[row].iter().enumerate() {
+                for (sum, input) in sums.iter_mut().zip(inputs) {
+                    let pair = simd.splat(input[row].0.as_chunks().0[at]);
+                    *sum = [simd.dot(sum[0], pair, simd.load(even)), simd.dot(sum[1], pair, simd.load(odd))];
+                }
+            }
+        }
+        let mut outputs = [one; BATCH];
+        for (output, [even, odd]) in outputs.iter_mut().zip(sums) {
+            *output = simd.activate(even, odd, most);
+        }
+        outputs
+    }
+}

@@ -1,0 +1,293 @@
+//! A node's move loop.
+
+use super::movepick::{MoveList, Ranked};
+use super::node::{Kind, Node};
+use super::parameters::SIXTEENTHS;
+use super::{HOPELESS, Searcher};
+use crate::gomoku::board::square::{Square, SquareSet};
+use crate::gomoku::board::threats::Threat;
+use crate::platform::simd::Simd;
+use crate::search::transposition::{Bound, Entry};
+use crate::search::worker::{Searched, Stopped, Worker};
+use crate::search::{PLY, SCORE_PER_LOGIT, Score, Window};
+
+/// The moves of a node whose history is marked down when a later one cuts off.
+const REMEMBERED: usize = 8;
+/// Beyond this score it does not matter whether a move has rivals.
+const DECIDED: i32 = 5 * SCORE_PER_LOGIT;
+
+/// The state of a move loop.
+struct Progress {
+    window: Window,
+    best: Score,
+    best_move: Option<Square>,
+    searched: usize,
+    first_moves: [Square; REMEMBERED],
+}
+
+impl Progress {
+    fn new(window: Window, best: Score) -> Progress {
+        Progress { window, best, best_move: None, searched: 0, first_moves: Default::default() }
+    }
+
+    fn is_cut(&self) -> bool {
+        self.best >= self.window.beta
+    }
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    /// Searches the node's moves, and stores the result.
+    pub(super) fn expand(&mut self, worker: &mut Worker, node: Node, entry: Option<Entry>) -> Searched {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                let (ply, us) = (self.board.ply(), self.board.turn());
+                let replies = self.board.replies(self.simd, node.threat);
+                // A move that ignores the threat loses this soon; with no legal move, black must foul.
+                let floor =
+                    Score::loss_in(ply + if replies.is_some() { node.threat.plies_to_loss() } else { 1 });
+                let mut progress = Progress::new(node.window, floor);
+                let mut moves = replies.unwrap_or(*self.board.empty());
+
+                let stored = entry.and_then(|entry| entry.best).map(|index| Square::from_index(index.into()));
+                let stored =
+                    stored.filter(|&square| moves.contains(square) && !self.board.is_foul(square, us));
+                if let Some((square, entry)) = stored.zip(entry) {
+                    moves.remove(square);
+                    let rivals = self.best_rival(worker, &node, &entry, &moves, replies.is_some())?;
+                    if let Some(Rivals::Reach(score)) = rivals
+                        && score >= node.window.beta
+                    {
+                        return Ok(score);
+                    }
+                    let extension = if rivals == Some(Rivals::FallShort) {
+                        self.parameters.singular_extension
+                    } else {
+                        0
+                    };
+                    let node = Node { depth: node.depth + extension, ..node };
+                    self.search_move_of(worker, &node, Ranked { square, surprise: 0 }, &mut progress)?;
+                }
+                if !progress.is_cut() {
+                    self.search_moves(worker, &node, &moves, replies.is_some(), &mut progress)?;
+                }
+
+                self.remember(worker, &node, entry, stored, &progress);
+                Ok(progress.best)
+            },
+        )
+    }
+
+    /// Gives a node's result to the history, the corrections and the table. The table had `entry`,
+    /// with the move `stored`.
+    #[inline(always)]
+    fn remember(
+        &mut self,
+        worker: &Worker,
+        node: &Node,
+        entry: Option<Entry>,
+        stored: Option<Square>,
+        progress: &Progress,
+    ) {
+        if let Some(best) = progress.best_move.filter(|_| progress.is_cut()) {
+            let tried = &progress.first_moves[..progress.searched.min(REMEMBERED)];
+            self.history.reward(self.parameters, &self.board, node.threat, best, tried, node.depth);
+        }
+        let bound = Bound::of(progress.best, node.window);
+        let error = progress.best.value() - node.evaluation.value();
+        // A bound shows an error only on its own side.
+        if bound != if error > 0 { Bound::Upper } else { Bound::Lower } {
+            self.learn_error(error, node.depth);
+        }
+        let is_outranked = entry.is_some_and(|entry| entry.depth > node.depth + self.parameters.depth_kept);
+        if is_outranked && bound != Bound::Exact && progress.best.plies_to_end().is_none() {
+            return;
+        }
+        let entry = Entry {
+            score: progress.best,
+            bound,
+            depth: node.depth,
+            evaluation: Some(node.value),
+            best: progress.best_move.or(stored).map(|square| square.index() as u16),
+        };
+        worker.table.store(self.board.key(), self.board.ply(), entry);
+    }
+
+    /// Searches `moves`. Unless they are `forced`, those far from the stones come last, for a proof only.
+    fn search_moves(
+        &mut self,
+        worker: &mut Worker,
+        node: &Node,
+        moves: &SquareSet,
+        forced: bool,
+        progress: &mut Progress,
+    ) -> Result<(), Stopped> {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                let mut batch = *moves;
+                if !forced {
+                    batch &= &self.board.candidates();
+                }
+                let mut rest = Some(moves.without(&batch));
+                loop {
+                    let mark = self.ordering.mark();
+                    let searched = self.search_batch(worker, node, &batch, progress);
+                    self.ordering.release(mark);
+                    searched?;
+                    match rest.take() {
+                        Some(far) if progress.best.is_loss() && !progress.is_cut() && !far.is_empty() => {
+                            batch = far
+                        }
+                        _ => return Ok(()),
+                    }
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn search_batch(
+        &mut self,
+        worker: &mut Worker,
+        node: &Node,
+        moves: &SquareSet,
+        progress: &mut Progress,
+    ) -> Result<(), Stopped> {
+        let (p, us) = (self.parameters, self.board.turn());
+        let (width, mut untried) = (self.width(node), *moves);
+        let surprise_limit = p.surprise_limit + p.surprise_limit_per_ply * node.depth / PLY;
+        let mut list = self.rank_moves(moves, node.threat);
+        while !progress.is_cut() {
+            let is_losing = progress.best.is_loss();
+            let searched = progress.searched as i32 * SIXTEENTHS;
+            if !is_losing && searched >= width {
+                break;
+            }
+            let Some(ranked) = self.next_move(node, progress, &mut list, &untried) else { break };
+            untried.remove(ranked.square);
+            if !is_losing && ranked.surprise > surprise_limit {
+                break;
+            }
+            // Proving a loss takes every move. Unless the window asks for proof, many are enough.
+            if is_losing
+                && node.window.alpha >= HOPELESS
+                && searched >= width + p.width_when_losing.max(0)
+                && node.threat == Threat::None
+            {
+                progress.best = HOPELESS;
+                break;
+            }
+            if !self.board.is_foul(ranked.square, us) {
+                self.search_move_of(worker, node, ranked, progress)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The best of the `untried` moves. After a rout, that is often the point from which it came.
+    #[inline(always)]
+    fn next_move(
+        &self,
+        node: &Node,
+        progress: &Progress,
+        list: &mut MoveList,
+        untried: &SquareSet,
+    ) -> Option<Ranked> {
+        let (p, refutation) = (self.parameters, self.history.refutations[self.board.ply() + 1]);
+        let is_routed =
+            progress.searched > 0 && progress.best.value() < node.window.alpha.value() - p.refutation_gap;
+        if is_routed && untried.contains(refutation) {
+            return Some(Ranked { square: refutation, surprise: p.refutation_surprise });
+        }
+        loop {
+            let ranked = self.ordering.next(list)?;
+            if untried.contains(ranked.square) {
+                return Some(ranked);
+            }
+        }
+    }
+
+    /// Principal variation search: later moves get a shallower look, and a full one only if they pass it.
+    #[inline(always)]
+    fn search_move_of(
+        &mut self,
+        worker: &mut Worker,
+        node: &Node,
+        ranked: Ranked,
+        progress: &mut Progress,
+    ) -> Result<(), Stopped> {
+        let (square, window) = (ranked.square, progress.window);
+        let (is_late, is_pv) = (progress.searched > 0, node.kind == Kind::Pv);
+        let mut depth = node.depth - self.cost(node.threat, ranked, is_late);
+        let score = 'score: {
+            let scout = Window::above(window.alpha);
+            let reduction =
+                if is_late { self.reduction(node, ranked, progress.searched).min(depth) } else { 0 };
+            if reduction > 0 {
+                let score = self.try_move(worker, square, Kind::Cut, depth - reduction, scout)?;
+                if score <= window.alpha || score.is_win() && !is_pv {
+                    break 'score score;
+                }
+                depth = self.second_look(node, depth, score.value() - window.alpha.value());
+            }
+            if is_late && is_pv {
+                let score = self.try_move(worker, square, Kind::Cut, depth, scout)?;
+                if score <= window.alpha {
+                    break 'score score;
+                }
+            }
+            self.try_move(worker, square, node.kind.first_child(), depth, window)?
+        };
+
+        progress.first_moves[progress.searched.min(REMEMBERED - 1)] = square;
+        progress.searched += 1;
+        progress.best = progress.best.max(score);
+        if score > window.alpha {
+            (progress.window.alpha, progress.best_move) = (score, Some(square));
+            if node.kind == Kind::Pv {
+                self.lines.extend(self.board.ply(), square);
+            }
+        }
+        Ok(())
+    }
+
+    /// At depth, tests by a shallow search whether any of `others` comes near the stored move's score.
+    #[inline(always)]
+    fn best_rival(
+        &mut self,
+        worker: &mut Worker,
+        node: &Node,
+        entry: &Entry,
+        others: &SquareSet,
+        forced: bool,
+    ) -> Result<Option<Rivals>, Stopped> {
+        let trusted =
+            entry.bound != Bound::Upper && entry.depth >= node.depth - self.parameters.singular_shortfall;
+        if node.depth < self.parameters.singular_depth.max(2 * PLY)
+            || !trusted
+            || entry.score.value().abs() > DECIDED
+        {
+            return Ok(None);
+        }
+        let target = entry.score - self.parameters.singular_margin.max(0) * node.depth / (SIXTEENTHS * PLY);
+        let window = Window::above(target - 1);
+        let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
+        let mut progress = Progress::new(window, -Score::INFINITE);
+        self.search_moves(
+            worker,
+            &Node { kind, window, depth: node.depth / 2, ..*node },
+            others,
+            forced,
+            &mut progress,
+        )?;
+        Ok(Some(if progress.is_cut() { Rivals::Reach(target) } else { Rivals::FallShort }))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rivals {
+    /// Another move reaches this score too.
+    Reach(Score),
+    FallShort,
+}

@@ -1,0 +1,242 @@
+//! One node of the main search, up to its move loop.
+//!
+//! A win or loss returned from here is always proven. Guesses prune only towards estimates.
+
+use super::parameters::SIXTEENTHS;
+use super::{HOPELESS, Searcher};
+use crate::gomoku::board::MAX_PLY;
+use crate::gomoku::board::square::Square;
+use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::platform::simd::Simd;
+use crate::search::transposition::{Bound, Entry};
+use crate::search::worker::{Searched, Worker};
+use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
+
+/// What is expected of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// On the principal variation: its exact score is wanted.
+    Pv,
+    /// One move should reach beta.
+    Cut,
+    /// No move should reach alpha.
+    All,
+}
+
+impl Kind {
+    /// The kind of the node after this one's first move.
+    pub fn first_child(self) -> Kind {
+        match self {
+            Kind::Pv => Kind::Pv,
+            Kind::Cut => Kind::All,
+            Kind::All => Kind::Cut,
+        }
+    }
+}
+
+/// A node about to search its moves.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub kind: Kind,
+    pub depth: Depth,
+    pub window: Window,
+    pub threat: Threat,
+    /// What the network says, and that after correction.
+    pub value: Score,
+    pub evaluation: Score,
+    /// How far the evaluation has risen since the mover's last turn, within a logit.
+    pub gain: i32,
+}
+
+impl Node {
+    /// How far the evaluation is below alpha, up to where more would say nothing new.
+    #[inline(always)]
+    pub fn shortfall(&self) -> i32 {
+        (self.window.alpha.value() - self.evaluation.value()).clamp(-SCORE_PER_LOGIT, 3 * SCORE_PER_LOGIT)
+    }
+}
+
+impl<S: Simd> Searcher<'_, S> {
+    /// The score, for the side that plays it, of the legal move `square`.
+    #[inline(always)]
+    pub(super) fn try_move(
+        &mut self,
+        worker: &mut Worker,
+        square: Square,
+        kind: Kind,
+        depth: Depth,
+        window: Window,
+    ) -> Searched {
+        worker.count_node(self.board.ply())?;
+        worker.table.prefetch(self.board.key_after(square));
+        let score = self.play_and_search(worker, square, kind, depth, -window);
+        self.undo();
+        Ok(-score?)
+    }
+
+    fn play_and_search(
+        &mut self,
+        worker: &mut Worker,
+        square: Square,
+        kind: Kind,
+        depth: Depth,
+        window: Window,
+    ) -> Searched {
+        self.simd.enter(
+            #[inline(always)]
+            || {
+                self.board.play(square);
+                self.search(worker, kind, depth, window)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn search(&mut self, worker: &mut Worker, kind: Kind, depth: Depth, window: Window) -> Searched {
+        let ply = self.board.ply();
+        self.lines.clear(ply);
+        let threat = match self.board.verdict(self.simd) {
+            Verdict::Win { square, plies } => {
+                self.history.refutations[ply] = square;
+                return Ok(Score::win_in(ply + plies));
+            }
+            Verdict::Open(threat) => threat,
+        };
+        if self.board.is_full() || ply >= MAX_PLY - 1 {
+            return Ok(Score::DRAW);
+        }
+        // No win from here can be as fast as one already found.
+        if window.alpha >= Score::win_in(ply + 3) {
+            return Ok(window.alpha);
+        }
+        if threat == Threat::Four {
+            return self.block_four(worker, kind, depth, window);
+        }
+
+        let entry = worker.table.probe(self.board.key(), ply);
+        if let Some(entry) = entry {
+            let (is_deep, is_proof) = (entry.depth >= depth, is_proof(&entry));
+            // The principal variation is searched again for the sake of its moves, but keeps its proofs.
+            let suffices = if kind == Kind::Pv {
+                is_deep && is_proof
+            } else {
+                entry.settles(window) && (is_deep || is_proof)
+            };
+            if suffices {
+                return Ok(entry.score);
+            }
+        }
+        let value = match entry.and_then(|entry| entry.evaluation) {
+            Some(value) => value,
+            None => self.evaluator.value(self.simd, &self.board),
+        };
+        let evaluation = self.corrected(value);
+        self.evaluations[ply] = evaluation;
+        let earlier = if ply > 2 { self.evaluations[ply - 2] } else { evaluation };
+        let gain = (evaluation.value() - earlier.value()).clamp(-SCORE_PER_LOGIT, SCORE_PER_LOGIT);
+        let mut node = Node { kind, depth, window, threat, value, evaluation, gain };
+        if depth <= 0 {
+            if threat != Threat::Three || depth <= -self.parameters.horizon_under_threat {
+                return self.quiesce(worker, &node, entry);
+            }
+            node.depth = 1;
+        }
+        if kind != Kind::Pv
+            && let Some(score) = self.prune(worker, &node, entry)
+        {
+            return score;
+        }
+        if depth >= self.parameters.depth_of_stored_move
+            && kind != Kind::All
+            && entry.is_none_or(|entry| entry.best.is_none())
+        {
+            node.depth -= self.parameters.reduction_without_stored_move;
+        }
+        self.expand(worker, node, entry)
+    }
+
+    /// A block costs no depth, since there is no choice. Only caro has more than one.
+    #[inline(always)]
+    fn block_four(&mut self, worker: &mut Worker, kind: Kind, depth: Depth, mut window: Window) -> Searched {
+        let (ply, us) = (self.board.ply(), self.board.turn());
+        let mut best = Score::loss_in(ply + Threat::Four.plies_to_loss());
+        self.evaluations[ply] = -self.evaluations[ply - 1];
+        for block in self.board.replies(self.simd, Threat::Four).unwrap_or_default().iter() {
+            if best >= window.beta || self.board.is_foul(block, us) {
+                continue;
+            }
+            best = best.max(self.try_move(worker, block, kind.first_child(), depth, window)?);
+            if best > window.alpha {
+                window.alpha = best;
+                self.lines.extend(ply, block);
+            }
+        }
+        Ok(best)
+    }
+
+    /// At the horizon the mover takes the evaluation, unless it can win by fours.
+    #[inline(always)]
+    fn quiesce(&mut self, worker: &mut Worker, node: &Node, entry: Option<Entry>) -> Searched {
+        let (mut score, mut best) = (node.evaluation, None);
+        let mut bound = Bound::Lower;
+        if score < node.window.beta {
+            bound = Bound::Exact;
+            if let Some((square, win)) = self.win_by_fours(worker)? {
+                (score, best, bound) = (win, Some(square.index() as u16), Bound::Lower);
+                self.history.refutations[self.board.ply()] = square;
+                self.lines.clear(self.board.ply() + 1);
+                self.lines.extend(self.board.ply(), square);
+            }
+        }
+        if score.is_win() || entry.is_none_or(|entry| entry.depth == 0 && !is_proof(&entry)) {
+            let entry = Entry { score, bound, depth: 0, evaluation: Some(node.value), best };
+            worker.table.store(self.board.key(), self.board.ply(), entry);
+        }
+        Ok(score)
+    }
+
+    /// Ends a node whose evaluation is far from the window. A search for a proof is never ended so.
+    #[inline(always)]
+    fn prune(&mut self, worker: &mut Worker, node: &Node, entry: Option<Entry>) -> Option<Searched> {
+        let Node { window, depth, evaluation, .. } = *node;
+        if window.alpha.value().abs() >= HOPELESS.value().abs() - 1 {
+            return None;
+        }
+        // A stored bound is a better guess, if it lies on its own side of the evaluation.
+        let better = entry
+            .filter(|entry| entry.settles(Window::above(evaluation)) && entry.score.plies_to_end().is_none());
+        let guess = better.map_or(evaluation, |entry| entry.score);
+        let p = self.parameters;
+        let caution = if node.threat == Threat::None { 0 } else { p.futility_threatened };
+        if guess - (p.futility + p.futility_per_ply * depth / PLY + caution).max(0) >= window.beta {
+            if entry.is_none() {
+                let entry = Entry {
+                    score: evaluation,
+                    bound: Bound::Lower,
+                    depth: 0,
+                    evaluation: Some(node.value),
+                    best: None,
+                };
+                worker.table.store(self.board.key(), self.board.ply(), entry);
+            }
+            let softening = p.futility_softening.clamp(0, SIXTEENTHS);
+            return Some(Ok(guess - (guess.value() - window.beta.value()) * softening / SIXTEENTHS));
+        }
+        if guess + (p.razor + p.razor_per_ply * depth / PLY).max(0) <= window.alpha {
+            if entry.is_some_and(|entry| entry.bound != Bound::Lower) {
+                return Some(Ok(guess));
+            }
+            return Some(
+                self.quiesce(worker, node, entry).map(|score| if score.is_win() { score } else { guess }),
+            );
+        }
+        None
+    }
+}
+
+/// Whether the entry proves its result, and so holds at any depth.
+#[inline(always)]
+fn is_proof(entry: &Entry) -> bool {
+    entry.score.is_win() && entry.bound != Bound::Upper
+        || entry.score.is_loss() && entry.bound != Bound::Lower
+}

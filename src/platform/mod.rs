@@ -1,0 +1,5 @@
+//! All that differs between machines, and nearly all `unsafe`.
+
+pub(crate) mod memory;
+pub(crate) mod simd;
+pub(crate) mod threads;

@@ -1,0 +1,16 @@
+//! The rules of the three games, stated plainly. Everything here is slow and easy to check.
+
+mod game;
+pub(crate) mod grid;
+pub(crate) mod notation;
+mod position;
+pub(crate) mod renju;
+mod rule;
+mod variant;
+
+pub use game::{Game, Outcome, Point, Side};
+pub use grid::{Cell, Size};
+pub use position::{Ending, IllegalMove, Position};
+pub use renju::Foul;
+pub use rule::Rule;
+pub use variant::Variant;
