@@ -29,7 +29,7 @@ pub(crate) use process::Program;
 pub(crate) use report::{PairingReport, Report};
 use schedule::Schedule;
 pub(crate) use schedule::{Plan, Shard};
-pub(crate) use settings::{Board, EngineSettings, Settings};
+pub(crate) use settings::{EngineSettings, Settings};
 pub(crate) use standings::Standings;
 pub(crate) use statistics::{Hypotheses, Sprt, Verdict};
 pub(crate) use tournament::{Entry, Event, Tournament};

@@ -4,19 +4,18 @@ use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::Board;
 use crate::rules::notation::pos;
-use crate::rules::{Point, Position, Side, Size, Variant};
+use crate::rules::{Point, Position, Setting, Side, Size, Variant};
 
 /// A list of legal openings that never runs out: each further lap is turned or mirrored.
 pub(crate) struct Openings {
-    board: Board,
+    board: Setting,
     list: Vec<Vec<Point>>,
 }
 
 impl Openings {
     /// Takes `list` in order if `seed` is 0, and shuffles it otherwise. An empty list is the empty board.
-    pub fn listed(board: Board, mut list: Vec<Vec<Point>>, seed: u64) -> Openings {
+    pub fn listed(board: Setting, mut list: Vec<Vec<Point>>, seed: u64) -> Openings {
         let mut random = Rng::with_seed(seed);
         if seed != 0 {
             // Unlike `Rng::shuffle`, this gives the same order on 32-bit and 64-bit machines.
@@ -29,7 +28,7 @@ impl Openings {
     }
 
     /// Up to `count` short random openings, distinct up to symmetry. A longer list extends a shorter.
-    pub fn random(board: Board, count: usize, seed: u64) -> Openings {
+    pub fn random(board: Setting, count: usize, seed: u64) -> Openings {
         /// So many failures in a row mean that the board has hardly any more to give.
         const PATIENCE: usize = 200;
         let mut random = Rng::with_seed(seed);
@@ -66,7 +65,7 @@ impl Openings {
 }
 
 /// A few stones near the centre, or `None` if someone is then a move from winning.
-fn random_opening(board: Board, random: &mut Rng) -> Option<Vec<Point>> {
+fn random_opening(board: Setting, random: &mut Rng) -> Option<Vec<Point>> {
     const REACH: u8 = 3;
     let falls = board.variant() == Variant::ConnectFour;
     let stones = match board.size().cells() {
@@ -95,7 +94,7 @@ fn can_end_at_once(position: &Position) -> bool {
     position.open_points().any(|point| position.clone().place(point) != Ok(None))
 }
 
-fn symmetries(board: Board) -> u8 {
+fn symmetries(board: Setting) -> u8 {
     match board.variant() {
         Variant::ConnectFour => 2,
         _ if board.size().width == board.size().height => 8,
@@ -111,7 +110,7 @@ fn transform(point: Point, size: Size, symmetry: u8) -> Point {
 }
 
 /// The same value for all move orders and mirror images of one position.
-pub(crate) fn canonical(board: Board, opening: &[Point]) -> Vec<(Side, Point)> {
+pub(crate) fn canonical(board: Setting, opening: &[Point]) -> Vec<(Side, Point)> {
     let image = |symmetry| {
         let stone = |(ply, &point)| (Side::after(ply), transform(point, board.size(), symmetry));
         let mut stones: Vec<_> = opening.iter().enumerate().map(stone).collect();
@@ -125,8 +124,8 @@ pub(crate) fn canonical(board: Board, opening: &[Point]) -> Vec<(Side, Point)> {
 mod tests {
     use super::*;
 
-    fn board(game: &str, size: &str) -> Board {
-        Board::new(game.parse().unwrap(), size.parse().unwrap()).unwrap()
+    fn board(game: &str, size: &str) -> Setting {
+        Setting::new(game.parse().unwrap(), size.parse().unwrap()).unwrap()
     }
 
     #[test]
@@ -150,7 +149,7 @@ mod tests {
 
     #[test]
     fn a_game_with_no_quiet_opening_starts_from_the_empty_board() {
-        let board = Board::new(Variant::TicTacToe { win_length: 1 }, Size::square(3)).unwrap();
+        let board = Setting::new(Variant::TicTacToe { win_length: 1 }, Size::square(3)).unwrap();
         assert_eq!(Openings::random(board, 100, 0).list, [[]]);
     }
 

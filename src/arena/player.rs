@@ -7,9 +7,9 @@ use super::clock::{Clock, Stopwatch};
 use super::process::Process;
 use super::results::{Cause, Forfeit};
 use super::swap2::{self, Answer};
-use super::{Board, EngineSettings, Seconds};
+use super::{EngineSettings, Seconds};
 use crate::records::text::excerpt;
-use crate::rules::{Point, Position, Size, Variant};
+use crate::rules::{Point, Position, Setting, Size, Variant};
 
 /// Why a game stopped short of its end on the board.
 pub(super) enum Interruption {
@@ -78,7 +78,7 @@ impl<'a> Player<'a> {
     }
 
     /// Starts a game, off the clock.
-    pub fn start(&mut self, board: Board) -> Result<(), Interruption> {
+    pub fn start(&mut self, board: Setting) -> Result<(), Interruption> {
         self.clock = self.engine.tc.map(Clock::new);
         self.has_moved = false;
         let limit = self.engine.start_timeout.duration();
@@ -182,7 +182,7 @@ impl<'a> Player<'a> {
     }
 }
 
-fn start_command(board: Board) -> String {
+fn start_command(board: Setting) -> String {
     let game = match board.variant() {
         Variant::Gomoku(_) => String::new(),
         other => format!("INFO game {}\n", other.name()),
@@ -193,7 +193,7 @@ fn start_command(board: Board) -> String {
     }
 }
 
-fn info_commands(board: Board, engine: &EngineSettings) -> String {
+fn info_commands(board: Setting, engine: &EngineSettings) -> String {
     const TOURNAMENT: u64 = 2;
     let millis = |time: Duration| time.as_millis() as u64;
     let rule = match board.variant() {

@@ -9,7 +9,8 @@ use super::results::Cause;
 use super::schedule::GameNumber;
 use super::standings::Tally;
 use super::statistics::{Encounter, Pentanomial, ratings};
-use super::{Board, Hypotheses, Sprt, Standings};
+use super::{Hypotheses, Sprt, Standings};
+use crate::rules::Setting;
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -17,7 +18,7 @@ pub(crate) struct Report {
     version: u32,
     /// `None` if games of several kinds were pooled.
     #[serde(flatten)]
-    pub board: Option<Board>,
+    pub board: Option<Setting>,
     pub games: u64,
     pub scheduled: u64,
     /// Games that were met again, and left out.

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::schedule::GameNumber;
-use super::{Board, Plan, Settings};
+use super::{Plan, Settings};
 use crate::records::text::{Line, Text};
 use crate::records::{Decision, Manner, Record};
 use crate::rules::notation::parse_pos;
-use crate::rules::{Outcome, Side};
+use crate::rules::{Outcome, Setting, Side};
 
 const FORMAT: &str = "pentad-match";
 const VERSION: u32 = 1;
@@ -58,7 +58,7 @@ impl GameResult {
     }
 
     /// The record's title is the game's number.
-    fn into_record(self, board: Board) -> Result<Record> {
+    fn into_record(self, board: Setting) -> Result<Record> {
         let (points, size) = (parse_pos(&self.moves)?, board.size());
         ensure!(points.iter().all(|&point| size.contains(point)), "a move is outside the {size} board");
         let mut record = Record::new(Some(board.variant()), size, &points);
@@ -167,7 +167,7 @@ pub(crate) enum Item {
 pub(crate) struct ResultsReader {
     text: Text,
     /// That of the last header.
-    board: Option<Board>,
+    board: Option<Setting>,
     /// Whether the file ended in part of a line, which was skipped.
     pub torn: bool,
 }

@@ -1,19 +1,16 @@
 //! Everything that can change how a game goes. Results are comparable when their settings are equal.
 
-use std::fmt;
-
-use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{League, Seconds, TimeControl};
-use crate::rules::{Position, Size, Variant};
+use crate::rules::Setting;
 
 /// A match's settings, as the first line of its results file keeps them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
     #[serde(flatten)]
-    pub board: Board,
+    pub board: Setting,
     /// The number of stones at which a game is drawn.
     pub draw_after: Option<usize>,
     /// Whether only the first engine meets the others.
@@ -60,73 +57,6 @@ pub(crate) struct EngineSettings {
 impl EngineSettings {
     pub fn memory_bytes(&self) -> u64 {
         u64::from(self.memory.unwrap_or(League::MEMORY)) << 20
-    }
-}
-
-/// A game on a board that it can use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "BoardFields", try_from = "BoardFields")]
-pub(crate) struct Board {
-    variant: Variant,
-    size: Size,
-}
-
-impl Board {
-    pub fn new(variant: Variant, size: Size) -> Result<Board> {
-        variant.check_size(size)?;
-        Ok(Board { variant, size })
-    }
-
-    pub fn variant(self) -> Variant {
-        self.variant
-    }
-
-    pub fn size(self) -> Size {
-        self.size
-    }
-
-    pub fn empty_position(self) -> Position {
-        Position::new(self.variant, self.size).expect("the size was checked")
-    }
-}
-
-impl fmt::Display for Board {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.variant, self.size)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct BoardFields {
-    game: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rule: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    win_length: Option<u8>,
-    size: String,
-}
-
-impl From<Board> for BoardFields {
-    fn from(Board { variant, size }: Board) -> BoardFields {
-        let (rule, win_length) = match variant {
-            Variant::Gomoku(rule) => (Some(rule.to_string()), None),
-            Variant::TicTacToe { win_length } => (None, Some(win_length)),
-            Variant::ConnectFour => (None, None),
-        };
-        BoardFields { game: variant.name().to_owned(), rule, win_length, size: size.to_string() }
-    }
-}
-
-impl TryFrom<BoardFields> for Board {
-    type Error = anyhow::Error;
-
-    fn try_from(fields: BoardFields) -> Result<Board> {
-        let variant = match (fields.game.parse()?, fields.rule, fields.win_length) {
-            (Variant::Gomoku(_), Some(rule), _) => Variant::Gomoku(rule.parse()?),
-            (Variant::TicTacToe { .. }, _, Some(win_length)) => Variant::TicTacToe { win_length },
-            (usual, ..) => usual,
-        };
-        Board::new(variant, fields.size.parse()?)
     }
 }
 

@@ -9,8 +9,9 @@ use super::results::{Cause, GameResult, Header, Item, Winner};
 use super::schedule::GameNumber;
 use super::settings::differences;
 use super::statistics::{PairScore, Pentanomial};
-use super::{Board, EngineSettings, Hypotheses, Schedule, Settings};
+use super::{EngineSettings, Hypotheses, Schedule, Settings};
 use crate::records::text::excerpt;
+use crate::rules::Setting;
 
 /// The games between two engines, seen from the one that was listed first.
 #[derive(Clone, Copy, Debug, Default)]
@@ -193,7 +194,7 @@ impl Standings {
     }
 
     /// The board, if all the games share one.
-    pub(super) fn board(&self) -> Option<Board> {
+    pub(super) fn board(&self) -> Option<Setting> {
         let board = self.matches.first()?.settings.board;
         self.matches.iter().all(|each| each.settings.board == board).then_some(board)
     }

@@ -9,9 +9,8 @@ use serde_json::json;
 use super::output::print_json;
 use super::work_options::NetworkOption;
 use crate::engine::Engine;
-use crate::learn::Setting;
 use crate::platform::simd::InstructionSet;
-use crate::rules::{Position, Variant, notation};
+use crate::rules::{Position, Setting, notation};
 use crate::search::Limits;
 
 /// One a line: `RULE:SIZE moves`. They come from self-play.
@@ -67,8 +66,8 @@ fn measure(options: &Options, set: InstructionSet) -> Result<Run> {
     let (mut nodes, mut seconds) = (0, 0.0);
     for line in POSITIONS.lines() {
         let (setting, moves) = line.split_once(' ').context("a bench position has two parts")?;
-        let Setting { rule, size } = setting.parse()?;
-        let position = Position::from_moves(Variant::Gomoku(rule), size, &notation::parse_pos(moves)?)?;
+        let setting = Setting::parse_gomoku(setting)?;
+        let position = Position::from_moves(setting.variant(), setting.size(), &notation::parse_pos(moves)?)?;
         engine.forget();
         let limits = Limits { depth: Some(options.depth), analysis: true, ..Limits::default() };
         let report = engine.search(&position, &limits, |_| {})?;

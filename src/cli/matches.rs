@@ -14,11 +14,11 @@ use super::output::tell;
 use super::sprt_options::SprtOptions;
 use super::{Usage, report};
 use crate::arena::{
-    Board, Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament, books,
+    Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament, books,
 };
 use crate::records::move_list::read_openings;
 use crate::records::text::printable;
-use crate::rules::Variant;
+use crate::rules::{Setting, Variant};
 
 const DEFAULT_GAMES: u32 = 100;
 /// A test normally ends long before.
@@ -133,7 +133,7 @@ impl Options {
         let rule = self.board.rule.or(league.map(|league| league.rule));
         let size = self.board.size.or(league.map(|league| league.size));
         let (variant, size) = GameOptions { rule, size, ..self.board }.resolve()?;
-        let board = Board::new(variant, size)?;
+        let board = Setting::new(variant, size)?;
         ensure!(!self.swap2 || matches!(variant, Variant::Gomoku(_)), Usage("--swap2 is for gomoku".into()));
 
         let sprt = self.test.hypotheses()?;
@@ -156,7 +156,7 @@ impl Options {
         Ok(Entry { settings, plan: Plan { games, sprt }, shard, programs, openings })
     }
 
-    fn openings(&self, board: Board) -> Result<Openings> {
+    fn openings(&self, board: Setting) -> Result<Openings> {
         let list = match (&self.openings, board.variant()) {
             (Some(path), variant) => read_openings(path, variant, board.size())?,
             (None, _) if self.no_openings || self.swap2 => vec![Vec::new()],

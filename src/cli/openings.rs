@@ -7,10 +7,9 @@ use serde_json::json;
 
 use super::output::print_json;
 use super::work_options::{WorkOptions, progress_bar};
-use crate::learn::Setting;
 use crate::learn::openings::Recipe;
 use crate::records::move_list::offsets;
-use crate::rules::{Point, Rule, Size, notation};
+use crate::rules::{Point, Rule, Setting, Size, notation};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -44,7 +43,7 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { count, rule, size, nodes, .. } = *options;
-    let (setting, stones) = (Setting::new(rule, size)?, options.min_stones..=options.max_stones);
+    let (setting, stones) = (Setting::gomoku(rule, size)?, options.min_stones..=options.max_stones);
     let recipe = Recipe { setting, stones, nodes, balance: options.balance.into() };
     let (bar, mut all) = (progress_bar(count as u64).with_message("openings"), Vec::new());
     let found = |moves: &[Point]| {

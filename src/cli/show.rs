@@ -8,12 +8,11 @@ use serde::Serialize;
 
 use super::output::{print_json, tell};
 use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
-use crate::arena::Board;
 use crate::arena::results::Winner;
 use crate::records::text::{Text, printable};
 use crate::records::{Conclusion, NewFile, Record, diagram, svg};
 use crate::rules::notation::{letters, parse_game, pos};
-use crate::rules::{Ending, Point, Variant};
+use crate::rules::{Ending, Point, Setting, Variant};
 
 const MOVES_IN_A_LINE: usize = 20;
 
@@ -123,7 +122,7 @@ struct Description<'a> {
     format: &'static str,
     version: u32,
     #[serde(flatten)]
-    board: Board,
+    board: Setting,
     /// Whether neither the file nor a flag named the game and rule.
     assumed: bool,
     black: &'a str,
@@ -141,7 +140,7 @@ impl Description<'_> {
         Ok(Description {
             format: "pentad-game",
             version: 1,
-            board: Board::new(record.assumed_variant(), record.size)?,
+            board: Setting::new(record.assumed_variant(), record.size)?,
             assumed: record.variant.is_none(),
             black: &record.names[0],
             white: &record.names[1],

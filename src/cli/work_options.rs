@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::gomoku::nnue::Network;
-use crate::learn::Setting;
+use crate::rules::Setting;
 
 #[derive(clap::Args)]
 pub(super) struct WorkOptions {
@@ -50,6 +50,7 @@ pub(super) struct BoardsOption {
     #[arg(
         long,
         value_delimiter = ',',
+        value_parser = Setting::parse_gomoku,
         default_value = "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15"
     )]
     pub boards: Vec<Setting>,

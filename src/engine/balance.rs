@@ -81,11 +81,11 @@ impl Engine {
         });
         let budget = by_time.min(limits.nodes.unwrap_or(MOST_NODES)).min(MOST_NODES) / ROUNDS;
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
+        // They bind only the next stone, not the searches that judge it.
+        let excluded = std::mem::take(&mut self.gomoku.excluded);
         let mut candidates: Vec<Position> = Vec::new();
         for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position, count, &mut rng)) {
-            if !candidates.contains(&next)
-                && !limits.excluded.contains(&next.stones()[position.stones().len()])
-            {
+            if !candidates.contains(&next) && !excluded.contains(&next.stones()[position.stones().len()]) {
                 candidates.push(next);
             }
             if candidates.len() == CANDIDATES || clock.is_out() {

@@ -9,7 +9,7 @@ use crate::gomoku::nnue::{Network, Prepared};
 use crate::gomoku::search::{Parameters, Searcher};
 use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, with_simd};
-use crate::rules::{Game, Position, Rule};
+use crate::rules::{Game, Point, Position, Rule};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Line, Report};
@@ -21,6 +21,8 @@ const PLAY_OUT_NODES: u64 = 10_000;
 pub(crate) struct Player {
     pub instruction_set: InstructionSet,
     pub parameters: Parameters,
+    /// Points not to play, unless there is no other.
+    pub excluded: Vec<Point>,
     /// Replaces the embedded network.
     network: Option<Arc<Network>>,
     /// For the rule last played.
@@ -77,8 +79,7 @@ impl Player {
             .weights
             .get_or_insert_with(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
         with_simd!(self.instruction_set, |simd| {
-            let searcher =
-                |_| Searcher::new(simd, weights, &self.parameters, position, &driver.limits.excluded);
+            let searcher = |_| Searcher::new(simd, weights, &self.parameters, position, &self.excluded);
             driver.run(&mut (0..driver.threads()).map(searcher).collect::<Vec<_>>(), progress)
         })
     }
@@ -91,13 +92,16 @@ impl Player {
         let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, lines: 1, ..driver };
         let mut position = position.clone();
         line.moves.iter().for_each(|&point| position.play(point));
+        // They bind only the root's mover.
+        let excluded = std::mem::take(&mut self.excluded);
         while position.outcome().is_none() && line.moves.len() < plies {
             let point = self.run(rule, &position, driver, &mut |_| {}).best_move();
             if limits.stop.is_raised() {
-                return;
+                break;
             }
             position.play(point);
             line.moves.push(point);
         }
+        self.excluded = excluded;
     }
 }

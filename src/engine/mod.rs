@@ -30,7 +30,7 @@ pub struct Options {
     pub max_memory: Option<u64>,
     /// The hash table's size in bytes. By default it follows `max_memory` and the time limits.
     pub hash_size: Option<u64>,
-    /// How many best lines to report.
+    /// How many best lines to report, unless a search's [`Limits::lines`] says otherwise.
     pub lines: usize,
     /// From 0, a beginner, to 100. Lower levels answer at once, and vary unless there is a seed.
     pub strength: u8,
@@ -100,7 +100,8 @@ impl Engine {
         let clock = Clock::new(limits, empty_cells.div_ceil(2));
         let position = &position.reopened(position.turn());
         Ok(safety::guarded(position, clock, || {
-            let Options { strength, seed, lines, .. } = self.options;
+            let Options { strength, seed, .. } = self.options;
+            let lines = limits.lines.unwrap_or(self.options.lines);
             let Some(mut handicap) = Handicap::new(strength, seed, position) else {
                 return self.search_game(position, limits, clock, lines, &mut progress);
             };

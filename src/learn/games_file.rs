@@ -15,8 +15,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Setting;
-use crate::rules::{Outcome, Point, Rule, Side, Size};
+use crate::rules::{Outcome, Point, Rule, Setting, Side, Size};
 use crate::search::Score;
 
 const MAGIC: &[u8; 8] = b"PENTADSP";
@@ -45,7 +44,7 @@ pub(super) struct PlayedGame {
 impl PlayedGame {
     /// The game's block.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Setting { rule, size } = self.setting;
+        let (rule, size) = (self.setting.rule(), self.setting.size());
         let result = OUTCOMES.iter().position(|&outcome| outcome == self.outcome).unwrap_or_default();
         let mut bytes = self.number.to_le_bytes().to_vec();
         bytes.extend([rule.bits() as u8, size.width, size.height, result as u8]);
@@ -70,7 +69,7 @@ impl PlayedGame {
         };
         let game = PlayedGame {
             number: u64::from_le_bytes(*number),
-            setting: Setting::new(Rule::from_bits(rule.into()), Size::new(width, height)).ok()?,
+            setting: Setting::gomoku(Rule::from_bits(rule.into()), Size::new(width, height)).ok()?,
             opening: opening.as_chunks().0.iter().map(|&[x, y]| Point::new(x, y)).collect(),
             moves: moves.as_chunks().0.iter().map(searched).collect(),
             outcome: *OUTCOMES.get(usize::from(result))?,
@@ -84,7 +83,7 @@ impl PlayedGame {
     }
 
     fn fits_its_board(&self) -> bool {
-        let size = self.setting.size;
+        let size = self.setting.size();
         let mut taken = [0u32; Size::MAX_SIDE as usize];
         let mut take = |point: Point| {
             let row = &mut taken[usize::from(point.y)];

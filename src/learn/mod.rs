@@ -6,10 +6,8 @@ pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;
 
-use std::fmt;
 use std::io::Write;
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -17,41 +15,8 @@ use anyhow::{Context, Result, ensure};
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
 use crate::records::NewFile;
-use crate::rules::{Position, Rule, Size, Variant};
+use crate::rules::Position;
 use crate::search::{Limits, Report};
-
-/// A rule and a board to play it on. Written `renju:15`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Setting {
-    pub rule: Rule,
-    pub size: Size,
-}
-
-impl Setting {
-    pub fn new(rule: Rule, size: Size) -> Result<Setting> {
-        Variant::Gomoku(rule).check_size(size)?;
-        Ok(Setting { rule, size })
-    }
-
-    fn empty_board(self) -> Position {
-        Position::new(Variant::Gomoku(self.rule), self.size).expect("the size was checked")
-    }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.rule, self.size)
-    }
-}
-
-impl FromStr for Setting {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Setting> {
-        let (rule, size) = text.split_once(':').unwrap_or((text, "15"));
-        Setting::new(rule.parse()?, size.parse()?)
-    }
-}
 
 /// An engine with a table just large enough for a game at `nodes` a move, so that it stays in cache.
 fn small_engine(network: &Arc<Network>, nodes: u64) -> Engine {

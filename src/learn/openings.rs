@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::{Setting, random_stream, small_engine, think};
-use crate::arena::{Board, canonical};
+use super::{random_stream, small_engine, think};
+use crate::arena::canonical;
 use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
-use crate::rules::{Cell, Point, Position, Variant};
+use crate::rules::{Cell, Point, Position, Setting};
 
 /// The first, cheapest search; each later one is [`DEEPENING`] times as large.
 const FIRST_NODES: u64 = 300;
@@ -41,7 +41,7 @@ impl Recipe {
 
     /// Stones in a small box, which may lie against an edge.
     fn scatter(&self, rng: &mut Rng) -> Option<Position> {
-        let (size, stones) = (self.setting.size, rng.usize(self.stones.clone()));
+        let (size, stones) = (self.setting.size(), rng.usize(self.stones.clone()));
         let mut span = |length: u8| {
             let side = (rng.u8(2..=6) + stones.isqrt() as u8).min(length);
             let start = rng.u8(0..=length - side);
@@ -49,7 +49,7 @@ impl Recipe {
         };
         let (columns, rows) = (span(size.width), span(size.height));
         let mut position =
-            Some(self.setting.empty_board()).filter(|_| columns.len() * rows.len() >= stones)?;
+            Some(self.setting.empty_position()).filter(|_| columns.len() * rows.len() >= stones)?;
         while position.stones().len() < stones {
             let point = Point::new(rng.u8(columns.clone()), rng.u8(rows.clone()));
             if position.cell(point) == Cell::Empty && position.place(point) != Ok(None) {
@@ -76,10 +76,9 @@ impl Recipe {
         seed: u64,
         mut found: impl FnMut(&[Point]) -> Result<()>,
     ) -> Result<()> {
-        let (cells, most) = (self.setting.size.cells(), *self.stones.end());
+        let (cells, most) = (self.setting.size().cells(), *self.stones.end());
         ensure!(!self.stones.is_empty(), "the fewest stones must not be more than the most");
-        ensure!(most <= cells / 3, "an opening on {} has at most {} stones", self.setting.size, cells / 3);
-        let board = Board::new(Variant::Gomoku(self.setting.rule), self.setting.size)?;
+        ensure!(most <= cells / 3, "an opening on {} has at most {} stones", self.setting.size(), cells / 3);
         let network = Network::embedded();
         let (mut seen, mut barren) = (HashSet::new(), 0);
         for first in (0..).step_by(BATCH as usize) {
@@ -95,7 +94,7 @@ impl Recipe {
                 |index| self.make(&mut small_engine(&network, self.nodes), &mut random_stream(seed, index));
             let batch: Vec<Position> = (first..first + BATCH).into_par_iter().filter_map(make).collect();
             for position in batch {
-                if seen.len() < count && seen.insert(canonical(board, position.stones())) {
+                if seen.len() < count && seen.insert(canonical(self.setting, position.stones())) {
                     found(position.stones())?;
                 }
             }

@@ -13,11 +13,11 @@ use serde_json::{Value, json};
 
 use super::games_file::{self, PlayedGame, SearchedMove};
 use super::openings::Recipe;
-use super::{Setting, random_stream, replace_file, small_engine, think};
+use super::{random_stream, replace_file, small_engine, think};
 use crate::arena::Shard;
 use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
-use crate::rules::{Game, Outcome};
+use crate::rules::{Game, Outcome, Setting};
 
 /// Training wants openings that favour a side now and then, and cannot pay for a close look.
 const OPENING_BALANCE: i32 = 260;
@@ -89,7 +89,7 @@ impl SelfPlay {
     /// All that decides the games. Their number is not part of it, so that a run can be extended.
     fn description(&self) -> Value {
         json!({
-            "boards": self.settings.iter().map(Setting::to_string).collect::<Vec<_>>(),
+            "boards": self.settings.iter().map(|setting| setting.gomoku_name()).collect::<Vec<_>>(),
             "network": format!("{:08x}", self.network.checksum()),
             "nodes": self.nodes,
             "seed": self.seed,
@@ -124,10 +124,11 @@ impl SelfPlay {
     fn play(&self, engine: &mut Engine, setting: Setting, number: u64) -> Result<PlayedGame> {
         let mut rng = random_stream(self.seed, number);
         engine.forget();
-        let stones = 2..=(setting.size.cells() / 4).min(10);
+        let stones = 2..=(setting.size().cells() / 4).min(10);
         let recipe = Recipe { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
-        let mut position =
-            recipe.make(engine, &mut rng).with_context(|| format!("{setting} has no even openings"))?;
+        let mut position = recipe
+            .make(engine, &mut rng)
+            .with_context(|| format!("{} has no even openings", setting.gomoku_name()))?;
         let (opening, mut moves) = (position.stones().to_vec(), Vec::new());
         while position.outcome().is_none() && position.stones().len() < LONGEST_GAME {
             engine.options.lines = if rng.u32(..EXPLORE_EVERY) == 0 { EXPLORED_LINES } else { 1 };

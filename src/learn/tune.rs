@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::openings::Recipe;
-use super::{Setting, random_stream, replace_file, small_engine};
+use super::{random_stream, replace_file, small_engine};
 use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
 use crate::gomoku::search::Parameters;
-use crate::rules::{Game, Outcome, Position};
+use crate::rules::{Game, Outcome, Position, Setting};
 use crate::search::Limits;
 
 const VERSION: u32 = 1;
@@ -87,11 +87,15 @@ impl Tuning {
                 engine
             });
             let setting = self.settings[(pair % self.settings.len() as u64) as usize];
-            let recipe =
-                Recipe { setting, stones: 3..=(setting.size.cells() / 4).min(8), nodes: 2_000, balance: 90 };
+            let recipe = Recipe {
+                setting,
+                stones: 3..=(setting.size().cells() / 4).min(8),
+                nodes: 2_000,
+                balance: 90,
+            };
             let opening = recipe
                 .make(&mut engines[0], &mut rng)
-                .with_context(|| format!("{setting} has no even openings"))?;
+                .with_context(|| format!("{} has no even openings", setting.gomoku_name()))?;
             let lead = self.play(&mut engines, &opening, 0) + self.play(&mut engines, &opening, 1);
 
             let mut tuned = lock();

@@ -24,6 +24,8 @@ pub(super) struct Session {
     choice: Choice,
     board: Board,
     limits: Limits,
+    /// Points that the user has told the engine not to play.
+    excluded: Vec<Point>,
     clock: GameClock,
     ponders: bool,
     /// The side whose move we have just begun to wait for.
@@ -91,7 +93,7 @@ impl Session {
 
     /// The points that the engine is not to play.
     pub fn excluded(&mut self) -> &mut Vec<Point> {
-        &mut self.limits.excluded
+        &mut self.excluded
     }
 
     pub fn restart(&mut self) {
@@ -205,7 +207,10 @@ impl Session {
         let turn_time = self.limits.turn_time.map(|time| self.clock.less_lag(time, 1));
         let limits =
             Limits { turn_time, time_left, increment, started: Some(started), stop, ..self.limits.clone() };
-        let found = search(&mut self.engine, &position, &limits)?;
+        self.engine.gomoku().excluded.clone_from(&self.excluded);
+        let found = search(&mut self.engine, &position, &limits);
+        self.engine.gomoku().excluded.clear();
+        let found = found?;
         self.clock.charge(started.elapsed());
         Ok(found)
     }

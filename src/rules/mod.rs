@@ -6,6 +6,7 @@ pub(crate) mod notation;
 mod position;
 pub(crate) mod renju;
 mod rule;
+mod setting;
 mod variant;
 
 pub use game::{Game, Outcome, Point, Side};
@@ -13,4 +14,5 @@ pub use grid::{Cell, Size};
 pub use position::{Ending, IllegalMove, Position};
 pub use renju::Foul;
 pub use rule::Rule;
+pub(crate) use setting::Setting;
 pub use variant::Variant;

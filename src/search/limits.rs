@@ -4,8 +4,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use crate::rules::Point;
-
 /// The limits of one search. With none of time, depth or nodes, it takes at most one second.
 ///
 /// With one thread and only depth or node limits, a search repeats exactly on every machine.
@@ -29,8 +27,8 @@ pub struct Limits {
     pub analysis: bool,
     /// Ends the search from another thread.
     pub stop: Stop,
-    /// Points not to play in gomoku, unless there is no other.
-    pub(crate) excluded: Vec<Point>,
+    /// How many best lines to report (MultiPV). `None` leaves it to the engine's options.
+    pub lines: Option<usize>,
 }
 
 /// A switch that makes a search return its best move at once. Clones share the switch.

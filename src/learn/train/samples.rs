@@ -8,10 +8,9 @@ use super::math::sigmoid;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::learn::Setting;
 use crate::learn::games_file::{self, PlayedGame};
 use crate::platform::simd::portable::Portable;
-use crate::rules::{Cell, Outcome, Side};
+use crate::rules::{Cell, Outcome, Setting, Side};
 use crate::search::SCORE_PER_LOGIT;
 
 /// One game in this many is kept for validation. Positions of one game are too alike to be split.
@@ -48,8 +47,8 @@ impl Samples {
             // Threads finish games in any order.
             games.sort_by_key(|game| game.number);
             for game in games {
-                let board =
-                    board.get_or_insert_with(|| Board::new(game.setting.rule, &game.setting.empty_board()));
+                let board = board
+                    .get_or_insert_with(|| Board::new(game.setting.rule(), &game.setting.empty_position()));
                 samples.add(&game, board, lookahead);
             }
         }
@@ -90,7 +89,7 @@ impl Samples {
 
     pub fn new_board(&self) -> Board {
         let (setting, _) = self.games[0];
-        Board::new(setting.rule, &setting.empty_board())
+        Board::new(setting.rule(), &setting.empty_position())
     }
 
     pub fn show(&self, sample: &Sample, board: &mut Board) {
@@ -99,10 +98,16 @@ impl Samples {
     }
 }
 
-fn set_up(board: &mut Board, Setting { rule, size }: Setting, stones: &[Square]) {
+fn set_up(board: &mut Board, setting: Setting, stones: &[Square]) {
     let cells = stones.iter().enumerate().map(|(ply, &square)| (square, Cell::Stone(Side::after(ply))));
     let mut newest = stones.iter().rev().copied();
-    board.set_up(rule, size, cells, Side::after(stones.len()), [newest.next(), newest.next()]);
+    board.set_up(
+        setting.rule(),
+        setting.size(),
+        cells,
+        Side::after(stones.len()),
+        [newest.next(), newest.next()],
+    );
 }
 
 /// Each search's score, blended with those that followed it and at last with the result: TD(λ).
