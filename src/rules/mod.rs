@@ -3,6 +3,7 @@
 mod game;
 pub(crate) mod grid;
 pub(crate) mod notation;
+pub(crate) mod opening;
 mod position;
 pub(crate) mod renju;
 mod rule;
