@@ -73,7 +73,14 @@ pub(super) fn search(
         )
     } else {
         let depth = candidates[0].bounds.least.plies_to_end(position.empty_cells() as i32) as u32;
-        Report { depth, selective_depth: depth, nodes: 0, elapsed: driver.clock.elapsed(), lines: Vec::new() }
+        Report {
+            depth,
+            selective_depth: depth,
+            nodes: 0,
+            elapsed: driver.clock.elapsed(),
+            lines: Vec::new(),
+            root_nodes: Vec::new(),
+        }
     };
     limit_to_courtesy(&mut solver);
     report

@@ -20,7 +20,14 @@ pub(super) fn guarded(position: &Position, clock: Clock, search: impl FnOnce() -
     // The panic hook has told of the fault.
     checked.unwrap_or_else(|_| {
         let lines = vec![Line { score: Score::DRAW, moves: vec![plain_move(position)] }];
-        Report { depth: 0, selective_depth: 0, nodes: 0, elapsed: clock.elapsed(), lines }
+        Report {
+            depth: 0,
+            selective_depth: 0,
+            nodes: 0,
+            elapsed: clock.elapsed(),
+            lines,
+            root_nodes: Vec::new(),
+        }
     })
 }
 

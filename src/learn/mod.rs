@@ -1,7 +1,9 @@
 //! Getting stronger from our own games: openings, self-play, training and tuning.
 
-mod games_file;
+mod game_play;
+pub(crate) mod games_file;
 pub(crate) mod openings;
+pub(crate) mod played_game;
 pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;

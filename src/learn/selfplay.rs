@@ -11,22 +11,13 @@ use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::games_file::{self, PlayedGame, SearchedMove};
-use super::openings::Recipe;
-use super::{random_stream, replace_file, small_engine, think};
+use super::game_play::play_game;
+use super::games_file::{self, GamesReader};
+use super::played_game::PlayedGame;
+use super::{random_stream, replace_file, small_engine};
 use crate::arena::Shard;
-use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
-use crate::rules::{Game, Outcome, Setting};
-
-/// Training wants openings that favour a side now and then, and cannot pay for a close look.
-const OPENING_BALANCE: i32 = 260;
-const OPENING_NODES: u64 = 300;
-/// One move in this many is another of the few best, so that training sees mistakes punished.
-const EXPLORE_EVERY: u32 = 16;
-const EXPLORED_LINES: usize = 4;
-/// Longer games are drawn: their late positions teach little.
-const LONGEST_GAME: usize = 150;
+use crate::rules::{Outcome, Setting};
 
 pub(crate) struct SelfPlay {
     /// Game n uses setting n modulo their number.
@@ -64,7 +55,7 @@ impl SelfPlay {
     /// Plays the games that `path` lacks, on the current rayon pool, appending each as it ends.
     pub fn run(&self, path: &Path, progress: impl Fn(Totals) + Sync) -> Result<Totals> {
         let (mut totals, mut played) = (Totals::default(), HashSet::new());
-        let file = self.open(path, |game| {
+        let (file, version) = self.open(path, |game| {
             totals.add(&game);
             played.insert(game.number);
         })?;
@@ -76,9 +67,11 @@ impl SelfPlay {
         let missing = self.numbers().filter(|number| !played.contains(number));
         missing.par_bridge().try_for_each_init(engines, |engines, number| {
             let slot = (number % self.settings.len() as u64) as usize;
-            let game = self.play(&mut engines[slot], self.settings[slot], number)?;
+            let mut rng = random_stream(self.seed, number);
+            let game = play_game(&mut engines[slot], self.settings[slot], self.nodes, number, &mut rng)?;
             let (file, totals) = &mut *output.lock().expect("writing does not panic");
-            file.write_all(&game.to_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+            file.write_all(&games_file::encode(&game, version))
+                .with_context(|| format!("cannot write {}", path.display()))?;
             totals.add(&game);
             progress(*totals);
             anyhow::Ok(())
@@ -98,17 +91,21 @@ impl SelfPlay {
     }
 
     /// Opens the file for appending after its last whole game, and gives `each` the games before that.
-    fn open(&self, path: &Path, each: impl FnMut(PlayedGame)) -> Result<File> {
+    /// New games must be written in the format version that comes with it.
+    fn open(&self, path: &Path, mut each: impl FnMut(PlayedGame)) -> Result<(File, u32)> {
         let (wanted, name) = (self.description(), path.display());
         if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             replace_file(path, &games_file::header(&wanted))?;
         }
-        let contents = games_file::read(path, each)?;
+        let mut reader = GamesReader::open(path)?;
         for (key, value) in wanted.as_object().into_iter().flatten() {
-            let held = &contents.settings[key];
+            let held = &reader.settings[key];
             if held != value {
                 bail!("{name} was played with {key} {held}, not {value}; give another --out");
             }
+        }
+        while let Some(game) = reader.next_game()? {
+            each(game);
         }
         let cannot_write = || format!("cannot write {name}");
         let mut file = OpenOptions::new().write(true).open(path).with_context(cannot_write)?;
@@ -116,37 +113,8 @@ impl SelfPlay {
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
             bail!("another run is writing to {name}; give each its own --out");
         }
-        (file.set_len(contents.whole_bytes).and_then(|()| file.seek(SeekFrom::End(0))))
+        (file.set_len(reader.offset()).and_then(|()| file.seek(SeekFrom::End(0))))
             .with_context(cannot_write)?;
-        Ok(file)
-    }
-
-    fn play(&self, engine: &mut Engine, setting: Setting, number: u64) -> Result<PlayedGame> {
-        let mut rng = random_stream(self.seed, number);
-        engine.forget();
-        let stones = 2..=(setting.size().cells() / 4).min(10);
-        let recipe = Recipe { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
-        let mut position = recipe
-            .make(engine, &mut rng)
-            .with_context(|| format!("{} has no even openings", setting.gomoku_name()))?;
-        let (opening, mut moves) = (position.stones().to_vec(), Vec::new());
-        while position.outcome().is_none() && position.stones().len() < LONGEST_GAME {
-            engine.options.lines = if rng.u32(..EXPLORE_EVERY) == 0 { EXPLORED_LINES } else { 1 };
-            let report = think(engine, &position, self.nodes);
-            let is_open = report.score().plies_to_end().is_none();
-            let others: Vec<_> =
-                report.lines[1..].iter().filter(|line| is_open && !line.score.is_loss()).collect();
-            let played = rng.choice(others).map_or(report.best_move(), |line| line.moves[0]);
-            moves.push(SearchedMove { played, best: report.best_move(), score: report.score() });
-            position.play(played);
-        }
-        engine.options.lines = 1;
-        Ok(PlayedGame {
-            number,
-            setting,
-            opening,
-            moves,
-            outcome: position.outcome().unwrap_or(Outcome::Draw),
-        })
+        Ok((file, reader.version))
     }
 }

@@ -123,12 +123,20 @@ impl Driver<'_> {
             control.finished.raise();
         }));
         root.settle_unproven_loss(before.1);
-        (self.report(&mut worker, depth, root.lines()), root.lost_moves())
+        let report = self.report(&mut worker, depth, root.lines());
+        (Report { root_nodes: root.nodes_by_move(), ..report }, root.lost_moves())
     }
 
     fn report<M>(&self, worker: &mut Worker, depth: u32, lines: Vec<Line<M>>) -> Report<M> {
         let (nodes, elapsed) = (worker.publish_nodes(), self.clock.elapsed());
-        Report { depth, selective_depth: worker.deepest_ply as u32, nodes, elapsed, lines }
+        Report {
+            depth,
+            selective_depth: worker.deepest_ply as u32,
+            nodes,
+            elapsed,
+            lines,
+            root_nodes: Vec::new(),
+        }
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Report<M = Point> {
     pub elapsed: Duration,
     /// The best lines, best first; at least one.
     pub lines: Vec<Line<M>>,
+    /// In a search's last report, the nodes that went into each root move that had any.
+    pub(crate) root_nodes: Vec<(M, u64)>,
 }
 
 impl<M: Copy> Report<M> {
@@ -46,6 +48,6 @@ impl<M: Copy> Report<M> {
     pub(crate) fn map_lines<N>(&self, mut convert: impl FnMut(&[M]) -> Vec<N>) -> Report<N> {
         let lines = self.lines.iter().map(|line| Line { score: line.score, moves: convert(&line.moves) });
         let Report { depth, selective_depth, nodes, elapsed, .. } = *self;
-        Report { depth, selective_depth, nodes, elapsed, lines: lines.collect() }
+        Report { depth, selective_depth, nodes, elapsed, lines: lines.collect(), root_nodes: Vec::new() }
     }
 }

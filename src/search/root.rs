@@ -72,6 +72,10 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         self.moves.iter().filter(|root| root.score().is_loss()).map(|root| root.mv).collect()
     }
 
+    pub fn nodes_by_move(&self) -> Vec<(N::Move, u64)> {
+        self.moves.iter().filter(|root| root.nodes > 0).map(|root| (root.mv, root.nodes)).collect()
+    }
+
     /// The share of all nodes that went into the best move.
     pub fn best_move_percent(&self) -> u32 {
         let total: u64 = self.moves.iter().map(|root| root.nodes).sum();

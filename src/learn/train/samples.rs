@@ -8,7 +8,8 @@ use super::math::sigmoid;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::learn::games_file::{self, PlayedGame};
+use crate::learn::games_file::GamesReader;
+use crate::learn::played_game::PlayedGame;
 use crate::platform::simd::portable::Portable;
 use crate::rules::{Cell, Outcome, Setting, Side};
 use crate::search::SCORE_PER_LOGIT;
@@ -43,7 +44,10 @@ impl Samples {
         let (mut samples, mut board) = (Samples::default(), None);
         for path in paths {
             let mut games = Vec::new();
-            games_file::read(path, |game| games.push(game))?;
+            let mut reader = GamesReader::open(path)?;
+            while let Some(game) = reader.next_game()? {
+                games.push(game);
+            }
             // Threads finish games in any order.
             games.sort_by_key(|game| game.number);
             for game in games {
