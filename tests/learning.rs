@@ -1,34 +1,19 @@
 //! `pentad selfplay`, `train`, `tune`, `openings` and `bench`, at the smallest sizes that show them working.
 
+mod common;
+
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
+use common::{folder_with, json, pentad};
 use serde_json::Value;
 use tempfile::TempDir;
 
 const CHECKPOINT_V1_STATE_BYTES: usize = 4_118_784;
 const SELFPLAY: &str = "selfplay --nodes 100 --boards freestyle:9,renju:9x8 --threads 1 --json";
 
-/// Runs `pentad` in `folder`, and gives its stdout, or its stderr if it fails.
-fn pentad(folder: &TempDir, arguments: &str) -> Result<String, String> {
-    let output = Command::new(env!("CARGO_BIN_EXE_pentad"))
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-fn json(folder: &TempDir, arguments: &str) -> Value {
-    serde_json::from_str(&pentad(folder, arguments).unwrap()).unwrap()
-}
-
 fn folder_with_sample(name: &str) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    fs::copy(Path::new("tests/samples").join(name), folder.path().join(name)).unwrap();
-    folder
+    folder_with(name, fs::read(Path::new("tests/samples").join(name)).unwrap())
 }
 
 #[test]
@@ -102,11 +87,8 @@ fn version_1_files_still_open() {
 #[test]
 fn a_match_of_the_real_engine_settles_colours_by_swap2() {
     let (folder, engine) = (TempDir::new().unwrap(), env!("CARGO_BIN_EXE_pbrain-pentad"));
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
-    command
-        .args(["match", engine, engine])
-        .args("--swap2 --games 4 --nodes 500 --size 9 --out games".split(' '));
-    assert!(command.current_dir(&folder).output().unwrap().status.success());
+    let mut command = common::command(&folder, "match --swap2 --games 4 --nodes 500 --size 9 --out games");
+    command.args([engine, engine]).assert().success();
     let results = fs::read_to_string(folder.path().join("games")).unwrap();
     for game in results.lines().skip(1).map(|line| serde_json::from_str::<Value>(line).unwrap()) {
         assert!((3..=6).contains(&game["opening"].as_u64().unwrap()), "{game}");

@@ -2,7 +2,7 @@
 //!
 //! Searches that must be interrupted are given days, so no test depends on the machine's speed.
 
-mod pbrain;
+mod common;
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Child;
@@ -10,7 +10,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
-use pbrain::{point, run};
+use common::pbrain::{self, point, run};
 
 const ENDLESS: &str = "START 20\nINFO timeout_turn 1000000000\n";
 const QUIET_POSITION: &str = "BOARD\n10,10,1\n11,11,2\nDONE\n";
@@ -178,7 +178,8 @@ fn time_left_binds_across_a_start_and_without_a_match_limit() {
 #[test]
 fn every_line_of_the_log_starts_with_debug() {
     let mut command = pbrain::command();
-    let output = pbrain::finish(command.env("RUST_LOG", "trace,pentad=nonsense,a/b/c"), "START 3\nBEGIN\n");
+    command.env("RUST_LOG", "trace,pentad=nonsense,a/b/c");
+    let output = pbrain::finish(command, "START 3\nBEGIN\n");
     let log = String::from_utf8(output.stderr).unwrap();
     assert!(log.contains("depth 1") && log.lines().all(|line| line.starts_with("DEBUG ")), "{log}");
 }
@@ -186,7 +187,9 @@ fn every_line_of_the_log_starts_with_debug() {
 #[test]
 fn arguments_are_answered_or_ignored() {
     let stdout = |arguments: &[&str]| {
-        let output = pbrain::finish(pbrain::command().args(arguments), "START 3\nTURN 0,0\n");
+        let mut command = pbrain::command();
+        command.args(arguments);
+        let output = pbrain::finish(command, "START 3\nTURN 0,0\n");
         assert!(output.status.success());
         String::from_utf8(output.stdout).unwrap()
     };

@@ -1,23 +1,17 @@
 //! `pentad play` and `pentad analyse` through pipes.
 
-use std::io::Write;
+mod common;
+
 use std::path::Path;
-use std::process::{Command, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Runs `pentad` in `folder`, and gives its stdout, or its stderr if it fails.
+/// Runs `pentad` in `folder`, and types `input` with each `/` as a new line.
 fn pentad(folder: &Path, arguments: &str, input: &str) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
-    command.args(arguments.split(' ')).current_dir(folder).env("XDG_STATE_HOME", folder);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(input.replace('/', "\n").as_bytes());
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
+    let output = common::command(folder, arguments).write_stdin(input.replace('/', "\n")).output().unwrap();
     assert!(!output.stdout.contains(&0x1b), "an escape code went through the pipe");
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+    common::printed(output)
 }
 
 fn run(arguments: &str, input: &str) -> String {

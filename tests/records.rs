@@ -1,29 +1,12 @@
 //! `pentad convert` and `pentad show`, run as a user runs them.
 
-use std::fs;
-use std::path::Path;
-use std::process::Command;
+mod common;
 
-use tempfile::TempDir;
+use std::fs;
+
+use common::{folder_with, pentad};
 
 const GAMES: &str = include_str!("samples/games-v1.sgf");
-
-/// Gives stdout on success, and stderr on failure.
-fn pentad(folder: &Path, arguments: &str) -> Result<String, String> {
-    let output = Command::new(env!("CARGO_BIN_EXE_pentad"))
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .output()
-        .unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-fn folder_with(name: &str, contents: impl AsRef<[u8]>) -> TempDir {
-    let folder = TempDir::new().unwrap();
-    fs::write(folder.path().join(name), contents).unwrap();
-    folder
-}
 
 #[test]
 fn many_games_become_numbered_files_and_come_back_from_their_folder() {

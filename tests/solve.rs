@@ -1,19 +1,16 @@
 //! `pentad solve` and `pentad book`, run as a user runs them.
 
+mod common;
+
 use std::fs;
-use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::Output;
 
 use pentad::{Engine, Limits, Position, Size, Variant};
 use serde_json::{Value, json};
 
 fn pentad(arguments: &str, input: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
-    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    child.wait_with_output().unwrap()
+    common::command(env!("CARGO_TARGET_TMPDIR"), arguments).write_stdin(input).output().unwrap()
 }
 
 fn solve(arguments: &str, input: &str) -> String {
@@ -87,9 +84,8 @@ fn a_book_is_resumed_and_another_file_is_left_alone() {
     let path = folder.path().join("book.txt");
     let run = |text: &str| {
         fs::write(&path, text).unwrap();
-        let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
-        let output = command.args(["book", "--full", "1", "--wins", "0"]).arg(&path).output();
-        (output.unwrap().status.success(), fs::read_to_string(&path).unwrap())
+        let outcome = common::pentad(&folder, "book --full 1 --wins 0 book.txt");
+        (outcome.is_ok(), fs::read_to_string(&path).unwrap())
     };
     // With the four first moves known, only the empty board is left to solve.
     let known = "# pentad connect4 7x6 book, version 1\n1 2 4\n2 1 3\n3 0 3\n4 -1 4\n";

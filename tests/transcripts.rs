@@ -1,11 +1,12 @@
 //! Pipes every file of `protocol-tests/` into the real binary. Its README gives the format.
 
-mod pbrain;
+mod common;
 
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use common::pbrain;
 use pentad::{Point, Size};
 
 #[test]

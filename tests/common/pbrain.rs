@@ -1,8 +1,6 @@
 //! Runs the real `pbrain-pentad`.
 
-use std::io::Write;
 use std::process::{Command, Output, Stdio};
-use std::thread;
 
 use pentad::Point;
 
@@ -17,17 +15,13 @@ pub fn command() -> Command {
 }
 
 /// Feeds `command` all of `input`, and waits for it to exit.
-pub fn finish(command: &mut Command, input: impl Into<Vec<u8>>) -> Output {
-    let mut child = command.spawn().unwrap();
-    let (mut stdin, input) = (child.stdin.take().unwrap(), input.into());
-    // The engine may exit at END before it has read the rest.
-    thread::spawn(move || stdin.write_all(&input));
-    child.wait_with_output().unwrap()
+pub fn finish(command: Command, input: impl Into<Vec<u8>>) -> Output {
+    assert_cmd::Command::from_std(command).write_stdin(input).output().unwrap()
 }
 
 /// The lines that the engine prints for `input`. It must exit with status 0 and a silent stderr.
 pub fn run(input: impl Into<Vec<u8>>) -> Vec<String> {
-    let output = finish(&mut command(), input);
+    let output = finish(command(), input);
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap().lines().map(String::from).collect()
 }
