@@ -24,11 +24,11 @@ mod transcript;
 
 pub(crate) use clock::{Seconds, TimeControl};
 pub(crate) use league::League;
-pub(crate) use openings::{Openings, canonical};
+pub(crate) use openings::Openings;
 pub(crate) use process::Program;
 pub(crate) use report::{PairingReport, Report};
+pub(crate) use schedule::Plan;
 use schedule::Schedule;
-pub(crate) use schedule::{Plan, Shard};
 pub(crate) use settings::{EngineSettings, Settings};
 pub(crate) use standings::Standings;
 pub(crate) use statistics::{Hypotheses, Sprt, Verdict};

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use crate::rules::notation::pos;
-use crate::rules::{Point, Position, Setting, Side, Size, Variant};
+use crate::rules::scatter::{point_near, scatter};
+use crate::rules::symmetry::{PositionKey, Symmetry};
+use crate::rules::{Point, Position, Setting, Variant};
 
 /// A list of legal openings that never runs out: each further lap is turned or mirrored.
 pub(crate) struct Openings {
@@ -36,9 +38,9 @@ impl Openings {
         while list.len() < count && failures < PATIENCE {
             failures += 1;
             if let Some(opening) = random_opening(board, &mut random)
-                && seen.insert(canonical(board, &opening))
+                && seen.insert(PositionKey::of(&opening))
             {
-                list.push(opening);
+                list.push(opening.stones().to_vec());
                 failures = 0;
             }
         }
@@ -58,14 +60,14 @@ impl Openings {
 
     pub(super) fn get(&self, round: u64) -> Vec<Point> {
         let count = self.count() as u64;
-        let symmetry = (round / count % u64::from(symmetries(self.board))) as u8;
-        let opening = &self.list[(round % count) as usize];
-        opening.iter().map(|&point| transform(point, self.board.size(), symmetry)).collect()
+        let symmetries: Vec<Symmetry> = Symmetry::all(self.board.variant(), self.board.size()).collect();
+        let symmetry = symmetries[(round / count % symmetries.len() as u64) as usize];
+        self.list[(round % count) as usize].iter().map(|&point| symmetry.apply(point)).collect()
     }
 }
 
 /// A few stones near the centre, or `None` if someone is then a move from winning.
-fn random_opening(board: Setting, random: &mut Rng) -> Option<Vec<Point>> {
+fn random_opening(board: Setting, random: &mut Rng) -> Option<Position> {
     const REACH: u8 = 3;
     let falls = board.variant() == Variant::ConnectFour;
     let stones = match board.size().cells() {
@@ -74,55 +76,23 @@ fn random_opening(board: Setting, random: &mut Rng) -> Option<Vec<Point>> {
         10..=25 => 2,
         _ => 3,
     };
-    let centre = board.size().centre();
-    let mut position = board.empty_position();
-    let mut near =
-        |middle: u8, side: u8| random.u8(middle.saturating_sub(REACH)..side.min(middle + REACH + 1));
-    while position.stones().len() < stones {
-        let point = Point::new(near(centre.x, board.size().width), near(centre.y, board.size().height));
-        let point = if falls { position.landing(point.x)? } else { point };
-        if position.check(point).is_ok() && position.place(point) != Ok(None) {
-            return None;
-        }
-    }
+    let position = scatter(board.empty_position(), stones, |position| {
+        let point = point_near(board.size().centre(), REACH, board.size(), random);
+        if falls { position.landing(point.x) } else { Some(point) }
+    })?;
     // Only very short rows can be a move from completion so early.
     let short_rows = matches!(board.variant(), Variant::TicTacToe { win_length: ..=3 });
-    (!(short_rows && can_end_at_once(&position))).then(|| position.stones().to_vec())
+    (!(short_rows && can_end_at_once(&position))).then_some(position)
 }
 
 fn can_end_at_once(position: &Position) -> bool {
     position.open_points().any(|point| position.clone().place(point) != Ok(None))
 }
 
-fn symmetries(board: Setting) -> u8 {
-    match board.variant() {
-        Variant::ConnectFour => 2,
-        _ if board.size().width == board.size().height => 8,
-        _ => 4,
-    }
-}
-
-/// The bits of `symmetry` mirror left to right, mirror top to bottom, and transpose.
-fn transform(point: Point, size: Size, symmetry: u8) -> Point {
-    let x = if symmetry & 1 == 0 { point.x } else { size.width - 1 - point.x };
-    let y = if symmetry & 2 == 0 { point.y } else { size.height - 1 - point.y };
-    if symmetry & 4 == 0 { Point::new(x, y) } else { Point::new(y, x) }
-}
-
-/// The same value for all move orders and mirror images of one position.
-pub(crate) fn canonical(board: Setting, opening: &[Point]) -> Vec<(Side, Point)> {
-    let image = |symmetry| {
-        let stone = |(ply, &point)| (Side::after(ply), transform(point, board.size(), symmetry));
-        let mut stones: Vec<_> = opening.iter().enumerate().map(stone).collect();
-        stones.sort_unstable();
-        stones
-    };
-    (0..symmetries(board)).map(image).min().unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Size;
 
     fn board(game: &str, size: &str) -> Setting {
         Setting::new(game.parse().unwrap(), size.parse().unwrap()).unwrap()

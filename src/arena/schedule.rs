@@ -4,12 +4,11 @@
 //! are a pair. Games are numbered round by round, so a longer match starts like a shorter one.
 
 use std::fmt;
-use std::str::FromStr;
 
-use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Hypotheses, Settings};
+use crate::platform::shard::Shard;
 
 /// How much of a match to play. Unlike [`Settings`], it may change from one run to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,28 +36,6 @@ impl GameNumber {
 impl fmt::Display for GameNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.fmt(f)
-    }
-}
-
-/// One of several equal shares of a schedule. Written `I/N`, with I from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shard {
-    pub number: u32,
-    pub count: u32,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { number: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Shard> {
-        let parse = |(number, count): (&str, &str)| number.trim().parse().ok().zip(count.trim().parse().ok());
-        let (number, count) = text.split_once('/').and_then(parse).context("a shard is written like 2/8")?;
-        ensure!((1..=count).contains(&number), "shards count from 1 to {count}");
-        Ok(Shard { number, count })
     }
 }
 

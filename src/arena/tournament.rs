@@ -13,7 +13,8 @@ use super::referee::Referee;
 use super::results::{GameResult, Header, Item};
 use super::schedule::Fixture;
 use super::transcript::{Scribe, Transcript};
-use super::{Openings, Plan, Program, Schedule, Settings, Shard, Sprt, Standings};
+use super::{Openings, Plan, Program, Schedule, Settings, Sprt, Standings};
+use crate::platform::shard::Shard;
 
 /// All that describes a match.
 pub(crate) struct Entry {

@@ -13,9 +13,8 @@ use super::game_options::GameOptions;
 use super::output::tell;
 use super::sprt_options::SprtOptions;
 use super::{Usage, report};
-use crate::arena::{
-    Entry, Event, League, Openings, Plan, Program, Report, Settings, Shard, Tournament, books,
-};
+use crate::arena::{Entry, Event, League, Openings, Plan, Program, Report, Settings, Tournament, books};
+use crate::platform::shard::Shard;
 use crate::records::move_list::read_openings;
 use crate::records::text::printable;
 use crate::rules::{Setting, Variant};

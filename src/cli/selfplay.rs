@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::output::print_json;
 use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
-use crate::arena::Shard;
 use crate::learn::selfplay::{SelfPlay, Totals};
+use crate::platform::shard::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

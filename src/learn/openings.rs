@@ -8,10 +8,11 @@ use fastrand::Rng;
 use rayon::prelude::*;
 
 use super::{random_stream, small_engine, think};
-use crate::arena::canonical;
 use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
-use crate::rules::{Cell, Point, Position, Setting};
+use crate::rules::scatter::scatter;
+use crate::rules::symmetry::PositionKey;
+use crate::rules::{Point, Position, Setting};
 
 /// The first, cheapest search; each later one is [`DEEPENING`] times as large.
 const FIRST_NODES: u64 = 300;
@@ -36,11 +37,11 @@ pub(crate) struct Recipe {
 impl Recipe {
     /// One opening; `None` if none turns up.
     pub(super) fn make(&self, engine: &mut Engine, rng: &mut Rng) -> Option<Position> {
-        (0..ATTEMPTS).find_map(|_| self.scatter(rng).filter(|position| self.is_even(engine, position)))
+        (0..ATTEMPTS).find_map(|_| self.candidate(rng).filter(|position| self.is_even(engine, position)))
     }
 
     /// Stones in a small box, which may lie against an edge.
-    fn scatter(&self, rng: &mut Rng) -> Option<Position> {
+    fn candidate(&self, rng: &mut Rng) -> Option<Position> {
         let (size, stones) = (self.setting.size(), rng.usize(self.stones.clone()));
         let mut span = |length: u8| {
             let side = (rng.u8(2..=6) + stones.isqrt() as u8).min(length);
@@ -48,15 +49,11 @@ impl Recipe {
             start..start + side
         };
         let (columns, rows) = (span(size.width), span(size.height));
-        let mut position =
-            Some(self.setting.empty_position()).filter(|_| columns.len() * rows.len() >= stones)?;
-        while position.stones().len() < stones {
-            let point = Point::new(rng.u8(columns.clone()), rng.u8(rows.clone()));
-            if position.cell(point) == Cell::Empty && position.place(point) != Ok(None) {
-                return None;
-            }
+        if columns.len() * rows.len() < stones {
+            return None;
         }
-        Some(position)
+        let aim = |_: &Position| Some(Point::new(rng.u8(columns.clone()), rng.u8(rows.clone())));
+        scatter(self.setting.empty_position(), stones, aim)
     }
 
     /// Shallow searches are given more room, since their scores are rougher.
@@ -94,7 +91,7 @@ impl Recipe {
                 |index| self.make(&mut small_engine(&network, self.nodes), &mut random_stream(seed, index));
             let batch: Vec<Position> = (first..first + BATCH).into_par_iter().filter_map(make).collect();
             for position in batch {
-                if seen.len() < count && seen.insert(canonical(self.setting, position.stones())) {
+                if seen.len() < count && seen.insert(PositionKey::of(&position)) {
                     found(position.stones())?;
                 }
             }

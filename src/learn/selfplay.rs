@@ -15,8 +15,8 @@ use super::game_play::play_game;
 use super::games_file::{self, GamesReader};
 use super::played_game::PlayedGame;
 use super::{random_stream, replace_file, small_engine};
-use crate::arena::Shard;
 use crate::gomoku::nnue::Network;
+use crate::platform::shard::Shard;
 use crate::rules::{Outcome, Setting};
 
 pub(crate) struct SelfPlay {

@@ -7,7 +7,9 @@ pub(crate) mod opening;
 mod position;
 pub(crate) mod renju;
 mod rule;
+pub(crate) mod scatter;
 mod setting;
+pub(crate) mod symmetry;
 mod variant;
 
 pub use game::{Game, Outcome, Point, Side};
