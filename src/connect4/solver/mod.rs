@@ -187,7 +187,7 @@ impl<'a> Solver<'a> {
         let (set, table, first_answer) = (self.instruction_set, self.table, OnceLock::new());
         let work = |thread| {
             let view = table.view(thread);
-            let answer = with_simd!(set, |simd| Prover::new(layout, simd, vector_bytes(set), view, &team)
+            let answer = with_simd!(set, |simd| Prover::new(layout, simd, set.register_bytes(), view, &team)
                 .run(board, goal));
             if let Ok(answer) = answer {
                 first_answer.get_or_init(|| answer);
@@ -227,15 +227,5 @@ fn next_goal(Bounds { least, most }: Bounds) -> Value {
         if most >= -least { most - (DEEPENING_STEP - 1) } else { least + DEEPENING_STEP }
     } else {
         Value(1).clamp(least + 1, most)
-    }
-}
-
-fn vector_bytes(set: InstructionSet) -> usize {
-    match set {
-        InstructionSet::Portable(_) => 0,
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx2(_) => 32,
-        #[cfg(target_arch = "x86_64")]
-        InstructionSet::Avx512(_) => 64,
     }
 }

@@ -27,7 +27,8 @@ pub(super) type Answer = Result<Value, Stopped>;
 pub(super) struct Prover<'a, L, S> {
     layout: &'a L,
     simd: S,
-    /// The width, rounded up to whole vectors. Zero if there are none, and moves go one by one.
+    /// The width, rounded up to whole vectors. It is zero where a vector holds fewer than four
+    /// boards, and then moves go one by one.
     lanes: usize,
     table: View<'a>,
     team: &'a Team<'a>,
@@ -56,7 +57,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
     /// `vector_bytes` is the size of `simd`'s registers, or 0.
     pub fn new(layout: &'a L, simd: S, vector_bytes: usize, table: View<'a>, team: &'a Team<'a>) -> Self {
         let lanes = match size_of::<L::Bits>() {
-            8 if vector_bytes > 0 => usize::from(layout.size().width).next_multiple_of(vector_bytes / 8),
+            8 if vector_bytes >= 32 => usize::from(layout.size().width).next_multiple_of(vector_bytes / 8),
             _ => 0,
         };
         Prover { layout, simd, lanes, table, team, nodes: 0, published: 0, next_check: 0 }

@@ -76,7 +76,8 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
         let Ordering { keys, squares, policies } = &mut self.ordering;
-        let count = self.simd.list(moves, self.board.size().height.into(), squares);
+        let rows = &moves.rows[..self.board.size().height.into()];
+        let count = self.simd.list(rows, bytemuck::cast_mut(squares));
         let squares = &squares[..count];
         self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
         self.history.adjust(self.parameters, &self.board, threat, squares, policies);

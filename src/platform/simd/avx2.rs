@@ -4,12 +4,12 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Row, Simd};
+use super::split::{Registers, Split, intrinsics};
 
-type Pair = [__m256i; 2];
+pub(crate) type Avx2 = Split<Avx2Registers, 2>;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
+pub(crate) struct Avx2Registers(());
 
 impl Avx2 {
     pub fn detect() -> Option<Avx2> {
@@ -19,7 +19,7 @@ impl Avx2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        present.then_some(Avx2(()))
+        present.then_some(Split(Avx2Registers(())))
     }
 }
 
@@ -29,18 +29,21 @@ fn with_features<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
-/// Applies a two-argument intrinsic to both registers of two vectors.
-macro_rules! on_both {
-    ($intrinsic:ident, $a:expr, $b:expr) => {{
-        let (a, b): (Pair, Pair) = ($a, $b);
-        // SAFETY: this is used only in methods of `Avx2`, whose `self` proves AVX2.
-        unsafe { [$intrinsic(a[0], b[0]), $intrinsic(a[1], b[1])] }
-    }};
-}
+impl Registers<2> for Avx2Registers {
+    type Register = __m256i;
 
-impl Simd for Avx2 {
-    type Narrow = Pair;
-    type Wide = Pair;
+    intrinsics! {
+        add: _mm256_add_epi16,
+        saturating_add: _mm256_adds_epi16,
+        sub: _mm256_sub_epi16,
+        min: _mm256_min_epi16,
+        max: _mm256_max_epi16,
+        mul_high: _mm256_mulhrs_epi16,
+        add_wide: _mm256_add_epi32,
+        products: _mm256_madd_epi16,
+        max_bytes: _mm256_max_epu8,
+        saturating_sub_bytes: _mm256_subs_epu8,
+    }
 
     #[inline(always)]
     fn enter<T>(self, body: impl FnOnce() -> T) -> T {
@@ -49,76 +52,57 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn load(self, row: &Row) -> Pair {
-        cast(*row)
-    }
-
-    #[inline(always)]
-    fn store(self, vector: Pair) -> Row {
-        cast(vector)
-    }
-
-    #[inline(always)]
-    fn splat(self, pair: [i16; 2]) -> Pair {
+    fn splat(self, pair: [i16; 2]) -> __m256i {
         // SAFETY: `self` proves AVX2.
-        [unsafe { _mm256_set1_epi32(cast(pair)) }; 2]
+        unsafe { _mm256_set1_epi32(cast(pair)) }
     }
 
     #[inline(always)]
-    fn add(self, a: Pair, b: Pair) -> Pair {
-        on_both!(_mm256_add_epi16, a, b)
+    fn shift_left<const BITS: i32>(self, register: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_slli_epi16::<BITS>(register) }
     }
 
     #[inline(always)]
-    fn saturating_add(self, a: Pair, b: Pair) -> Pair {
-        on_both!(_mm256_adds_epi16, a, b)
+    fn shift_right<const BITS: i32>(self, register: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_srai_epi16::<BITS>(register) }
     }
 
     #[inline(always)]
-    fn sub(self, a: Pair, b: Pair) -> Pair {
-        on_both!(_mm256_sub_epi16, a, b)
-    }
-
-    #[inline(always)]
-    fn clamp(self, vector: Pair, least: Pair, most: Pair) -> Pair {
-        on_both!(_mm256_min_epi16, on_both!(_mm256_max_epi16, vector, least), most)
-    }
-
-    #[inline(always)]
-    fn zero(self) -> Pair {
-        cast([0; 16])
-    }
-
-    #[inline(always)]
-    fn dot(self, sum: Pair, a: Pair, b: Pair) -> Pair {
-        on_both!(_mm256_add_epi32, sum, on_both!(_mm256_madd_epi16, a, b))
-    }
-
-    #[inline(always)]
-    fn activate(self, even: Pair, odd: Pair, most: i16) -> Pair {
-        let (shift, most) = (cast([10; 16]), self.splat([most, 0]));
-        let even = on_both!(_mm256_max_epi32, on_both!(_mm256_srav_epi32, even, shift), self.zero());
-        let odd = on_both!(_mm256_max_epi32, on_both!(_mm256_srav_epi32, odd, shift), self.zero());
-        let odd = on_both!(_mm256_sllv_epi32, on_both!(_mm256_min_epi32, odd, most), cast([16; 16]));
-        on_both!(_mm256_or_si256, on_both!(_mm256_min_epi32, even, most), odd)
-    }
-
-    #[inline(always)]
-    fn total(self, vector: Pair) -> i32 {
-        cast::<_, [i32; 16]>(vector).into_iter().fold(0, i32::wrapping_add)
-    }
-
-    #[inline(always)]
-    fn max_bytes(self, a: Pair, b: Pair) -> Pair {
-        on_both!(_mm256_max_epu8, a, b)
-    }
-
-    #[inline(always)]
-    fn greatest_bytes(self, vector: Pair) -> [u8; 2] {
+    fn activate(self, even: __m256i, odd: __m256i, most: i16) -> __m256i {
+        let (least, most) = (self.splat([0; 2]), self.splat([most, 0]));
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let half = _mm256_max_epu8(vector[0], vector[1]);
-            let rest = _mm_max_epu8(_mm256_castsi256_si128(half), _mm256_extracti128_si256::<1>(half));
+            let even = _mm256_min_epi32(_mm256_max_epi32(_mm256_srai_epi32::<10>(even), least), most);
+            let odd = _mm256_min_epi32(_mm256_max_epi32(_mm256_srai_epi32::<10>(odd), least), most);
+            _mm256_or_si256(even, _mm256_slli_epi32::<16>(odd))
+        }
+    }
+
+    #[inline(always)]
+    fn total(self, register: __m256i) -> i32 {
+        cast::<_, [i32; 8]>(register).into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn totals(self, [a, b, c, d]: [__m256i; 4]) -> [i32; 4] {
+        // Each round interleaves two registers and adds them, which halves the lanes left of each.
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let ab = _mm256_add_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let cd = _mm256_add_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            let all = _mm256_add_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
+            cast(_mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all)))
+        }
+    }
+
+    #[inline(always)]
+    fn greatest_bytes(self, register: __m256i) -> [u8; 2] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let rest =
+                _mm_max_epu8(_mm256_castsi256_si128(register), _mm256_extracti128_si256::<1>(register));
             let rest = _mm_max_epu8(rest, _mm_srli_si128::<8>(rest));
             let rest = _mm_max_epu8(rest, _mm_srli_si128::<4>(rest));
             (_mm_cvtsi128_si32(_mm_max_epu8(rest, _mm_srli_si128::<2>(rest))) as u16).to_le_bytes()
@@ -126,14 +110,13 @@ impl Simd for Avx2 {
     }
 
     #[inline(always)]
-    fn exceeds(self, vector: Pair, limits: [u8; 2]) -> u32 {
-        let excess = on_both!(_mm256_subs_epu8, vector, self.splat([i16::from_le_bytes(limits); 2]));
-        let [low, high] = on_both!(_mm256_cmpeq_epi16, excess, self.zero());
+    fn nonzero_lanes(self, [low, high]: [__m256i; 2]) -> u32 {
+        let zero = self.splat([0; 2]);
         // Packing interleaves the registers by quarters, and the permutation puts them back in order.
         // SAFETY: `self` proves AVX2.
         unsafe {
-            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high)))
-                as u32
+            let zeros = _mm256_packs_epi16(_mm256_cmpeq_epi16(low, zero), _mm256_cmpeq_epi16(high, zero));
+            !_mm256_movemask_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(zeros)) as u32
         }
     }
 }

@@ -5,8 +5,7 @@ use std::arch::x86_64::*;
 use bytemuck::{Pod, cast, cast_ref};
 
 use super::avx2::Avx2;
-use super::{Row, Simd};
-use crate::gomoku::board::square::{SQUARES, STRIDE, Square, SquareSet};
+use super::vector::{LANES, Row, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -96,6 +95,30 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn max(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_max_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn mul_high(self, a: __m512i, b: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_mulhrs_epi16(a, b) }
+    }
+
+    #[inline(always)]
+    fn shift_left<const BITS: i32>(self, vector: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_sll_epi16(vector, _mm_cvtsi32_si128(BITS)) }
+    }
+
+    #[inline(always)]
+    fn shift_right<const BITS: i32>(self, vector: __m512i) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe { _mm512_sra_epi16(vector, _mm_cvtsi32_si128(BITS)) }
+    }
+
+    #[inline(always)]
     fn zero(self) -> __m512i {
         self.splat([0; 2])
     }
@@ -124,6 +147,19 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
+    fn totals(self, [a, b, c, d]: [__m512i; 4]) -> [i32; 4] {
+        // Each round interleaves two registers and adds them, which halves the lanes left of each.
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let ab = _mm512_add_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+            let cd = _mm512_add_epi32(_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
+            let all = _mm512_add_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd));
+            let half = _mm256_add_epi32(_mm512_castsi512_si256(all), _mm512_extracti64x4_epi64::<1>(all));
+            cast(_mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256::<1>(half)))
+        }
+    }
+
+    #[inline(always)]
     fn max_bytes(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_max_epu8(a, b) }
@@ -144,15 +180,15 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn list(self, set: &SquareSet, rows: usize, squares: &mut [Square; SQUARES]) -> usize {
-        let mut indexes = self.load(&Row(std::array::from_fn(|x| x as i16)));
+    fn list(self, rows: &[u32], indexes: &mut [u16; LANES * LANES]) -> usize {
+        let mut whole_row = self.load(&Row(std::array::from_fn(|x| x as i16)));
         let mut count = 0;
-        for &row in &set.rows[..rows] {
+        for &row in rows {
             // SAFETY: `self` proves AVX-512 with VBMI2.
-            let members: [Square; STRIDE] = self.write(unsafe { _mm512_maskz_compress_epi16(row, indexes) });
-            squares[count..count + STRIDE].copy_from_slice(&members);
+            let members: [u16; LANES] = self.write(unsafe { _mm512_maskz_compress_epi16(row, whole_row) });
+            indexes[count..count + LANES].copy_from_slice(&members);
             count += row.count_ones() as usize;
-            indexes = self.add(indexes, self.splat([STRIDE as i16; 2]));
+            whole_row = self.add(whole_row, self.splat([LANES as i16; 2]));
         }
         count
     }

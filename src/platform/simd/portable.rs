@@ -1,6 +1,6 @@
 //! Plain loops: the definition of each operation, and the path for any processor.
 
-use super::{LANES, Row, Simd};
+use super::vector::{LANES, Row, Simd};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -62,6 +62,26 @@ impl Simd for Portable {
     }
 
     #[inline]
+    fn max(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
+        from_fn(|lane| a[lane].max(b[lane]))
+    }
+
+    #[inline]
+    fn mul_high(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
+        from_fn(|lane| ((i32::from(a[lane]) * i32::from(b[lane]) + 0x4000) >> 15) as i16)
+    }
+
+    #[inline]
+    fn shift_left<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
+        from_fn(|lane| vector[lane] << BITS)
+    }
+
+    #[inline]
+    fn shift_right<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
+        from_fn(|lane| vector[lane] >> BITS)
+    }
+
+    #[inline]
     fn zero(self) -> Self::Wide {
         [0; LANES / 2]
     }
@@ -81,6 +101,11 @@ impl Simd for Portable {
     #[inline]
     fn total(self, vector: Self::Wide) -> i32 {
         vector.into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline]
+    fn totals(self, vectors: [Self::Wide; 4]) -> [i32; 4] {
+        from_fn(|which| self.total(vectors[which]))
     }
 
     #[inline]

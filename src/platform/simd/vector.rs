@@ -1,0 +1,156 @@
+//! The vector operations that every instruction set provides.
+
+/// The 16-bit lanes of one vector.
+pub(crate) const LANES: usize = 32;
+
+/// One vector in memory: a cache line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Row(pub [i16; LANES]);
+
+/// `each!(N, |at| value)` is the array of `value` for `at` in `0..N`, where `N` is at least 1.
+///
+/// A closure would do, but only code that is inlined gets the instruction set of [`Simd::enter`].
+macro_rules! each {
+    ($count:expr, |$at:ident| $value:expr) => {{
+        let mut $at = 0;
+        let mut values = [$value; $count];
+        while $at + 1 < $count {
+            $at += 1;
+            values[$at] = $value;
+        }
+        values
+    }};
+}
+pub(super) use each;
+
+/// Defines the form for `N` vectors of each lane-wise operation with two arguments.
+macro_rules! for_rows {
+    ($($name:ident: $operation:ident),*) => {$(
+        #[inline(always)]
+        fn $name<const N: usize>(self, a: [Self::Narrow; N], b: [Self::Narrow; N]) -> [Self::Narrow; N] {
+            each!(N, |at| self.$operation(a[at], b[at]))
+        }
+    )*};
+}
+
+/// An instruction set. A value of such a type is proof that the processor has the instructions,
+/// which is what makes its methods safe to call.
+///
+/// Arithmetic wraps unless its name says otherwise. The methods whose names end in `_rows` apply
+/// an operation to `N` vectors at once, for data that is any multiple of [`LANES`] wide.
+#[allow(dead_code, reason = "the set of operations is complete, whichever of them the network uses")]
+pub(crate) trait Simd: Copy + Send + Sync {
+    /// 32 lanes of 16 bits.
+    type Narrow: Copy;
+    /// 16 lanes of 32 bits.
+    type Wide: Copy;
+
+    /// Calls `body`, compiled for this instruction set as far as it is inlined.
+    fn enter<T>(self, body: impl FnOnce() -> T) -> T;
+
+    fn load(self, row: &Row) -> Self::Narrow;
+    fn store(self, vector: Self::Narrow) -> Row;
+    /// `pair` in every two lanes.
+    fn splat(self, pair: [i16; 2]) -> Self::Narrow;
+    fn add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn saturating_add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn sub(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn max(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    fn clamp(self, vector: Self::Narrow, least: Self::Narrow, most: Self::Narrow) -> Self::Narrow;
+    /// `(a * b + 0x4000) >> 15`, the rounded product of two fractions with 15 bits.
+    ///
+    /// No lane may be `i16::MIN` in both: that product overflows, and processors disagree on it.
+    fn mul_high(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    /// `BITS` is from 0 to 15.
+    fn shift_left<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow;
+    /// Keeps the sign. `BITS` is from 0 to 15.
+    fn shift_right<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow;
+
+    fn zero(self) -> Self::Wide;
+    /// Adds to each lane of `sum` the products of its two lanes of `a` and `b`.
+    fn dot(self, sum: Self::Wide, a: Self::Narrow, b: Self::Narrow) -> Self::Wide;
+    /// Divides by 1,024, rounding down, clamps to `0..=most`, and takes lanes from each in turn.
+    fn activate(self, even: Self::Wide, odd: Self::Wide, most: i16) -> Self::Narrow;
+    /// The sum of all lanes.
+    fn total(self, vector: Self::Wide) -> i32;
+    /// The totals of four vectors, for little more than the cost of one.
+    fn totals(self, vectors: [Self::Wide; 4]) -> [i32; 4];
+
+    // These three take each lane as two unsigned bytes, low and high.
+    fn max_bytes(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
+    /// The greatest low byte, and the greatest high byte.
+    fn greatest_bytes(self, vector: Self::Narrow) -> [u8; 2];
+    /// Bit i says whether either byte of lane i is above its limit.
+    fn exceeds(self, vector: Self::Narrow, limits: [u8; 2]) -> u32;
+
+    /// Writes `32 * y + x` for each set bit x of `rows[y]`, in rising order, and counts them.
+    /// There are at most 32 rows. What lies in `indexes` beyond the count may be overwritten.
+    #[inline(always)]
+    fn list(self, rows: &[u32], indexes: &mut [u16; LANES * LANES]) -> usize {
+        let mut count = 0;
+        for (y, &row) in rows.iter().enumerate() {
+            let mut rest = row;
+            while rest != 0 {
+                indexes[count % (LANES * LANES)] = (y * LANES) as u16 + rest.trailing_zeros() as u16;
+                count += 1;
+                rest &= rest - 1;
+            }
+        }
+        count
+    }
+
+    #[inline(always)]
+    fn load_rows<const N: usize>(self, rows: &[Row; N]) -> [Self::Narrow; N] {
+        each!(N, |at| self.load(&rows[at]))
+    }
+
+    #[inline(always)]
+    fn store_rows<const N: usize>(self, vectors: [Self::Narrow; N]) -> [Row; N] {
+        each!(N, |at| self.store(vectors[at]))
+    }
+
+    for_rows!(add_rows: add, saturating_add_rows: saturating_add, sub_rows: sub);
+    for_rows!(max_rows: max, mul_high_rows: mul_high);
+
+    /// Clamps every vector to the same bounds.
+    #[inline(always)]
+    fn clamp_rows<const N: usize>(
+        self,
+        vectors: [Self::Narrow; N],
+        least: Self::Narrow,
+        most: Self::Narrow,
+    ) -> [Self::Narrow; N] {
+        each!(N, |at| self.clamp(vectors[at], least, most))
+    }
+
+    #[inline(always)]
+    fn shift_left_rows<const BITS: i32, const N: usize>(
+        self,
+        vectors: [Self::Narrow; N],
+    ) -> [Self::Narrow; N] {
+        each!(N, |at| self.shift_left::<BITS>(vectors[at]))
+    }
+
+    #[inline(always)]
+    fn shift_right_rows<const BITS: i32, const N: usize>(
+        self,
+        vectors: [Self::Narrow; N],
+    ) -> [Self::Narrow; N] {
+        each!(N, |at| self.shift_right::<BITS>(vectors[at]))
+    }
+
+    /// Adds the products of all `N` pairs of vectors to one sum.
+    #[inline(always)]
+    fn dot_rows<const N: usize>(
+        self,
+        mut sum: Self::Wide,
+        a: [Self::Narrow; N],
+        b: [Self::Narrow; N],
+    ) -> Self::Wide {
+        for at in 0..N {
+            sum = self.dot(sum, a[at], b[at]);
+        }
+        sum
+    }
+}
