@@ -16,6 +16,7 @@ mod protocol;
 mod records;
 mod rules;
 mod search;
+mod statistics;
 mod tictactoe;
 
 pub use cli::run as run_cli;

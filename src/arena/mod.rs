@@ -17,11 +17,11 @@ pub(crate) mod results;
 mod schedule;
 mod settings;
 mod standings;
-mod statistics;
 mod swap2;
 mod tournament;
 mod transcript;
 
+pub(crate) use crate::statistics::{Hypotheses, Sprt, Verdict};
 pub(crate) use clock::{Seconds, TimeControl};
 pub(crate) use league::League;
 pub(crate) use openings::Openings;
@@ -31,5 +31,4 @@ pub(crate) use schedule::Plan;
 use schedule::Schedule;
 pub(crate) use settings::{EngineSettings, Settings};
 pub(crate) use standings::Standings;
-pub(crate) use statistics::{Hypotheses, Sprt, Verdict};
 pub(crate) use tournament::{Entry, Event, Tournament};

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::results::Cause;
 use super::schedule::GameNumber;
 use super::standings::Tally;
-use super::statistics::{Encounter, Pentanomial, ratings};
 use super::{Hypotheses, Sprt, Standings};
 use crate::rules::Setting;
+use crate::statistics::{Encounter, Pentanomial, ratings};
 
 #[derive(Serialize)]
 pub(crate) struct Report {

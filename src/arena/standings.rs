@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use super::results::{Cause, GameResult, Header, Item, Winner};
 use super::schedule::GameNumber;
 use super::settings::differences;
-use super::statistics::{PairScore, Pentanomial};
 use super::{EngineSettings, Hypotheses, Schedule, Settings};
 use crate::records::text::excerpt;
 use crate::rules::Setting;
+use crate::statistics::{PairScore, Pentanomial};
 
 /// The games between two engines, seen from the one that was listed first.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,8 +6,8 @@ mod ratings;
 mod simulations;
 mod sprt;
 
-pub(super) use pentanomial::{PairScore, Pentanomial};
-pub(super) use ratings::{Encounter, ratings};
+pub(crate) use pentanomial::{PairScore, Pentanomial};
+pub(crate) use ratings::{Encounter, ratings};
 pub(crate) use sprt::{Hypotheses, Sprt, Verdict};
 
 /// The share of the points that an engine `elo` ahead expects.
