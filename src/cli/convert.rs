@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Usage;
 use super::output::tell;
 use super::record_options::{RecordOptions, STANDARD_STREAM, formats};
+use super::usage::Usage;
 use crate::records::{Format, NewFile, Record};
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Usage;
+use super::usage::Usage;
 use crate::arena::{EngineSettings, League, Program, Seconds, TimeControl};
 
 const DEFAULT_TIME: TimeControl = TimeControl::new(10, 1);

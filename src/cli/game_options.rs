@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::Usage;
+use super::usage::Usage;
 use crate::rules::{Rule, Size, Variant};
 
 #[derive(clap::Args, Clone, Copy)]

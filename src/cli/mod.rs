@@ -19,15 +19,17 @@ mod solve;
 mod sprt_options;
 mod train;
 mod tune;
+mod usage;
 mod work_options;
 
-use std::fmt;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::platform::threads::on_deep_stack;
+use crate::rules::notation::OutsideBoard;
+use usage::Usage;
 
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
 #[derive(Parser)]
@@ -68,23 +70,14 @@ enum Command {
     Bench(bench::Options),
 }
 
-/// Wrong usage that clap cannot see. It ends the program with clap's status, 2.
-#[derive(Debug)]
-struct Usage(String);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
 /// Runs the `pentad` program on this process's arguments.
 pub fn run() -> ExitCode {
     env_logger::init();
     let command = Arguments::parse().command;
     match on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
         Err(error) if !reader_left(&error) => {
-            output::tell(&format!("error: {error:#}"));
+            let advice = if error.is::<OutsideBoard>() { "; --size names another" } else { "" };
+            output::tell(&format!("error: {error:#}{advice}"));
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
         _ => ExitCode::SUCCESS,

@@ -8,7 +8,6 @@ use serde_json::json;
 use super::output::print_json;
 use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::openings::Recipe;
-use crate::records::move_list::offsets;
 use crate::rules::{Point, Rule, Setting, Size, notation};
 
 #[derive(clap::Args)]
@@ -47,7 +46,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let recipe = Recipe { setting, stones, nodes, balance: options.balance.into() };
     let (bar, mut all) = (progress_bar(count as u64).with_message("openings"), Vec::new());
     let found = |moves: &[Point]| {
-        let line = if options.offsets { offsets(moves, size) } else { notation::pos(moves) };
+        let line = if options.offsets { notation::offsets(moves, size) } else { notation::pos(moves) };
         bar.inc(1);
         if options.work.json {
             all.push(line);

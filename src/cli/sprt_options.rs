@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use super::Usage;
+use super::usage::Usage;
 use crate::arena::Hypotheses;
 
 #[derive(clap::Args)]

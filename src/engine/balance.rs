@@ -1,4 +1,4 @@
-//! Stones that even a game out, and the choices of the swap2 opening.
+//! Finds stones that balance a position, and makes the choices of an opening rule.
 
 use std::time::Instant;
 
@@ -6,62 +6,58 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 
 use super::Engine;
-use crate::rules::{Point, Position, Variant};
+use crate::rules::opening::OpeningRule;
+use crate::rules::{Point, Position};
 use crate::search::clock::Clock;
 use crate::search::{Limits, Score};
 
 const CANDIDATES: usize = 162;
-/// Each round keeps a third of the candidates, and these leave one.
+/// Each round keeps a third of the candidates, so this many rounds leave one.
 const ROUNDS: u64 = 5;
-/// What the rounds may search together: a cautious guess at a millisecond's work, and a cap.
+/// A cautious guess at the search's speed, which turns a time limit into a budget of nodes.
 const NODES_PER_MS: u64 = 800;
+/// The most that all rounds together may search.
 const MOST_NODES: u64 = 30_000_000;
 /// New stones lie within this many cells of an earlier one.
 const SPREAD: u8 = 3;
-/// Three stones this even give neither colour an edge worth taking.
+/// A score this near to zero gives neither colour an advantage worth taking.
 const EVEN: i32 = 10;
 
-/// The stones on the board at each decision of swap2.
-pub(crate) const SWAP2_STAGES: [usize; 3] = [0, 3, 5];
-
-/// A decision in the swap2 opening.
+/// What the engine does at one step of an opening rule.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Swap2 {
+pub(crate) enum OpeningDecision {
     TakeBlack,
     /// Take white, with this as its next stone.
     TakeWhite(Point),
-    /// Place the first three stones, or the fourth and fifth, and let the opponent choose.
+    /// Place these stones, and let the opponent choose.
     Offer(Vec<Point>),
 }
 
-impl Swap2 {
-    /// Refuses a board on which swap2 has nothing to decide.
-    pub fn check_stage(variant: Variant, stones: usize) -> Result<()> {
-        ensure!(matches!(variant, Variant::Gomoku(_)), "swap2 is an opening of gomoku");
-        ensure!(SWAP2_STAGES.contains(&stones), "swap2 decides at 0, 3 or 5 stones, not at {stones}");
-        Ok(())
-    }
-}
-
 impl Engine {
-    /// Decides by search what to do with a gomoku board of none, three or five stones.
-    pub(crate) fn swap2(&mut self, position: &Position, limits: &Limits) -> Result<Swap2> {
-        let stones = position.stones().len();
-        Swap2::check_stage(position.variant(), stones)?;
-        if stones == 0 {
-            return self.balance(position, 3, 0, limits).map(Swap2::Offer);
+    /// Decides by search what to do at the step of `rule` that begins in `position`.
+    ///
+    /// The engine takes the colour that stands better. If neither does, it offers an even position.
+    pub(crate) fn decide_opening(
+        &mut self,
+        rule: &OpeningRule,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<OpeningDecision> {
+        let step = rule.step_at(position.variant(), position.stones().len())?;
+        let offer = step.offer();
+        if let Some(count) = offer.filter(|_| !step.allows_colour()) {
+            return self.balance(position, count, 0, limits).map(OpeningDecision::Offer);
         }
-        // With three stones, half of the time is kept for finding two more.
+        // If an offer may follow, half of the time is kept for finding its stones.
         let limits = &Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
         let clock = Clock::new(limits, position.empty_cells() / 2);
-        let turn_time = if stones == 3 { clock.usual().map(|time| time / 2) } else { limits.turn_time };
+        let turn_time = if offer.is_some() { clock.usual().map(|time| time / 2) } else { limits.turn_time };
         let report = self.search(position, &Limits { turn_time, ..limits.clone() }, |_| {})?;
-        Ok(match report.score() {
-            score if stones == 3 && score.value().abs() <= EVEN => {
-                Swap2::Offer(self.balance(position, 2, 0, limits)?)
-            }
-            score if score < Score::DRAW => Swap2::TakeBlack,
-            _ => Swap2::TakeWhite(report.best_move()),
+        // White is to move, so the score is white's.
+        Ok(match offer.filter(|_| report.score().value().abs() <= EVEN) {
+            Some(count) => OpeningDecision::Offer(self.balance(position, count, 0, limits)?),
+            None if report.score() < Score::DRAW => OpeningDecision::TakeBlack,
+            None => OpeningDecision::TakeWhite(report.best_move()),
         })
     }
 
@@ -81,7 +77,7 @@ impl Engine {
         });
         let budget = by_time.min(limits.nodes.unwrap_or(MOST_NODES)).min(MOST_NODES) / ROUNDS;
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
-        // They bind only the next stone, not the searches that judge it.
+        // Excluded points apply only to the next stone, not to the searches that judge it.
         let excluded = std::mem::take(&mut self.gomoku.excluded);
         let mut candidates: Vec<Position> = Vec::new();
         for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position, count, &mut rng)) {

@@ -14,7 +14,7 @@ use crate::rules::{Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Report};
-pub(crate) use balance::{SWAP2_STAGES, Swap2};
+pub(crate) use balance::OpeningDecision;
 pub(crate) use resources::MAX_THREADS;
 use resources::Resources;
 use strength::Handicap;

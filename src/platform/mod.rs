@@ -1,5 +1,6 @@
 //! All that differs between machines, and nearly all `unsafe`.
 
+pub(crate) mod lines;
 pub(crate) mod memory;
 pub(crate) mod shard;
 pub(crate) mod simd;

@@ -6,10 +6,17 @@ use std::cell::Cell;
 
 use fastrand::Rng;
 
-use super::command::{Command, Request, Target, parse_target};
+use super::arguments::{Target, parse_target};
+use super::command::{Command, Request};
+use super::dispatch::execute;
+use super::exchange::Exchange;
 use super::info::Info;
+use super::output::Output;
+use super::parser::Parser;
 use super::queue::Interrupt;
-use super::{Exchange, Lines, Output, Parser, Session, Yixin};
+use super::session::Session;
+use super::yixin::dialect::Yixin;
+use crate::platform::lines::Lines;
 use crate::rules;
 
 const WORDS: [&str; 12] = [
@@ -93,8 +100,11 @@ fn every_search_of_the_dialect_gets_one_reply() {
         for command in commands(script.as_bytes()) {
             let (context, is_search, mut bytes) =
                 (format!("seed {seed}, {command:?}"), command.is_search(), Vec::new());
-            let _ = Exchange::new(&interrupt, &mut session, &mut Output::new(&mut bytes))
-                .execute(command, &mut yixin);
+            let _ = execute(
+                Exchange::new(&interrupt, &mut session, &mut Output::new(&mut bytes)),
+                command,
+                &mut yixin,
+            );
             let text = String::from_utf8(bytes).unwrap();
             let replies =
                 text.lines().filter(|line| !line.starts_with("MESSAGE ") && !line.starts_with("INFO "));
@@ -135,7 +145,7 @@ fn check(command: Command, session: &mut Session, yixin: &mut Yixin, seed: u64) 
 
     let (mut bytes, interrupt) = (Vec::new(), Interrupt::default());
     interrupt.stop.raise();
-    let _ = Exchange::new(&interrupt, session, &mut Output::new(&mut bytes)).execute(command, yixin);
+    let _ = execute(Exchange::new(&interrupt, session, &mut Output::new(&mut bytes)), command, yixin);
     let text = String::from_utf8(bytes).unwrap();
     let context = format!("{context} gave {text:?}");
     assert!(!PANICKED.get(), "{context}");

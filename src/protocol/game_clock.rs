@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-/// The search's own margins cover a lag up to the first of these. Past the second, the likelier
-/// cause is that someone has set the clock.
+/// The search's own margins cover a lag of this much.
 const HARMLESS_LAG: Duration = Duration::from_millis(2);
+/// A larger difference more likely means that someone has set the clock.
 const LONGEST_LAG: Duration = Duration::from_millis(250);
 /// The lag is averaged over about this many moves, and provided for over that many.
 const MOVES_AVERAGED: u32 = 4;
@@ -13,7 +13,6 @@ const MOVES_PROVIDED_FOR: u32 = 100;
 const PARTS_PER_SPARED: u32 = 8;
 
 #[derive(Default)]
-
 pub(super) struct GameClock {
     pub increment: Duration,
     whole_game: Option<Duration>,

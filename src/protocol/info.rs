@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::command::quote;
+use super::arguments::quote;
 use crate::engine::MAX_STRENGTH;
 use crate::rules::{Rule, Size, Variant};
 

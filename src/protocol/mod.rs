@@ -7,20 +7,22 @@
 //!
 //! The [`Session`] knows games and limits but no syntax, and nothing of the [`Yixin`] dialect.
 
-mod board;
+mod arguments;
+mod block;
 mod command;
 mod diagnostics;
 mod dispatch;
+mod exchange;
 #[cfg(test)]
 mod fuzz;
 mod game_clock;
 mod info;
 mod launch;
-pub(crate) mod lines;
 mod output;
 mod parser;
 mod queue;
 mod session;
+mod stone_list;
 mod yixin;
 
 use std::io::{self, Read, Write};
@@ -31,15 +33,15 @@ use std::thread;
 use std::time::Instant;
 
 use crate::gomoku::nnue::Network;
+use crate::platform::lines::Lines;
 use crate::platform::threads::on_deep_stack;
-use dispatch::Exchange;
+use exchange::Exchange;
 use launch::Launch;
-use lines::Lines;
 use output::Output;
 use parser::Parser;
 use queue::Queue;
 use session::Session;
-use yixin::Yixin;
+use yixin::dialect::Yixin;
 
 /// Runs the `pbrain-pentad` program on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
@@ -85,7 +87,7 @@ fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session:
     let (mut output, mut yixin) = (Output::new(output), Yixin::default());
     while let Some((command, interrupt)) = queue.pop() {
         let exchange = Exchange::new(&interrupt, &mut session, &mut output);
-        if exchange.execute(command, &mut yixin).is_break() || output.is_closed() {
+        if dispatch::execute(exchange, command, &mut yixin).is_break() || output.is_closed() {
             break;
         }
         if let Some(mover) = session.takes_up_pondering()

@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use crate::rules::Point;
 use crate::search::Report;
 
 pub(super) struct Output<'a> {
@@ -38,7 +37,7 @@ impl<'a> Output<'a> {
 }
 
 /// A search in the shape that clients parse: `depth 12-20 ev 35 n 1500K n/ms 900 tm 1650 pv h8 i9`.
-pub(super) fn summary(report: &Report, letters: impl Fn(Point) -> String) -> String {
+pub(super) fn summary(report: &Report, pv: &str) -> String {
     let Report { depth, selective_depth, nodes, elapsed, .. } = *report;
     let count = match nodes {
         ..10_000 => nodes.to_string(),
@@ -47,7 +46,6 @@ pub(super) fn summary(report: &Report, letters: impl Fn(Point) -> String) -> Str
     };
     let (score, ms) = (report.score(), elapsed.as_millis());
     let speed = u128::from(nodes) * 1_000 / elapsed.as_micros().max(1);
-    let line: Vec<_> = report.lines[0].moves.iter().map(|&point| letters(point)).collect();
     let deepest = selective_depth.max(depth);
-    format!("depth {depth}-{deepest} ev {score} n {count} n/ms {speed} tm {ms} pv {}", line.join(" "))
+    format!("depth {depth}-{deepest} ev {score} n {count} n/ms {speed} tm {ms} pv {pv}")
 }

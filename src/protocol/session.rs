@@ -5,16 +5,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 
-use super::board::{Board, Setup};
-use super::command::{Field, Request, Target};
+use super::arguments::{Field, Target};
+use super::command::Request;
 use super::game_clock::GameClock;
 use super::info::Info;
+use super::stone_list::{Setup, StoneList};
 use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS};
-use crate::rules::{Ending, Point, Position, Rule, Size, Variant, notation};
+use crate::rules::{Ending, Point, Position, Rule, Setting, Size, Variant, notation};
 use crate::search::{Limits, Stop};
 
-/// Start-up, START and INFO take far less. If they seem to take more, the manager has suspended us
-/// in the midst of them, and its clock has stood still.
+/// The most time for start-up, START and INFO that is charged to the next move. They take far less, so
+/// a longer time means that the manager suspended us meanwhile, and its clock stood still.
 const MOST_UNPAID: Duration = Duration::from_millis(150);
 
 /// A method that fails leaves the board and the settings as they were.
@@ -22,7 +23,7 @@ const MOST_UNPAID: Duration = Duration::from_millis(150);
 pub(super) struct Session {
     pub engine: Engine,
     choice: Choice,
-    board: Board,
+    stones: StoneList,
     limits: Limits,
     /// Points that the user has told the engine not to play.
     excluded: Vec<Point>,
@@ -52,17 +53,25 @@ struct Choice {
 }
 
 impl Choice {
-    fn setup(&self) -> Setup {
+    fn variant(&self) -> Variant {
         let gomoku = Variant::Gomoku(self.rule);
         let tictactoe = Variant::TicTacToe { win_length: self.win_length.unwrap_or(3) };
-        let variant = match self.game {
+        match self.game {
             None if self.size.is_some_and(|size| gomoku.check_size(size).is_err()) => tictactoe,
             None | Some(Variant::Gomoku(_)) => gomoku,
             Some(Variant::TicTacToe { .. }) => tictactoe,
             Some(Variant::ConnectFour) => Variant::ConnectFour,
-        };
-        let size = self.size.unwrap_or(variant.classic_size());
-        Setup { variant, size, continuous: self.continuous && variant == gomoku }
+        }
+    }
+
+    fn size(&self) -> Size {
+        self.size.unwrap_or(self.variant().classic_size())
+    }
+
+    /// Fails while the game does not fit the board, which a later command may still put right.
+    fn setup(&self) -> Result<Setup> {
+        let setting = Setting::new(self.variant(), self.size())?;
+        Ok(Setup { setting, continuous: self.continuous && matches!(setting.variant(), Variant::Gomoku(_)) })
     }
 }
 
@@ -75,20 +84,20 @@ impl Session {
 
     /// Empties the board, within one game.
     pub fn clear_board(&mut self, size: Size) {
-        (self.choice.size, self.board) = (Some(size), Board::default());
+        (self.choice.size, self.stones) = (Some(size), StoneList::default());
     }
 
     pub fn set_board(&mut self, cells: &[(Point, Field)]) -> Result<()> {
-        self.board = Board::from_cells(self.choice.setup(), cells)?;
+        self.stones = StoneList::from_cells(self.choice.setup()?, cells)?;
         Ok(())
     }
 
     pub fn variant(&self) -> Variant {
-        self.choice.setup().variant
+        self.choice.variant()
     }
 
     pub fn size(&self) -> Size {
-        self.choice.setup().size
+        self.choice.size()
     }
 
     /// The points that the engine is not to play.
@@ -97,7 +106,7 @@ impl Session {
     }
 
     pub fn restart(&mut self) {
-        self.board = Board::default();
+        self.stones = StoneList::default();
         self.introduced = None;
         self.clock.new_game();
         self.engine.forget();
@@ -137,7 +146,7 @@ impl Session {
     }
 
     fn choose_game(&mut self, game: Variant) {
-        let changed = game.name() != self.choice.setup().variant.name();
+        let changed = game.name() != self.choice.variant().name();
         (self.choice.game, self.unknown_game) = (Some(game), None);
         if changed {
             self.restart();
@@ -154,17 +163,17 @@ impl Session {
 
     /// The board, for drawing.
     pub fn picture(&self) -> Result<Position> {
-        self.board.picture(self.choice.setup())
+        self.stones.picture(self.choice.setup()?)
     }
 
     pub fn take_back(&mut self, target: Target) -> Result<()> {
-        self.board.take_back(self.choice.setup(), target)
+        self.stones.take_back(self.variant(), self.size(), target)
     }
 
     /// Places one stone, ours or theirs.
     pub fn place(&mut self, mover: Field, target: Target) -> Result<Point> {
-        let setup = self.choice.setup();
-        let (point, ending) = self.board.place(setup, mover, target)?;
+        let setup = self.choice.setup()?;
+        let (point, ending) = self.stones.place(setup, mover, target)?;
         self.awaited = (mover == Field::Ours && ending.is_none()).then_some(Field::Theirs);
         self.messages.extend(ending.map(|ending| describe(ending, point, setup)));
         Ok(point)
@@ -176,19 +185,19 @@ impl Session {
         if let Some(name) = self.unknown_game.take() {
             bail!("unknown game {name}; the games are gomoku, tictactoe and connect4");
         }
-        let setup = self.choice.setup();
-        setup.variant.check_size(setup.size)?;
+        let setup = self.choice.setup()?;
         let introduction_at = self.messages.len();
         match request {
             Request::Begin => {
-                ensure!(self.board.is_empty(), "BEGIN needs an empty board; send RESTART first")
+                ensure!(self.stones.is_empty(), "BEGIN needs an empty board; send RESTART first")
             }
             Request::Turn(target) => drop(self.place(Field::Theirs, target)?),
             Request::Board(cells) => self.set_board(&cells)?,
         }
         if self.introduced.replace(setup) != Some(setup) {
             let continuous = if setup.continuous { ", continuous" } else { "" };
-            let introduction = format!("playing {}{continuous}, on {}", setup.variant, setup.size);
+            let introduction =
+                format!("playing {}{continuous}, on {}", setup.setting.variant(), setup.setting.size());
             self.messages.insert(introduction_at, introduction);
         }
         Ok(())
@@ -201,7 +210,7 @@ impl Session {
         stop: Stop,
         search: impl FnOnce(&mut Engine, &Position, &Limits) -> Result<T>,
     ) -> Result<T> {
-        let position = self.board.position(self.choice.setup(), Field::Ours)?;
+        let position = self.stones.position(self.choice.setup()?, Field::Ours)?;
         let started = taken.checked_sub(std::mem::take(&mut self.unpaid)).unwrap_or(taken);
         let (time_left, increment) = (self.clock.left(), self.clock.increment);
         let turn_time = self.limits.turn_time.map(|time| self.clock.less_lag(time, 1));
@@ -215,15 +224,15 @@ impl Session {
         Ok(found)
     }
 
-    /// The side whose choices to ponder now, if any. It is said once for each wait.
+    /// The side whose choices to ponder now, if any. Each wait for a move gives it once.
     pub fn takes_up_pondering(&mut self) -> Option<Field> {
         self.awaited.take().filter(|_| self.ponders && self.engine.options.strength == MAX_STRENGTH)
     }
 
-    /// Searches the choices of `mover` until `stop`. What it learns stays in the table.
+    /// Searches the choices of `mover` until `stop`. What it learns stays in the transposition table.
     pub fn ponder(&mut self, mover: Field, stop: Stop) {
         let limits = Limits { depth: Some(u32::MAX), analysis: true, stop, ..Limits::default() };
-        let position = self.board.position(self.choice.setup(), mover);
+        let position = self.choice.setup().and_then(|setup| self.stones.position(setup, mover));
         // Whatever is wrong with the position is said at the next request.
         let _ = position.and_then(|position| self.engine.search(&position, &limits, |_| {}));
     }
@@ -232,7 +241,9 @@ impl Session {
 fn describe(ending: Ending, point: Point, setup: Setup) -> String {
     let wins = if setup.continuous { "scores" } else { "wins" };
     match ending {
-        Ending::Row(side) => format!("{} {wins} with {point}", notation::side_name(setup.variant, side)),
+        Ending::Row(side) => {
+            format!("{} {wins} with {point}", notation::side_name(setup.setting.variant(), side))
+        }
         Ending::Foul(foul) => format!("white {wins}: black's {point} is a forbidden {foul}"),
         Ending::Full => format!("draw: {point} fills the board"),
     }

@@ -6,10 +6,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 
-use super::move_list::{self, NO_MOVES};
+use super::move_list;
 use super::text::Text;
 use super::{Record, piskvork, sgf};
-use crate::rules::notation::pos;
+use crate::rules::notation::{self, NO_MOVES, pos};
 use crate::rules::{Size, Variant};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ impl Format {
             Format::Sgf => sgf::write(out, record),
             Format::Pos | Format::Offset if record.moves.is_empty() => writeln!(out, "{NO_MOVES}"),
             Format::Pos => writeln!(out, "{}", pos(&record.points())),
-            Format::Offset => writeln!(out, "{}", move_list::offsets(&record.points(), record.size)),
+            Format::Offset => writeln!(out, "{}", notation::offsets(&record.points(), record.size)),
         }
     }
 }
@@ -132,8 +132,8 @@ impl Reader {
         let variant = self.hints.variant.unwrap_or_default();
         let size = self.hints.size.unwrap_or(variant.classic_size());
         let points = match self.format {
-            Format::Offset => move_list::parse_offsets(&line, size),
-            _ => move_list::parse_moves(&line, variant, size),
+            Format::Offset => notation::parse_offsets(&line, size),
+            _ => notation::parse_list(&line, variant, size),
         };
         Ok(Some(Record::new(None, size, &points.with_context(|| format!("line {number}"))?)))
     }

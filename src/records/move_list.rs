@@ -5,13 +5,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::text::{Text, excerpt};
+use super::text::Text;
 use super::{Format, Record};
-use crate::rules::notation::{letters, parse_pos};
+use crate::rules::notation::{is_separator, parse_list};
 use crate::rules::{Point, Position, Size, Variant};
 
-/// Stands for a game with no moves, since blank lines are skipped.
-pub(super) const NO_MOVES: &str = "-";
 /// In bytes: no notation needs ten for a move.
 const LONGEST_LIST: usize = 10 * Record::MOST_MOVES;
 
@@ -38,7 +36,7 @@ pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result
 }
 
 fn parse_opening(line: &str, variant: Variant, size: Size) -> Result<Vec<Point>> {
-    let moves = parse_moves(line, variant, size)?;
+    let moves = parse_list(line, variant, size)?;
     ensure!(Position::from_moves(variant, size, &moves)?.ending().is_none(), "the opening ends the game");
     Ok(moves)
 }
@@ -59,76 +57,4 @@ pub(super) fn next_list(text: &mut Text) -> Result<Option<(usize, String)>> {
         }
     }
     Ok(None)
-}
-
-fn is_separator(character: char) -> bool {
-    character.is_whitespace() || matches!(character, ',' | ';' | '，')
-}
-
-/// Reads moves in whichever notation they use. They are on the board, but need not be legal.
-pub(crate) fn parse_moves(line: &str, variant: Variant, size: Size) -> Result<Vec<Point>> {
-    match line.trim_start().chars().next() {
-        Some(first) if first.is_alphabetic() => {
-            let moves = parse_pos(line)?;
-            for (number, &point) in (1..).zip(&moves) {
-                ensure!(size.contains(point), off_board(number, &letters(point), size));
-            }
-            Ok(moves)
-        }
-        Some('1'..='9') if variant == Variant::ConnectFour => parse_columns(line, size),
-        _ => parse_offsets(line, size),
-    }
-}
-
-fn off_board(number: usize, written: &str, size: Size) -> String {
-    format!("move {number} ({written}) is outside the {size} board; --size names another")
-}
-
-/// Reads `0,0, 1,-1`: pairs of offsets from the centre.
-pub(super) fn parse_offsets(line: &str, size: Size) -> Result<Vec<Point>> {
-    if line == NO_MOVES {
-        return Ok(Vec::new());
-    }
-    let number = |word: &str| {
-        let offset = word.replace(['−', '–'], "-").parse::<i16>().ok();
-        offset.map(i32::from).with_context(|| format!("{} is not an offset such as -2", excerpt(word)))
-    };
-    let offsets: Vec<i32> = words(line).map(number).collect::<Result<_>>()?;
-    let (pairs, []) = offsets.as_chunks() else {
-        bail!("offsets come in pairs, and the count of these numbers is {}", offsets.len());
-    };
-    let point = |(number, &[x, y]): (usize, &[i32; 2])| {
-        size.step(size.centre(), (x, y), 1)
-            .with_context(|| off_board(number, &format!("{x},{y} from the centre"), size))
-    };
-    (1..).zip(pairs).map(point).collect()
-}
-
-/// Reads `4453`, or `10,4,5` on a board of ten or more columns.
-fn parse_columns(line: &str, size: Size) -> Result<Vec<Point>> {
-    let columns: Vec<&str> = match size.width {
-        ..10 => words(line).flat_map(|word| word.split_inclusive(|_| true)).collect(),
-        _ => words(line).collect(),
-    };
-    let mut position = Position::new(Variant::ConnectFour, size)?;
-    for (number, word) in (1..).zip(columns) {
-        let column = word.parse::<u8>().ok().and_then(|column| column.checked_sub(1));
-        let point = (column.and_then(|column| position.landing(column)))
-            .with_context(|| format!("move {number}: {} is not a column with room", excerpt(word)))?;
-        position.place(point).with_context(|| format!("move {number}"))?;
-    }
-    Ok(position.stones().to_vec())
-}
-
-fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_separator).filter(|word| !word.is_empty())
-}
-
-/// Moves in offset notation.
-pub(crate) fn offsets(moves: &[Point], size: Size) -> String {
-    let centre = size.centre();
-    let offset = |point: &Point| {
-        format!("{},{}", i32::from(point.x) - i32::from(centre.x), i32::from(point.y) - i32::from(centre.y))
-    };
-    moves.iter().map(offset).collect::<Vec<_>>().join(", ")
 }

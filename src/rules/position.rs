@@ -4,10 +4,10 @@ use std::fmt;
 
 use anyhow::{Result, ensure};
 
-use super::Variant;
 use super::game::{Game, Outcome, Point, Side};
 use super::grid::{Cell, DIRECTIONS, Direction, Grid, Size};
 use super::renju::{self, Foul};
+use super::variant::Variant;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

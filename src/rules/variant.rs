@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Rule, Size};
+use super::grid::Size;
+use super::rule::Rule;
 
 /// A game together with its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::engine::MAX_STRENGTH;
+use crate::records::text::excerpt;
 use crate::rules::{Point, Position, Size, Variant, notation};
 
 pub(super) const HELP: &str = "\
@@ -83,29 +84,7 @@ pub(super) fn example(position: &Position) -> String {
     }
 }
 
-/// Where a stone dropped into column `x` lands.
-pub(super) fn landing(position: &Position, x: u8) -> Result<Point> {
-    position.landing(x).with_context(|| format!("column {} is full", u16::from(x) + 1))
-}
-
 fn parse_move(text: &str, position: &Position) -> Result<Point> {
-    let size = position.size();
-    let words = text.split([' ', '\t', ',']).filter(|word| !word.is_empty());
-    let numbers: Option<Vec<u8>> = words.map(|word| word.parse::<u8>().ok()).collect();
-    let point = match (position.variant(), numbers.as_deref()) {
-        (Variant::ConnectFour, Some(&[column])) if (1..=size.width).contains(&column) => {
-            Some(landing(position, column - 1)?)
-        }
-        (Variant::ConnectFour, _) => None,
-        (Variant::TicTacToe { .. }, Some(&[cell])) => {
-            cell.checked_sub(1).and_then(|cell| size.points().nth(cell.into()))
-        }
-        (Variant::TicTacToe { .. }, Some(&[row, column])) if !text.contains(',') => {
-            Some(Point::new(column, row))
-        }
-        (_, Some(&[x, y])) => Some(Point::new(x, y)),
-        _ => notation::parse_pos(text).ok().filter(|moves| moves.len() == 1).map(|moves| moves[0]),
-    };
-    let shown = crate::records::text::excerpt(text);
-    point.with_context(|| format!("{shown} is not a move; type {}, or help", example(position)))
+    notation::parse_move(text, position)?
+        .with_context(|| format!("{} is not a move; type {}, or help", excerpt(text), example(position)))
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::action::{Action, example};
 use super::marks::{Mark, column_label, row_label};
 use super::sitting::Sitting;
-use crate::protocol::lines::Lines;
+use crate::platform::lines::Lines;
 use crate::records::text::printable;
 use crate::rules::{Point, Side};
 use crate::search::Stop;

@@ -9,9 +9,10 @@ use super::action::{Action, HELP};
 use super::player::Player;
 use super::saving;
 use super::swap2::Negotiation;
-use crate::engine::{Engine, MAX_STRENGTH, Swap2};
+use crate::engine::{Engine, MAX_STRENGTH, OpeningDecision};
 use crate::records::{Conclusion, Decision, Hints, Manner, Record};
 use crate::rules::notation::{move_name, side_name};
+use crate::rules::opening::SWAP2;
 use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side, Variant};
 use crate::search::{Limits, Line, Stop};
 
@@ -59,7 +60,7 @@ impl Sitting {
     }
 
     pub fn use_swap2(&mut self) -> Result<()> {
-        Swap2::check_stage(self.position.variant(), self.position.stones().len())?;
+        SWAP2.step_at(self.position.variant(), self.position.stones().len())?;
         (self.uses_swap2, self.negotiation) = (true, Some(Negotiation::default()));
         Ok(())
     }
@@ -171,10 +172,14 @@ impl Sitting {
             return Ok(vec![Action::Move(self.good_move(stop)?)]);
         }
         Ok(
-            match self.engine.swap2(&self.position, &Limits { stop: stop.clone(), ..self.limits.clone() })? {
-                Swap2::TakeBlack => vec![Action::TakeBlack],
-                Swap2::TakeWhite(point) => vec![Action::Move(point)],
-                Swap2::Offer(points) => {
+            match self.engine.decide_opening(
+                SWAP2,
+                &self.position,
+                &Limits { stop: stop.clone(), ..self.limits.clone() },
+            )? {
+                OpeningDecision::TakeBlack => vec![Action::TakeBlack],
+                OpeningDecision::TakeWhite(point) => vec![Action::Move(point)],
+                OpeningDecision::Offer(points) => {
                     let adds = (!self.position.stones().is_empty()).then_some(Action::AddTwo);
                     adds.into_iter().chain(points.into_iter().map(Action::Move)).collect()
                 }

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use crate::engine::SWAP2_STAGES;
 use crate::rules::Side;
+use crate::rules::opening::SWAP2;
 
-const FIRST_CHOICE: usize = SWAP2_STAGES[1];
-const LAST_CHOICE: usize = SWAP2_STAGES[2];
+const FIRST_CHOICE: usize = SWAP2.steps[1].stones;
+const LAST_CHOICE: usize = SWAP2.steps[2].stones;
 
 /// An opening in progress. Each method takes the number of stones on the board.
 #[derive(Clone, Copy, Debug, Default)]

@@ -13,11 +13,11 @@ use crossterm::event::{
 use crossterm::execute;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 
-use super::action::{self, Action};
+use super::action::Action;
 use super::plain;
 use super::screen::{Scene, Screen, Viewport};
 use super::sitting::Sitting;
-use crate::rules::{Point, Variant};
+use crate::rules::{Point, Variant, notation};
 use crate::search::Stop;
 
 const POLL: Duration = Duration::from_millis(15);
@@ -150,7 +150,7 @@ impl Interface {
         let Screen { cursor, typed, viewport, .. } = &mut self.screen;
         let play_at = |point: Point| match sitting.position.variant() {
             Variant::ConnectFour if !sitting.is_over() => {
-                action::landing(&sitting.position, point.x).map(Action::Move)
+                notation::landing(&sitting.position, point.x).map(Action::Move)
             }
             _ => Ok(Action::Move(point)),
         };

@@ -14,7 +14,7 @@ use super::output::{print_json, tell};
 use super::record_options::STANDARD_STREAM;
 use super::search_options::seconds;
 use crate::engine::{self, Engine, MAX_THREADS};
-use crate::protocol::lines::{LONGEST_LINE, Line, Lines};
+use crate::platform::lines::{Line, Lines, too_long};
 use crate::rules::{Size, Variant, notation};
 use crate::search::Limits;
 use verdict::{Question, Verdict};
@@ -118,7 +118,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 /// The line's first word, without what a spreadsheet puts round it. `None` for a blank or a comment.
 fn moves_in(line: &Line) -> Option<Result<&str>> {
     if line.too_long {
-        return Some(Err(anyhow!("the line is longer than the limit of {} KiB", LONGEST_LINE >> 10)));
+        return Some(Err(anyhow!(too_long())));
     }
     let word = line.text.split_whitespace().next()?.trim_matches(['"', ',', ';']);
     (!word.is_empty() && !word.starts_with('#')).then_some(Ok(word))

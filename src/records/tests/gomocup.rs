@@ -60,7 +60,8 @@ fn all_opening_files_load() {
         let (text, openings) = (fs::read_to_string(&path).unwrap(), load(&path));
         let as_written = text.lines().map(|line| line.replace(' ', "")).filter(|line| !line.is_empty());
         assert!(
-            as_written.eq(openings.iter().map(|it| move_list::offsets(it, size).replace(' ', ""))),
+            as_written
+                .eq(openings.iter().map(|it| crate::rules::notation::offsets(it, size).replace(' ', ""))),
             "{name}"
         );
         for bytes in spellings(&text) {

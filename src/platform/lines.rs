@@ -1,10 +1,10 @@
-//! Lines of text from any bytes, in bounded memory.
+//! Reads lines as they arrive, with any system's line ends and byte order marks, in bounded memory.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::time::Instant;
 
 /// The longest line, in bytes.
-pub(crate) const LONGEST_LINE: usize = 64 << 10;
+const LONGEST_LINE: usize = 64 << 10;
 /// UTF-8, then UTF-16 in both byte orders.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 /// DOS ended text files with this.
@@ -16,6 +16,11 @@ pub(crate) struct Line {
     pub text: String,
     /// The line ran past [`LONGEST_LINE`], and `text` is only its start.
     pub too_long: bool,
+}
+
+/// Why a line with [`Line::too_long`] is refused.
+pub(crate) fn too_long() -> String {
+    format!("the line is longer than the limit of {} KiB", LONGEST_LINE >> 10)
 }
 
 /// Splits at LF, CR or CRLF. Zero bytes are dropped, which also reads ASCII saved as UTF-16.

@@ -2,20 +2,19 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::command::{Field, Target};
-use crate::rules::{Cell, Ending, IllegalMove, Point, Position, Side, Size, Variant};
+use super::arguments::{Field, Target};
+use crate::rules::{Cell, Ending, IllegalMove, Point, Position, Setting, Side, Size, Variant};
 
 /// What gives the stones their meaning. Managers may change it between any two moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Setup {
-    pub variant: Variant,
-    pub size: Size,
-    /// A five or a foul turns dead, and play goes on.
+    pub setting: Setting,
+    /// The continuous game: the stones of a five or a foul turn dead, and play goes on.
     pub continuous: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Board {
+pub(super) struct StoneList {
     /// Oldest first.
     stones: Vec<Stone>,
 }
@@ -34,19 +33,20 @@ impl Stone {
     }
 }
 
-impl Board {
-    /// The board that a BOARD block lists.
-    pub fn from_cells(setup: Setup, cells: &[(Point, Field)]) -> Result<Board> {
-        let (size, most) = (setup.size, setup.size.cells());
+impl StoneList {
+    /// The stones that a BOARD block lists.
+    pub fn from_cells(setup: Setup, cells: &[(Point, Field)]) -> Result<StoneList> {
+        let (size, most) = (setup.setting.size(), setup.setting.size().cells());
         ensure!(cells.len() <= most, "BOARD has more lines than the {most} cells of the {size} board");
         ensure!(
-            matches!(setup.variant, Variant::Gomoku(_)) || cells.iter().all(|cell| cell.1 != Field::Dead),
+            matches!(setup.setting.variant(), Variant::Gomoku(_))
+                || cells.iter().all(|cell| cell.1 != Field::Dead),
             "only gomoku has dead cells (field 3)"
         );
         let stones = cells.iter().map(|&(point, placed_as)| Stone { point, placed_as, killed_by: None });
-        let board = Board { stones: stones.collect() };
-        board.position(setup, Field::Ours)?;
-        Ok(board)
+        let list = StoneList { stones: stones.collect() };
+        list.position(setup, Field::Ours)?;
+        Ok(list)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,7 +61,7 @@ impl Board {
             field => (stone.point, Cell::Stone(if field == mover { turn } else { !turn })),
         };
         let cells: Vec<_> = self.stones.iter().map(cell).collect();
-        Position::from_diagram(setup.variant, setup.size, &cells, turn)
+        Position::from_diagram(setup.setting.variant(), setup.setting.size(), &cells, turn)
     }
 
     /// The position as it would be drawn: with whoever did not place the newest stone to move.
@@ -89,7 +89,7 @@ impl Board {
         let point = match target {
             Target::Point(point) => point,
             Target::Column(x) => {
-                check_column(setup, x)?;
+                check_column(position.variant(), position.size(), x)?;
                 position.landing(x).with_context(|| format!("column {x} is full"))?
             }
         };
@@ -110,20 +110,22 @@ impl Board {
     }
 
     /// Removes a stone of either side, and revives what it had turned dead.
-    pub fn take_back(&mut self, setup: Setup, target: Target) -> Result<()> {
+    ///
+    /// This works even while the manager's settings name a game that does not fit the board.
+    pub fn take_back(&mut self, variant: Variant, size: Size, target: Target) -> Result<()> {
         let top_of = |x| self.stones.iter().map(|stone| stone.point).filter(|point| point.x == x).min();
         let point = match target {
             Target::Point(point) => point,
             Target::Column(x) => {
-                check_column(setup, x)?;
+                check_column(variant, size, x)?;
                 top_of(x).with_context(|| format!("column {x} is empty"))?
             }
         };
-        ensure!(setup.size.contains(point), "{point}: {}", IllegalMove::OffBoard(setup.size));
+        ensure!(size.contains(point), "{point}: {}", IllegalMove::OffBoard(size));
         let Some(index) = self.stones.iter().position(|stone| stone.point == point) else {
             bail!("{point}: the point is empty");
         };
-        let covered = setup.variant == Variant::ConnectFour && top_of(point.x) != Some(point);
+        let covered = variant == Variant::ConnectFour && top_of(point.x) != Some(point);
         ensure!(!covered, "{point}: another stone lies on top of it");
         self.stones.remove(index);
         for stone in &mut self.stones {
@@ -133,8 +135,8 @@ impl Board {
     }
 }
 
-fn check_column(setup: Setup, x: u8) -> Result<()> {
-    ensure!(setup.variant == Variant::ConnectFour, "\"{x}\" is not a point x,y");
-    ensure!(x < setup.size.width, "column {x} is outside the {} board", setup.size);
+fn check_column(variant: Variant, size: Size, x: u8) -> Result<()> {
+    ensure!(variant == Variant::ConnectFour, "\"{x}\" is not a point x,y");
+    ensure!(x < size.width, "column {x} is outside the {size} board");
     Ok(())
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::protocol::output::Output;
-use crate::rules::Point;
-use crate::search::{Line, Report};
+use crate::rules::{Point, Size, notation};
+use crate::search::Report;
 
 /// Bits of `INFO show_detail`. Other managers take an INFO line for a move, so both start off.
 const REALTIME: u32 = 1;
@@ -13,8 +13,35 @@ const INFO_BLOCKS: u32 = 2;
 const WORTH_LOGGING: Duration = Duration::from_secs(1);
 const MOST_LOGGED: usize = 20;
 
-pub(super) fn show(detail: u32, report: &Report, letters: impl Fn(Point) -> String, output: &mut Output) {
-    if detail & REALTIME != 0 {
+/// What the manager has asked to see of a search, and how it names points.
+#[derive(Clone, Copy, Default)]
+pub(in crate::protocol) struct View {
+    /// Whether `yxshowinfo` has shown that the manager is Yixin-Board.
+    pub is_yixin_board: bool,
+    /// The bits of `INFO show_detail`.
+    pub detail: u32,
+}
+
+impl View {
+    /// Moves in letters, as the manager draws its board. Yixin-Board counts rows from the bottom.
+    pub fn names(self, moves: &[Point], size: Size) -> String {
+        let as_drawn = |point: Point| {
+            if self.is_yixin_board { Point::new(point.y, size.width - 1 - point.x) } else { point }
+        };
+        moves.iter().map(|&point| notation::letters(as_drawn(point))).collect::<Vec<_>>().join(" ")
+    }
+
+    /// Tells of a finished iteration, as far as the manager has asked for that.
+    pub fn show_progress(self, report: &Report, size: Size, output: &mut Output) {
+        if self.detail & REALTIME != 0 {
+            self.show_realtime(report, size, output);
+        }
+        if self.detail & INFO_BLOCKS != 0 {
+            show_info_blocks(report, output);
+        }
+    }
+
+    fn show_realtime(self, report: &Report, size: Size, output: &mut Output) {
         output.message("REALTIME REFRESH");
         for line in &report.lines {
             let state = if line.score.is_loss() { "LOSE" } else { "DONE" };
@@ -22,21 +49,18 @@ pub(super) fn show(detail: u32, report: &Report, letters: impl Fn(Point) -> Stri
         }
         output.message(format_args!("REALTIME BEST {}", report.best_move()));
         output.message(format_args!("REALTIME VAL {}", report.score().value()));
-        let names =
-            |line: &Line| line.moves.iter().map(|&point| letters(point)).collect::<Vec<_>>().join(" ");
-        output.message(format_args!("REALTIME PV {}", names(&report.lines[0])));
+        output.message(format_args!("REALTIME PV {}", self.names(&report.lines[0].moves, size)));
         // Only the log shows whole lines, and in the original GUI only it shows more than one move.
         let is_analysis = report.lines.len() > 1 || report.elapsed >= WORTH_LOGGING;
         for (rank, line) in (1..=MOST_LOGGED).zip(&report.lines).filter(|_| is_analysis) {
-            output.message(format_args!(
-                "multipv {rank} depth {} ev {} pv {}",
-                report.depth,
-                line.score,
-                names(line)
-            ));
+            let (depth, pv) = (report.depth, self.names(&line.moves, size));
+            output.message(format_args!("multipv {rank} depth {depth} ev {} pv {pv}", line.score));
         }
     }
-    for (rank, line) in report.lines.iter().enumerate().filter(|_| detail & INFO_BLOCKS != 0) {
+}
+
+fn show_info_blocks(report: &Report, output: &mut Output) {
+    for (rank, line) in report.lines.iter().enumerate() {
         let moves: Vec<String> = line.moves.iter().map(Point::to_string).collect();
         output.line(format_args!("INFO PV {rank}"));
         output.line(format_args!("INFO NUMPV {}", report.lines.len()));
