@@ -5,6 +5,7 @@
 //!   [`ConnectFour`] are faster forms of the small ones.
 //! - To ask for a strong move in one of them, use [`Engine`].
 
+mod app;
 mod arena;
 mod cli;
 mod connect4;

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::usage::Usage;
-use crate::rules::{Rule, Size, Variant};
+use crate::rules::{Rule, Setting, Size, Variant};
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Game")]
@@ -36,10 +36,13 @@ impl GameOptions {
     }
 
     /// The game and a board that it can use, with the defaults filled in.
-    pub fn resolve(&self) -> Result<(Variant, Size)> {
+    pub fn setting(&self) -> Result<Setting> {
         let variant = self.variant()?.unwrap_or_default();
-        let size = self.size.unwrap_or(variant.classic_size());
-        variant.check_size(size)?;
-        Ok((variant, size))
+        Setting::new(variant, self.size.unwrap_or(variant.classic_size()))
+    }
+
+    /// The two parts of [`GameOptions::setting`].
+    pub fn resolve(&self) -> Result<(Variant, Size)> {
+        self.setting().map(|setting| (setting.variant(), setting.size()))
     }
 }

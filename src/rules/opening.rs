@@ -85,9 +85,14 @@ pub(crate) const SWAP2: &OpeningRule = &OpeningRule {
 };
 
 impl OpeningRule {
+    /// Opening rules even out gomoku's first move. The other games have none.
+    pub fn applies_to(&self, variant: Variant) -> bool {
+        matches!(variant, Variant::Gomoku(_))
+    }
+
     /// The step that begins with `stones` on the board. Refuses a board with nothing to decide.
     pub fn step_at(&self, variant: Variant, stones: usize) -> Result<&'static Step> {
-        ensure!(matches!(variant, Variant::Gomoku(_)), "{} is an opening of gomoku", self.name);
+        ensure!(self.applies_to(variant), "{} is an opening of gomoku", self.name);
         self.steps.iter().find(|step| step.stones == stones).with_context(|| {
             let mut counts: Vec<String> = self.steps.iter().map(|step| step.stones.to_string()).collect();
             let last = counts.pop().unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::review::{Review, Reviewed};
+use crate::app::review::{Review, ReviewedMove};
 use crate::records::svg::escape;
 use crate::records::text::printable;
 use crate::rules::Side;
@@ -22,12 +22,12 @@ const HEIGHT: f64 = 200.0;
 /// One column for each move, or for each few of a long game.
 pub(super) fn text(review: &Review) -> Vec<String> {
     let step = review.moves.len().div_ceil(TEXT_COLUMNS).max(1);
-    let columns: Vec<&Reviewed> = review.moves.chunks(step).filter_map(<[_]>::last).collect();
+    let columns: Vec<&ReviewedMove> = review.moves.chunks(step).filter_map(<[_]>::last).collect();
     let row = |row: usize| {
         let label = [(TEXT_ROWS - 1, "100%"), (TEXT_ROWS / 2 - 1, "50%"), (0, "0%")]
             .into_iter()
             .find(|label| label.0 == row);
-        let bar = |each: &&Reviewed| {
+        let bar = |each: &&ReviewedMove| {
             let eighths = (each.blacks_chance() * (8 * TEXT_ROWS) as f64).round() as usize;
             BARS[eighths.saturating_sub(8 * row).min(8)]
         };

@@ -9,14 +9,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::output::print_json;
 use super::record_options::{RecordOptions, STANDARD_STREAM};
 use super::search_options::SearchOptions;
+use super::work_options::progress_bar;
+use crate::app::analysis::POSITION_TIME;
+use crate::app::review::{REVIEW_TIME, Review};
+use crate::engine::Engine;
 use crate::records::{Conclusion, NewFile, Record};
-use crate::rules::notation;
-use crate::search::{Limits, Score};
-
-const POSITION_TIME: Duration = Duration::from_secs(5);
-const REVIEW_TIME: Duration = Duration::from_millis(500);
+use crate::rules::notation::{self, NO_MOVES};
+use crate::search::Limits;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -66,28 +68,9 @@ pub(super) fn run(options: &Options) -> Result<()> {
     if let Conclusion::Contradicted { legal, why } = conclusion {
         bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
     }
-    let is_review = options.review || options.file.is_some() && options.until.is_none();
-    let turn_time = Some(if is_review { REVIEW_TIME } else { POSITION_TIME });
-    let limits = Limits {
-        analysis: true,
-        ..options.search.limits().unwrap_or(Limits { turn_time, ..Limits::default() })
-    };
     let mut engine = options.search.engine()?;
-    if is_review {
-        let is_piped = options.svg.as_deref().is_some_and(|path| path.as_os_str() == STANDARD_STREAM);
-        ensure!(!(is_piped && options.json), "--svg - and --json cannot share the output");
-        // Refused now, rather than after the work.
-        let svg = options.svg.as_deref().filter(|_| !is_piped);
-        let svg = svg.map(|path| NewFile::create(path, options.force)).transpose()?;
-        let review = review::Review::new(&record, position, &mut engine, &limits)?;
-        if is_piped {
-            return Ok(graph::write_svg(&mut std::io::stdout().lock(), &review)?);
-        }
-        if let Some(mut file) = svg {
-            graph::write_svg(&mut file, &review)?;
-            file.commit()?;
-        }
-        return review.print(options.json);
+    if options.review || options.file.is_some() && options.until.is_none() {
+        return options.review(record, position.stones().len(), &mut engine);
     }
     ensure!(options.svg.is_none(), "--svg draws the review of a game, not a position");
     ensure!(
@@ -95,11 +78,34 @@ pub(super) fn run(options: &Options) -> Result<()> {
         "the game is over ({}); --review looks back on it",
         record.summary()
     );
-    engine.options.lines = options.lines.into();
+    let limits = Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) };
     lines::run(&mut engine, &position, &limits, options.json)
 }
 
 impl Options {
+    fn limits(&self, usual_time: Duration) -> Limits {
+        self.search.limits().unwrap_or(Limits { turn_time: Some(usual_time), ..Limits::default() })
+    }
+
+    fn review(&self, record: Record, legal_moves: usize, engine: &mut Engine) -> Result<()> {
+        let is_piped = self.svg.as_deref().is_some_and(|path| path.as_os_str() == STANDARD_STREAM);
+        ensure!(!(is_piped && self.json), "--svg - and --json cannot share the output");
+        // A file that cannot be written is refused now, rather than after the work.
+        let svg = self.svg.as_deref().filter(|_| !is_piped);
+        let svg = svg.map(|path| NewFile::create(path, self.force)).transpose()?;
+        let bar = progress_bar(legal_moves as u64).with_message("moves");
+        let review = Review::of(record, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
+        bar.finish_and_clear();
+        if is_piped {
+            return Ok(graph::write_svg(&mut std::io::stdout().lock(), &review)?);
+        }
+        if let Some(mut file) = svg {
+            graph::write_svg(&mut file, &review)?;
+            file.commit()?;
+        }
+        if self.json { print_json(&review.json()) } else { review::print(&review) }
+    }
+
     fn record(&self) -> Result<Record> {
         if let Some(path) = &self.file {
             let record = self
@@ -109,27 +115,9 @@ impl Options {
             return record.with_context(|| path.display().to_string());
         }
         let (variant, size) = self.input.game.resolve()?;
-        let moves = self.moves.as_deref().map(str::trim).filter(|&moves| moves != "-").unwrap_or_default();
+        let moves =
+            self.moves.as_deref().map(str::trim).filter(|&moves| moves != NO_MOVES).unwrap_or_default();
         let position = notation::parse_game(moves, variant, size).context("--moves")?;
         Ok(Record::new(Some(variant), size, position.stones()))
-    }
-}
-
-/// A score as JSON shows it.
-#[derive(Clone, Copy, serde::Serialize)]
-struct Assessment {
-    /// `None` if the result is proven.
-    estimate: Option<i32>,
-    /// Plies to the end of a proven game; negative for a loss.
-    proven: Option<i32>,
-    /// The expected result, from 0 to 1.
-    win_chance: f64,
-}
-
-impl From<Score> for Assessment {
-    fn from(score: Score) -> Assessment {
-        let proven = score.plies_to_end().map(|plies| plies as i32 * score.value().signum());
-        let win_chance = (score.win_chance() * 1000.0).round() / 1000.0;
-        Assessment { estimate: proven.is_none().then_some(score.value()), proven, win_chance }
     }
 }

@@ -1,13 +1,11 @@
 //! `pentad play`: a game in the terminal, or in plain lines through a pipe.
 
-mod action;
-mod marks;
+mod command;
 mod plain;
-mod player;
 mod saving;
 mod screen;
-mod sitting;
-mod swap2;
+mod session;
+mod symbols;
 mod terminal;
 
 use std::io::{self, IsTerminal};
@@ -18,18 +16,14 @@ use anyhow::{Context, Result};
 use super::game_options::GameOptions;
 use super::output::tell;
 use super::search_options::SearchOptions;
+use crate::app::play::{GameState, Player, Seats, Sitting};
 use crate::engine::MAX_STRENGTH;
 use crate::records::Hints;
-use crate::rules::Position;
-use crate::search::Limits;
-use player::Player;
-use sitting::Sitting;
-
-/// A seeded game must not depend on the clock. This is about a second's work.
-const SEEDED_NODES: u64 = 2_000_000;
+use crate::rules::opening::SWAP2;
+use session::Session;
 
 #[derive(clap::Args)]
-#[command(after_help = action::HELP)]
+#[command(after_help = command::HELP)]
 pub(super) struct Options {
     /// Who moves first (X in tictactoe): a person's name, or `engine`
     #[arg(long, value_name = "NAME")]
@@ -62,14 +56,14 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let mut sitting = options.sitting()?;
+    let mut session = options.session()?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let played = if options.plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        plain::run(&mut sitting)
+        plain::run(&mut session)
     } else {
-        terminal::run(&mut sitting)
+        terminal::run(&mut session)
     };
-    match &sitting.kept {
+    match &session.kept {
         Ok(true) => tell("`pentad play --resume` goes on with this game"),
         Ok(false) => {}
         Err(why) => tell(&format!("warning: the unfinished game could not be kept: {why:#}")),
@@ -78,30 +72,26 @@ pub(super) fn run(options: &Options) -> Result<()> {
 }
 
 impl Options {
-    fn sitting(&self) -> Result<Sitting> {
-        let (variant, size) = self.game.resolve()?;
+    fn session(&self) -> Result<Session> {
+        let position = self.game.setting()?.empty_position();
         let mut engine = self.search.engine()?;
         engine.options.seed = self.seed;
-        let seeded = Limits { nodes: self.seed.map(|_| SEEDED_NODES), ..Limits::default() };
-        let limits = self.search.limits().unwrap_or(seeded);
         let named = [&self.black, &self.white].map(|name| name.as_deref().map(Player::named));
-        let mut sitting =
-            Sitting::new(Position::new(variant, size)?, Player::fill_seats(named.clone()), engine, limits);
+        let game = GameState::new(position, Seats::new(named.clone()));
+        let mut session = Session::new(Sitting::new(game, engine, self.search.limits()));
 
         let unfinished =
             || saving::unfinished_path().filter(|path| path.exists()).context("there is no unfinished game");
         if let Some(path) = if self.resume { Some(unfinished()?) } else { self.load.clone() } {
-            sitting.load(&path, Hints { variant: self.game.variant()?, size: self.game.size })?;
-            for (seat, player) in sitting.players.iter_mut().zip(named) {
-                *seat = player.unwrap_or(seat.clone());
-            }
+            session.load(&path, Hints { variant: self.game.variant()?, size: self.game.size })?;
+            session.sitting.seat(named);
         }
         if self.swap2 {
-            sitting.use_swap2()?;
+            session.sitting.open_by(SWAP2)?;
         }
         if let Some(strength) = self.strength {
-            sitting.engine.options.strength = strength;
+            session.sitting.set_level(strength);
         }
-        Ok(sitting)
+        Ok(session)
     }
 }

@@ -4,36 +4,38 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::action::{Action, example};
-use super::marks::{Mark, column_label, row_label};
-use super::sitting::Sitting;
+use super::command::Command;
+use super::session::Session;
+use super::symbols::{brackets, column_label, letter, row_label};
+use crate::app::play::{Sitting, example_move};
 use crate::platform::lines::Lines;
 use crate::records::text::printable;
-use crate::rules::{Point, Side};
+use crate::rules::Side;
 use crate::search::Stop;
 
-pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
-    let position = &sitting.position;
-    let players = Side::BOTH.map(|side| sitting.title(side)).join(" against ");
+pub(super) fn run(session: &mut Session) -> Result<()> {
+    let (game, position) = (session.sitting.game(), session.sitting.position());
+    let players = Side::BOTH.map(|side| game.title(side)).join(" against ");
     say(&format!("{players}: {}, on {}", position.variant(), position.size()))?;
-    if sitting.has_person() {
-        say(&format!("Type a move ({}), or help", example(position)))?;
+    if game.seats().has_person() {
+        say(&format!("Type a move ({}), or help", example_move(position)))?;
     }
     let (mut lines, mut shown) = (Lines::new(io::stdin()), None);
     loop {
-        while sitting.is_engines_turn() {
-            let actions = sitting.think(&Stop::default())?;
-            say(&sitting.apply_all(actions)?)?;
+        while session.sitting.game().is_engines_turn() {
+            let actions = session.sitting.think(&Stop::default())?;
+            say(&session.execute_all(actions)?)?;
         }
-        let picture = picture(sitting);
+        let picture = picture(&session.sitting);
         if shown.as_ref() != Some(&picture) {
             say(shown.insert(picture))?;
         }
-        let Some(line) = sitting.has_person().then(|| lines.next()).flatten() else { return Ok(()) };
-        match Action::parse(&line?.text, &sitting.position) {
-            Ok(Action::Quit) => return Ok(()),
-            action => say(&action
-                .and_then(|action| sitting.apply(action, &Stop::default()))
+        let has_person = session.sitting.game().seats().has_person();
+        let Some(line) = has_person.then(|| lines.next()).flatten() else { return Ok(()) };
+        match Command::parse(&line?.text, session.sitting.position()) {
+            Ok(Command::Quit) => return Ok(()),
+            command => say(&command
+                .and_then(|command| session.execute(command, &Stop::default()))
                 .unwrap_or_else(apology))?,
         }
     }
@@ -45,16 +47,16 @@ pub(super) fn apology(why: anyhow::Error) -> String {
 
 /// The board, then whose turn it is or the result.
 pub(super) fn picture(sitting: &Sitting) -> String {
-    let (variant, size) = (sitting.position.variant(), sitting.position.size());
+    let (variant, size) = (sitting.position().variant(), sitting.position().size());
     let mut text = String::from("   ");
     text.extend((0..size.width).map(|x| column_label(variant, x)));
-    for y in 0..size.height {
+    for (y, row) in (0..).zip(sitting.marks()) {
         text += &format!("\n{}", row_label(variant, y));
-        for mark in (0..size.width).map(|x| Mark::at(sitting, Point::new(x, y))) {
-            text.extend([mark.brackets()[0], mark.letter(), mark.brackets()[1]]);
+        for mark in row {
+            text.extend([brackets(mark)[0], letter(mark), brackets(mark)[1]]);
         }
     }
-    format!("{text}\n{}", printable(&sitting.status()))
+    format!("{text}\n{}", printable(&sitting.game().status()))
 }
 
 pub(super) fn say(text: &str) -> io::Result<()> {

@@ -10,7 +10,7 @@ use crate::records::text::Text;
 use crate::records::{Format, Hints, NewFile, Reader, Record};
 use crate::rules::{Position, Variant};
 
-/// In the user's folder for programs' state, if the system names one.
+/// Where the unfinished game is kept: in the user's folder for programs' state, if there is one.
 pub(super) fn unfinished_path() -> Option<PathBuf> {
     let folder = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
     let state = folder("XDG_STATE_HOME")
@@ -19,7 +19,7 @@ pub(super) fn unfinished_path() -> Option<PathBuf> {
     Some(state?.join("pentad/unfinished.sgf"))
 }
 
-/// The game that a new one displaces becomes `previous.sgf`.
+/// Writes the unfinished game. The game that a new one displaces becomes `previous.sgf`.
 pub(super) fn keep_unfinished(record: &Record, is_new: bool) -> Result<()> {
     let path = unfinished_path().context("HOME is not set")?;
     if is_new && path.is_file() {
@@ -44,7 +44,7 @@ pub(super) fn fresh_path() -> PathBuf {
         .unwrap_or_default()
 }
 
-/// As SGF, the one format that holds the game and its rule.
+/// Writes SGF, the only format that holds both the game and its rule.
 pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()> {
     let is_other_format = Format::of_path(path).is_some_and(|format| format != Format::Sgf);
     ensure!(
@@ -58,23 +58,20 @@ pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()>
 
 /// The first game of a file. What neither it nor `hints` state is taken from the `present` game.
 pub(super) fn read(path: &Path, mut hints: Hints, present: &Position) -> Result<Record> {
-    let mut read = || {
-        let mut text = Text::new(File::open(path)?, None)?;
-        let format = Format::detect(&mut text, path)?;
-        if matches!(format, Format::Pos | Format::Offset) {
-            hints = Hints { variant: Some(present.variant()), size: Some(present.size()) };
-        }
-        let mut record = Reader::new(text, format, hints).next_game()?.context("it holds no game")?;
-        // Other programs' records are of gomoku.
-        if let Variant::Gomoku(_) = present.variant() {
-            record.variant.get_or_insert(present.variant());
-        }
-        anyhow::Ok(record)
-    };
-    read().with_context(|| format!("cannot load {}", path.display()))
+    let mut text = Text::new(File::open(path)?, None)?;
+    let format = Format::detect(&mut text, path)?;
+    if matches!(format, Format::Pos | Format::Offset) {
+        hints = Hints { variant: Some(present.variant()), size: Some(present.size()) };
+    }
+    let mut record = Reader::new(text, format, hints).next_game()?.context("it holds no game")?;
+    // Other programs' records are of gomoku.
+    if let Variant::Gomoku(_) = present.variant() {
+        record.variant.get_or_insert(present.variant());
+    }
+    Ok(record)
 }
 
-/// Whether the file at `path` holds nothing that saving `record` would not, but for white space.
+/// Whether the file at `path` is exactly what saving `record` would write, apart from white space.
 pub(super) fn holds_only(path: &Path, record: &Record) -> bool {
     let solid =
         |bytes: Vec<u8>| bytes.into_iter().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();

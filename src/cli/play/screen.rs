@@ -9,10 +9,8 @@ use crossterm::style::{Color, Print, StyledContent, Stylize};
 use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
 use unicode_width::UnicodeWidthChar;
 
-use super::action::example;
-use super::marks::{Content, Emphasis, Mark, column_label, row_label};
-use super::player::Player;
-use super::sitting::Sitting;
+use super::symbols::{brackets, column_label, letter, row_label};
+use crate::app::play::{Content, Emphasis, Mark, Player, Sitting, example_move};
 use crate::records::text::printable;
 use crate::rules::{Point, Side, Variant};
 
@@ -58,20 +56,19 @@ pub(super) struct Scene {
 
 impl Scene {
     pub fn of(sitting: &Sitting) -> Scene {
-        let (variant, size) = (sitting.position.variant(), sitting.position.size());
-        let row = |y| (0..size.width).map(|x| Mark::at(sitting, Point::new(x, y))).collect();
+        let (game, variant) = (sitting.game(), sitting.position().variant());
         let mut panel = vec![variant.to_string(), String::new()];
-        panel.extend(Side::BOTH.map(|side| match sitting.players[side.index()] {
-            Player::Engine => format!("{}, level {}", sitting.title(side), sitting.engine.options.strength),
-            Player::Person(_) => sitting.title(side),
+        panel.extend(Side::BOTH.map(|side| match game.seats().player(side) {
+            Player::Engine => format!("{}, level {}", game.title(side), sitting.level()),
+            Player::Person(_) => game.title(side),
         }));
         panel.extend(["", "Arrows and Enter, a click,", "or type a move:"].map(String::from));
-        panel.push(example(&sitting.position));
+        panel.push(example_move(sitting.position()));
         panel.extend(
             ["", "Type: undo, hint, resign,", "save, load, again, level,", "help or quit"].map(String::from),
         );
-        let status = sitting.status() + if sitting.is_over() { ". Type again or quit" } else { "" };
-        Scene { variant, marks: (0..size.height).map(row).collect(), panel, status }
+        let status = game.status() + if game.is_over() { ". Type again or quit" } else { "" };
+        Scene { variant, marks: sitting.marks(), panel, status }
     }
 }
 
@@ -149,9 +146,9 @@ impl Screen {
 
     /// A cell's three characters.
     fn pieces(&self, variant: Variant, mark: Mark, has_cursor: bool) -> [StyledContent<char>; 3] {
-        let [left, right] = mark.brackets();
+        let [left, right] = brackets(mark);
         if !self.has_colour {
-            return [left, mark.letter(), right]
+            return [left, letter(mark), right]
                 .map(|piece| if has_cursor { piece.reverse() } else { piece.stylize() });
         }
         let drops = variant == Variant::ConnectFour;
@@ -165,19 +162,14 @@ impl Screen {
             Content::Stone(side) if drops => [196, 226][side.index()],
             Content::Stone(side) => [16, 231][side.index()],
             Content::Forbidden => 160,
-            Content::Empty => {
-                if drops {
-                    153
-                } else {
-                    94
-                }
-            }
+            Content::Empty if drops => 153,
+            Content::Empty => 94,
         });
         let glyph = match mark.content {
             // The shapes differ too, for those who cannot tell the colours apart.
             Content::Stone(side) if !matches!(variant, Variant::TicTacToe { .. }) => ['●', '○'][side.index()],
             Content::Empty => '·',
-            _ => mark.letter(),
+            _ => letter(mark),
         };
         let bracket = Color::AnsiValue(if drops { 231 } else { 124 });
         [left.with(bracket), glyph.with(ink), right.with(bracket)].map(|piece| piece.on(ground).bold())

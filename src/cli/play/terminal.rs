@@ -13,10 +13,11 @@ use crossterm::event::{
 use crossterm::execute;
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 
-use super::action::Action;
+use super::command::Command;
 use super::plain;
 use super::screen::{Scene, Screen, Viewport};
-use super::sitting::Sitting;
+use super::session::Session;
+use crate::app::play::{Action, Sitting};
 use crate::rules::{Point, Variant, notation};
 use crate::search::Stop;
 
@@ -48,10 +49,10 @@ impl Drop for RawTerminal {
     }
 }
 
-pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
+pub(super) fn run(session: &mut Session) -> Result<()> {
     let raw = RawTerminal::enter()?;
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    let cursor = sitting.position.size().centre();
+    let cursor = session.sitting.position().size().centre();
     let screen = Screen {
         viewport: Viewport::default(),
         cursor,
@@ -59,9 +60,9 @@ pub(super) fn run(sitting: &mut Sitting) -> Result<()> {
         typed: String::new(),
         has_colour,
     };
-    Interface { screen, typed_ahead: VecDeque::new() }.play(sitting)?;
+    Interface { screen, typed_ahead: VecDeque::new() }.play(session)?;
     drop(raw);
-    Ok(plain::say(&plain::picture(sitting))?)
+    Ok(plain::say(&plain::picture(&session.sitting))?)
 }
 
 struct Interface {
@@ -71,33 +72,35 @@ struct Interface {
 }
 
 impl Interface {
-    fn play(&mut self, sitting: &mut Sitting) -> Result<()> {
+    fn play(&mut self, session: &mut Session) -> Result<()> {
         loop {
-            if sitting.is_engines_turn() {
-                let Some(actions) = self.meanwhile(sitting, Sitting::think)? else { return Ok(()) };
-                self.screen.message = sitting.apply_all(actions?)?;
-                self.follow(sitting);
+            if session.sitting.game().is_engines_turn() {
+                let actions = self.meanwhile(session, |session, stop| session.sitting.think(stop))?;
+                let Some(actions) = actions else { return Ok(()) };
+                self.screen.message = session.execute_all(actions?)?;
+                self.follow(&session.sitting);
                 continue;
             }
-            if sitting.position.variant() == Variant::ConnectFour {
+            let position = session.sitting.position();
+            if position.variant() == Variant::ConnectFour {
                 let x = self.screen.cursor.x;
-                self.screen.cursor = sitting.position.landing(x).unwrap_or(Point::new(x, 0));
+                self.screen.cursor = position.landing(x).unwrap_or(Point::new(x, 0));
             }
-            self.screen.draw(&Scene::of(sitting))?;
+            self.screen.draw(&Scene::of(&session.sitting))?;
             let event = self.typed_ahead.pop_front().map_or_else(event::read, |key| Ok(Event::Key(key)))?;
-            let said = match self.interpret(&event, sitting) {
+            let said = match self.interpret(&event, &session.sitting) {
                 None => continue,
-                Some(Ok(Action::Quit)) => return Ok(()),
-                Some(Ok(Action::Hint)) => {
-                    match self.meanwhile(sitting, |sitting, stop| sitting.apply(Action::Hint, stop))? {
+                Some(Ok(Command::Quit)) => return Ok(()),
+                Some(Ok(hint @ Command::Act(Action::Hint))) => {
+                    match self.meanwhile(session, |session, stop| session.execute(hint, stop))? {
                         Some(said) => said,
                         None => return Ok(()),
                     }
                 }
-                Some(action) => action.and_then(|action| sitting.apply(action, &Stop::default())),
+                Some(command) => command.and_then(|command| session.execute(command, &Stop::default())),
             };
             if said.is_ok() {
-                self.follow(sitting);
+                self.follow(&session.sitting);
             }
             self.screen.message = said.unwrap_or_else(plain::apology);
         }
@@ -106,19 +109,19 @@ impl Interface {
     /// Moves the cursor to the hint or the last stone.
     fn follow(&mut self, sitting: &Sitting) {
         self.screen.cursor =
-            sitting.hint.or(sitting.position.stones().last().copied()).unwrap_or(self.screen.cursor);
+            sitting.hint().or(sitting.position().stones().last().copied()).unwrap_or(self.screen.cursor);
     }
 
     /// Runs a search while keeping the screen alive. Esc hurries it; `None` if the person leaves.
     fn meanwhile<T: Send>(
         &mut self,
-        sitting: &mut Sitting,
-        search: impl FnOnce(&mut Sitting, &Stop) -> T + Send,
+        session: &mut Session,
+        search: impl FnOnce(&mut Session, &Stop) -> T + Send,
     ) -> Result<Option<T>> {
-        let (mut scene, stop) = (Scene::of(sitting), Stop::default());
+        let (mut scene, stop) = (Scene::of(&session.sitting), Stop::default());
         scene.status = "Pentad is thinking; Esc hurries it".into();
         thread::scope(|scope| {
-            let searching = scope.spawn(|| search(sitting, &stop));
+            let searching = scope.spawn(|| search(session, &stop));
             let stays = self.watch(&scene, &stop, || searching.is_finished());
             stop.raise();
             let found = searching.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
@@ -145,14 +148,13 @@ impl Interface {
         Ok(true)
     }
 
-    /// Edits the line or moves the cursor; or gives the action that the event completes.
-    fn interpret(&mut self, event: &Event, sitting: &Sitting) -> Option<Result<Action>> {
+    /// Edits the line or moves the cursor; or gives the command that the event completes.
+    fn interpret(&mut self, event: &Event, sitting: &Sitting) -> Option<Result<Command>> {
         let Screen { cursor, typed, viewport, .. } = &mut self.screen;
-        let play_at = |point: Point| match sitting.position.variant() {
-            Variant::ConnectFour if !sitting.is_over() => {
-                notation::landing(&sitting.position, point.x).map(Action::Move)
-            }
-            _ => Ok(Action::Move(point)),
+        let play_at = |point: Point| -> Result<Command> {
+            let drops = sitting.position().variant() == Variant::ConnectFour && !sitting.game().is_over();
+            let point = if drops { notation::landing(sitting.position(), point.x)? } else { point };
+            Ok(Command::Act(Action::Move(point)))
         };
         let key = match event {
             Event::Mouse(mouse) if mouse.kind == MouseEventKind::Down(MouseButton::Left) => {
@@ -162,9 +164,9 @@ impl Interface {
             _ => return None,
         };
         match key.code {
-            _ if is_leaving(key) => return Some(Ok(Action::Quit)),
+            _ if is_leaving(key) => return Some(Ok(Command::Quit)),
             KeyCode::Enter | KeyCode::Char(' ') if typed.is_empty() => return Some(play_at(*cursor)),
-            KeyCode::Enter => return Some(Action::parse(&std::mem::take(typed), &sitting.position)),
+            KeyCode::Enter => return Some(Command::parse(&std::mem::take(typed), sitting.position())),
             KeyCode::Left => cursor.x = cursor.x.saturating_sub(1),
             KeyCode::Right => cursor.x += 1,
             KeyCode::Up => cursor.y = cursor.y.saturating_sub(1),

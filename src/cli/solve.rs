@@ -1,11 +1,9 @@
 //! `pentad solve`: proves the value of each position that it reads.
 
-mod verdict;
-
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -13,16 +11,10 @@ use super::game_options::GameOptions;
 use super::output::{print_json, tell};
 use super::record_options::STANDARD_STREAM;
 use super::search_options::seconds;
+use crate::app::solve::{Question, Verdict};
 use crate::engine::{self, Engine, MAX_THREADS};
 use crate::platform::lines::{Line, Lines, too_long};
-use crate::rules::{Size, Variant, notation};
-use crate::search::Limits;
-use verdict::{Question, Verdict};
-
-/// Gomoku has no end that a search could reach, so it needs some limit.
-const GOMOKU_TIME: Duration = Duration::from_secs(10);
-/// Stands for the empty board, since blank lines are skipped.
-const NO_MOVES: &str = "-";
+use crate::rules::{Variant, notation};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -80,13 +72,13 @@ impl SolverOptions {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let board = options.game.resolve()?;
-    let is_gomoku = matches!(board.0, Variant::Gomoku(_));
+    let (setting, question) = (options.game.setting()?, options.question());
+    let is_gomoku = matches!(setting.variant(), Variant::Gomoku(_));
     ensure!(!(is_gomoku && options.all_moves), "--all-moves is for tictactoe and connect4; --game names one");
     let mut engine = options.solver.engine();
     if let Some(moves) = &options.moves {
         let moves = moves.split_whitespace().collect::<Vec<_>>().join(";");
-        let verdict = options.solve(&mut engine, board, &moves).context("--moves")?;
+        let verdict = question.answer(setting, &moves, &mut engine).context("--moves")?;
         return options.print(&verdict);
     }
     let path = options.file.as_deref().filter(|&path| path != Path::new(STANDARD_STREAM));
@@ -103,7 +95,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         if second_word.is_some_and(|word| notation::parse_pos(word).is_ok_and(|moves| !moves.is_empty())) {
             tell(&format!("warning: {source}, line {number}: the moves after the first space are ignored"));
         }
-        match moves.and_then(|moves| options.solve(&mut engine, board, moves)) {
+        match moves.and_then(|moves| question.answer(setting, moves, &mut engine)) {
             Ok(verdict) => options.print(&verdict)?,
             Err(why) => {
                 failures += 1;
@@ -111,7 +103,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
             }
         }
     }
-    ensure!(failures == 0, "{failures} of the lines could not be read as {} on {}", board.0.name(), board.1);
+    let (game, size) = (setting.variant().name(), setting.size());
+    ensure!(failures == 0, "{failures} of the lines could not be read as {game} on {size}");
     Ok(())
 }
 
@@ -125,20 +118,9 @@ fn moves_in(line: &Line) -> Option<Result<&str>> {
 }
 
 impl Options {
-    fn solve(&self, engine: &mut Engine, (variant, size): (Variant, Size), moves: &str) -> Result<Verdict> {
-        let position = notation::parse_game(if moves == NO_MOVES { "" } else { moves }, variant, size)?;
-        let needs_limit = matches!(variant, Variant::Gomoku(_)) && self.nodes.is_none();
-        let turn_time = self.time.or(needs_limit.then_some(GOMOKU_TIME));
-        let started = Some(Instant::now());
-        let limits = Limits { turn_time, started, nodes: self.nodes, analysis: true, ..Limits::default() };
-        let question = Question {
-            position,
-            limits,
-            all_moves: self.all_moves,
-            weak: self.weak,
-            use_book: !self.no_book,
-        };
-        question.answer(engine, if moves.is_empty() { NO_MOVES } else { moves })
+    fn question(&self) -> Question {
+        let Options { all_moves, weak, no_book, time, nodes, .. } = *self;
+        Question { all_moves, weak, no_book, time, nodes }
     }
 
     fn print(&self, verdict: &Verdict) -> Result<()> {

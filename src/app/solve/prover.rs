@@ -1,69 +1,75 @@
-//! What can be proven of one position, and how that is printed.
+//! Solves one position, by the method that suits its game.
 
-use std::fmt;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use serde::Serialize;
 
+use super::verdict::{Finding, Verdict};
 use crate::connect4::Value;
 use crate::connect4::book::Book;
 use crate::engine::Engine;
-use crate::rules::{Point, Position, Variant, notation};
+use crate::rules::notation::{self, NO_MOVES};
+use crate::rules::{Point, Position, Setting, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::DEEPEST_ITERATION;
 use crate::search::{Limits, Line};
 
+/// Gomoku has no end that a search could reach, so it needs some limit.
+const GOMOKU_TIME: Duration = Duration::from_secs(10);
 /// Asking for a depth lifts the default of one second.
 const ANY_DEPTH: u32 = DEEPEST_ITERATION;
 
-pub(super) struct Question {
-    pub position: Position,
-    pub limits: Limits,
+/// What to find out about a position, and how hard to try.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Question {
+    /// Score every move, not only the best. Gomoku has no such scores.
     pub all_moves: bool,
-    /// Only who wins.
+    /// Find only who wins, not how soon.
     pub weak: bool,
-    pub use_book: bool,
-}
-
-/// Shaped as `--json` prints it. Results and scores are for the side to move.
-#[derive(Default, Serialize)]
-pub(super) struct Verdict {
-    format: &'static str,
-    version: u32,
-    game: &'static str,
-    moves: String,
-    result: Finding,
-    /// Never given in gomoku.
-    score: Option<i32>,
-    /// Until the game ends. In gomoku, at most this many.
-    plies: Option<usize>,
-    /// Best play, as far as it is known.
-    line: Vec<String>,
-    /// By column, or by cell in reading order.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    move_scores: Option<Vec<Option<i32>>>,
-    /// Why the result is unknown.
-    limit: Option<String>,
-    nodes: u64,
-    seconds: f64,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Finding {
-    Win,
-    Draw,
-    Loss,
-    #[default]
-    Unknown,
+    /// Do without Connect Four's opening book.
+    pub no_book: bool,
+    /// Give up after this long.
+    pub time: Option<Duration>,
+    /// Give up after this many nodes.
+    pub nodes: Option<u64>,
 }
 
 impl Question {
-    /// `moves` is how the user wrote the position.
-    pub fn answer(&self, engine: &mut Engine, moves: &str) -> Result<Verdict> {
-        let (started, variant) = (Instant::now(), self.position.variant());
-        let mut verdict = match variant {
+    /// Solves the position after `moves`, which the verdict repeats as they were written.
+    pub fn answer(self, setting: Setting, moves: &str, engine: &mut Engine) -> Result<Verdict> {
+        let listed = if moves == NO_MOVES { "" } else { moves };
+        let position = notation::parse_game(listed, setting.variant(), setting.size())?;
+        let needs_limit = matches!(setting.variant(), Variant::Gomoku(_)) && self.nodes.is_none();
+        let limits = Limits {
+            turn_time: self.time.or(needs_limit.then_some(GOMOKU_TIME)),
+            started: Some(Instant::now()),
+            nodes: self.nodes,
+            analysis: true,
+            ..Limits::default()
+        };
+        let verdict = Prover { question: self, position, limits }.prove(engine)?;
+        let moves = if moves.is_empty() { NO_MOVES } else { moves }.into();
+        Ok(Verdict {
+            format: "pentad-solution",
+            version: 1,
+            game: setting.variant().name(),
+            moves,
+            ..verdict
+        })
+    }
+}
+
+/// One position being solved.
+struct Prover {
+    question: Question,
+    position: Position,
+    limits: Limits,
+}
+
+impl Prover {
+    fn prove(&self, engine: &mut Engine) -> Result<Verdict> {
+        let started = Instant::now();
+        let mut verdict = match self.position.variant() {
             _ if self.position.ending().is_some() => self.finished(),
             Variant::ConnectFour => self.solve_connect4(engine),
             Variant::TicTacToe { .. } => self.solve_tictactoe(engine)?,
@@ -72,13 +78,12 @@ impl Question {
         if verdict.result == Finding::Unknown {
             verdict.limit = self.limit_reached(verdict.nodes).or(Some("the search's full depth".into()));
         }
-        if self.weak {
+        if self.question.weak {
             let scores = verdict.move_scores.iter_mut().flatten().chain([&mut verdict.score]).flatten();
             scores.for_each(|score| *score = score.signum());
             verdict.plies.take_if(|_| verdict.score.is_some());
         }
-        let (game, seconds) = (variant.name(), started.elapsed().as_secs_f64());
-        Ok(Verdict { format: "pentad-solution", version: 1, game, moves: moves.into(), seconds, ..verdict })
+        Ok(Verdict { seconds: started.elapsed().as_secs_f64(), ..verdict })
     }
 
     fn empty(&self) -> i32 {
@@ -102,14 +107,14 @@ impl Question {
     fn solve_connect4(&self, engine: &mut Engine) -> Verdict {
         let position = &self.position;
         let mut solver = engine.connect4_solver(position);
-        solver.book = self.use_book.then(Book::embedded);
+        solver.book = (!self.question.no_book).then(Book::embedded);
         solver.budget.deadline = self.limits.turn_time.and_then(|time| Instant::now().checked_add(time));
         solver.budget.nodes = self.limits.nodes;
         let mut candidates = solver.candidates(position).expect("the game is not over");
-        let group = if self.all_moves { 1 } else { candidates.len() };
+        let group = if self.question.all_moves { 1 } else { candidates.len() };
         let values: Result<Vec<_>, _> = (candidates.chunks_mut(group))
             .map(|moves| {
-                let value = match self.weak {
+                let value = match self.question.weak {
                     true => solver.find_result(position, moves).map(|result| Value(result as i32)),
                     false => solver.find_best(position, moves),
                 };
@@ -121,8 +126,8 @@ impl Question {
 
     /// Alpha-beta ends by itself only when its scores are exact.
     fn solve_tictactoe(&self, engine: &mut Engine) -> Result<Verdict> {
-        engine.options.lines = if self.all_moves { usize::MAX } else { 1 };
-        let limits = Limits { depth: Some(ANY_DEPTH), ..self.limits.clone() };
+        let lines = Some(if self.question.all_moves { usize::MAX } else { 1 });
+        let limits = Limits { depth: Some(ANY_DEPTH), lines, ..self.limits.clone() };
         let report = engine.search(&self.position, &limits, |_| {})?;
         if self.limit_reached(report.nodes).is_some() || report.depth == ANY_DEPTH {
             return Ok(Verdict { nodes: report.nodes, ..Verdict::default() });
@@ -136,7 +141,7 @@ impl Question {
         Ok(Verdict { line: self.names(&report.lines[0].moves), nodes: report.nodes, ..self.exact(&values) })
     }
 
-    /// From the exact values of the best move, or of all moves.
+    /// The verdict that follows from the exact values of the best move, or of all moves.
     fn exact(&self, values: &[(Point, Value)]) -> Verdict {
         let &(best, value) = values.iter().min_by_key(|(_, value)| -*value).expect("there is a move");
         Verdict {
@@ -156,7 +161,7 @@ impl Question {
             _ => size.points().map(Some).collect(),
         };
         let score = |point| values.iter().find(|scored| Some(scored.0) == point).map(|(_, value)| value.0);
-        self.all_moves.then(|| points.into_iter().map(score).collect())
+        self.question.all_moves.then(|| points.into_iter().map(score).collect())
     }
 
     fn solve_gomoku(&self, engine: &mut Engine) -> Result<Verdict> {
@@ -180,28 +185,32 @@ impl Question {
     }
 }
 
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.moves)?;
-        match (&self.limit, &self.move_scores, self.score) {
-            (Some(limit), ..) if self.game == "gomoku" => write!(f, " none found within {limit}"),
-            (Some(limit), ..) => write!(f, " unsolved within {limit}"),
-            (_, Some(scores), _) => scores.iter().try_for_each(|score| match score {
-                Some(score) => write!(f, " {score}"),
-                None => f.write_str(" -"),
-            }),
-            (.., Some(score)) => write!(f, " {score}"),
-            _ => {
-                let result = match self.result {
-                    Finding::Win => "win",
-                    Finding::Loss => "loss",
-                    _ => "draw",
-                };
-                match self.plies {
-                    Some(plies @ 1..) => write!(f, " {result} in {plies}: {}", self.line.join(" ")),
-                    _ => write!(f, " {result}: the game is over"),
-                }
-            }
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
+
+    fn answer(question: Question, variant: Variant, moves: &str) -> String {
+        let setting = Setting::new(variant, variant.classic_size()).unwrap();
+        question.answer(setting, moves, &mut Engine::default()).unwrap().to_string()
+    }
+
+    #[test]
+    fn the_small_games_get_exact_scores() {
+        let usual = Question::default();
+        assert_eq!(answer(usual, TICTACTOE, ""), "- 0");
+        assert_eq!(answer(usual, TICTACTOE, "1425"), "1425 3");
+        assert_eq!(answer(usual, Variant::ConnectFour, "121212"), "121212 18");
+        let each_result = Question { all_moves: true, weak: true, ..usual };
+        assert_eq!(answer(each_result, TICTACTOE, "1"), "1 - -1 -1 -1 0 -1 -1 -1 -1");
+    }
+
+    #[test]
+    fn gomoku_gets_a_forced_win_or_the_limit_that_ended_the_search() {
+        let brief = Question { nodes: Some(500), ..Question::default() };
+        let four = "h8g8i8a1j8a3k8a5";
+        assert_eq!(answer(brief, Variant::default(), four), format!("{four} win in 1: l8"));
+        assert_eq!(answer(brief, Variant::default(), "h8"), "h8 none found within 500 nodes");
     }
 }

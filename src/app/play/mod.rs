@@ -1,0 +1,22 @@
+//! Playing a game, against the engine or between two people.
+//!
+//! A front end holds a [`Sitting`]. It turns what a person does into an [`Action`], applies it, and shows
+//! the sentence that comes back. On the engine's turn, it asks the sitting for the actions instead.
+
+mod action;
+mod game_state;
+mod marks;
+mod negotiation;
+mod opponent;
+mod saved;
+mod seats;
+mod sitting;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use action::{Action, example_move, first_word};
+pub(crate) use game_state::GameState;
+pub(crate) use marks::{Content, Emphasis, Mark};
+pub(crate) use saved::as_rewritten;
+pub(crate) use seats::{Player, Seats};
+pub(crate) use sitting::Sitting;

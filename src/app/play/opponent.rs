@@ -1,0 +1,91 @@
+//! The engine as a player: it chooses its actions, and gives hints.
+
+use anyhow::Result;
+use fastrand::Rng;
+
+use super::action::Action;
+use super::game_state::GameState;
+use crate::engine::{Engine, MAX_STRENGTH, OpeningDecision};
+use crate::rules::{Point, Position, Variant};
+use crate::search::{Limits, Line, Stop};
+
+/// So that games vary, in the first few plies the engine picks at random among its best few moves,
+/// if they score within a margin of the best.
+const VARIED_PLIES: usize = 4;
+const VARIED_LINES: usize = 4;
+const VARIED_MARGIN: i32 = 15;
+/// A seeded game must not depend on the clock, so it is limited by nodes. This is about a second's work.
+const SEEDED_NODES: u64 = 2_000_000;
+
+pub(super) struct Opponent {
+    engine: Engine,
+    /// For each move.
+    limits: Limits,
+    rng: Rng,
+}
+
+impl Opponent {
+    pub fn new(engine: Engine, limits: Option<Limits>) -> Opponent {
+        let seed = engine.options.seed;
+        let limits = limits.unwrap_or(Limits { nodes: seed.map(|_| SEEDED_NODES), ..Limits::default() });
+        Opponent { engine, limits, rng: seed.map_or_else(Rng::new, Rng::with_seed) }
+    }
+
+    pub fn level(&self) -> u8 {
+        self.engine.options.strength
+    }
+
+    pub fn set_level(&mut self, level: u8) {
+        self.engine.options.strength = level;
+    }
+
+    /// Clears what earlier searches have learned.
+    pub fn forget(&mut self) {
+        self.engine.forget();
+    }
+
+    /// Draws the next seed from the last, so that a second seeded game differs from the first.
+    pub fn reseed(&mut self) {
+        self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
+    }
+
+    /// What the engine does on its turn. In an opening, that can be several actions.
+    pub fn decide(&mut self, game: &GameState, stop: &Stop) -> Result<Vec<Action>> {
+        let position = game.position();
+        let Some(negotiation) = game.negotiation else {
+            return Ok(vec![Action::Move(self.choose_move(position, stop)?)]);
+        };
+        let limits = Limits { stop: stop.clone(), ..self.limits.clone() };
+        Ok(match self.engine.decide_opening(negotiation.rule, position, &limits)? {
+            OpeningDecision::TakeBlack => vec![Action::TakeBlack],
+            OpeningDecision::TakeWhite(point) => vec![Action::Move(point)],
+            OpeningDecision::Offer(points) => {
+                let declines = negotiation.is_choosing(position.stones().len()).then_some(Action::AddStones);
+                declines.into_iter().chain(points.into_iter().map(Action::Move)).collect()
+            }
+        })
+    }
+
+    /// A good move, found at full strength whatever the level.
+    pub fn hint(&mut self, position: &Position, stop: &Stop) -> Result<Point> {
+        let level = self.level();
+        self.set_level(MAX_STRENGTH);
+        let hint = self.choose_move(position, stop);
+        self.set_level(level);
+        hint
+    }
+
+    fn choose_move(&mut self, position: &Position, stop: &Stop) -> Result<Point> {
+        // Lower levels vary by themselves.
+        let varies = self.level() == MAX_STRENGTH
+            && position.stones().len() < VARIED_PLIES
+            && position.variant() != Variant::ConnectFour;
+        let lines = Some(if varies { VARIED_LINES } else { 1 });
+        let limits = Limits { lines, stop: stop.clone(), ..self.limits.clone() };
+        let report = self.engine.search(position, &limits, |_| {})?;
+        let margin = if report.score().plies_to_end().is_some() { 0 } else { VARIED_MARGIN };
+        let equals: Vec<&Line> =
+            report.lines.iter().filter(|line| line.score >= report.score() - margin).collect();
+        Ok(self.rng.choice(equals).map_or(report.best_move(), |line| line.moves[0]))
+    }
+}

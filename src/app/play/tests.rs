@@ -1,0 +1,151 @@
+//! Whole sittings, driven by typed lines and no terminal.
+
+use super::action::Action;
+use super::game_state::GameState;
+use super::marks::{Content, Emphasis};
+use super::saved::as_rewritten;
+use super::seats::{Player, Seats};
+use super::sitting::Sitting;
+use crate::engine::Engine;
+use crate::records::Record;
+use crate::rules::notation::{parse_pos, pos};
+use crate::rules::opening::SWAP2;
+use crate::rules::{Position, Rule, Side, Variant};
+use crate::search::{Limits, Stop};
+
+const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
+
+fn sit(variant: Variant, names: [&str; 2]) -> Sitting {
+    let position = Position::new(variant, variant.classic_size()).unwrap();
+    let seats = Seats::new(names.map(|name| Some(Player::named(name))));
+    let mut engine = Engine::default();
+    engine.options.seed = Some(1);
+    let limits = Limits { nodes: Some(2_000), ..Limits::default() };
+    Sitting::new(GameState::new(position, seats), engine, Some(limits))
+}
+
+/// Types each word as a line, and gives the answer to the last one.
+fn type_in(sitting: &mut Sitting, words: &str) -> Result<String, String> {
+    let mut said = Ok(String::new());
+    for word in words.split(' ') {
+        said.unwrap();
+        let action = Action::parse(word, sitting.position());
+        said =
+            action.and_then(|action| sitting.apply(action, &Stop::default())).map_err(|why| why.to_string());
+    }
+    said
+}
+
+fn let_engine_act(sitting: &mut Sitting) {
+    while sitting.game().is_engines_turn() {
+        for action in sitting.think(&Stop::default()).unwrap() {
+            sitting.apply(action, &Stop::default()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn a_game_is_unfinished_from_its_first_move_to_its_last() {
+    let mut sitting = sit(TICTACTOE, ["Ann", "Bob"]);
+    assert!(!sitting.game().is_unfinished());
+    assert_eq!(type_in(&mut sitting, "1 4 2 5").unwrap(), "Bob plays b2");
+    assert!(sitting.game().is_unfinished());
+    type_in(&mut sitting, "3").unwrap();
+    assert_eq!(sitting.game().status(), "Ann wins");
+    assert!(!sitting.game().is_unfinished());
+    assert!(sitting.marks()[0].iter().all(|mark| mark.emphasis == Emphasis::WinningRow));
+}
+
+#[test]
+fn a_foul_is_marked_and_refused() {
+    let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
+    let refusal = type_in(&mut sitting, "f8 a1 g8 a3 h6 a5 h7 a7 h8").unwrap_err();
+    assert_eq!(refusal, "h8 is forbidden: it makes a double three");
+    assert_eq!(sitting.marks()[7][7].content, Content::Forbidden);
+    assert_eq!(sitting.game().status(), "Ann (black) to move");
+}
+
+#[test]
+fn undo_takes_back_a_resignation_and_then_a_move_with_its_answer() {
+    let mut sitting = sit(TICTACTOE, ["Ann", "engine"]);
+    type_in(&mut sitting, "a1").unwrap();
+    let_engine_act(&mut sitting);
+    assert_eq!(type_in(&mut sitting, "resign").unwrap(), "Ann resigns");
+    assert_eq!(type_in(&mut sitting, "undo").unwrap(), "The game goes on");
+    assert_eq!(type_in(&mut sitting, "undo").unwrap(), "Took back a1 and b2");
+    assert_eq!(type_in(&mut sitting, "undo").unwrap_err(), "there is no move to take back");
+}
+
+#[test]
+fn a_hint_is_at_full_strength_and_lasts_until_the_game_changes() {
+    let mut sitting = sit(TICTACTOE, ["Ann", "Bob"]);
+    sitting.set_level(0);
+    assert_eq!(type_in(&mut sitting, "1 4 2 5 hint").unwrap(), "Hint: c1");
+    assert_eq!((sitting.marks()[0][2].emphasis, sitting.level()), (Emphasis::Hint, 0));
+    type_in(&mut sitting, "9").unwrap();
+    assert_eq!(sitting.hint(), None);
+}
+
+#[test]
+fn every_way_through_swap2_seats_the_players() {
+    for (choices, black, opening_stones) in
+        [("black", "Bob", 3), ("a1", "Ann", 3), ("add a1 a2 black", "Ann", 5), ("add a1 a2 a3", "Bob", 5)]
+    {
+        let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
+        sitting.open_by(SWAP2).unwrap();
+        assert!(type_in(&mut sitting, "h8 black").is_err() && type_in(&mut sitting, "add").is_err());
+        type_in(&mut sitting, "h9 h10").unwrap();
+        assert!(sitting.record().is_err());
+        type_in(&mut sitting, choices).unwrap();
+        let record = sitting.record().unwrap();
+        assert_eq!((record.names[0].as_str(), record.opening), (black, opening_stones), "{choices}");
+    }
+}
+
+#[test]
+fn the_engine_opens_swap2_and_leaves_the_choice() {
+    let mut sitting = sit(Variant::default(), ["engine", "Ann"]);
+    sitting.open_by(SWAP2).unwrap();
+    let_engine_act(&mut sitting);
+    assert_eq!(sitting.position().stones().len(), 3);
+    assert_eq!(sitting.game().status(), "Ann: move to take white, or type black, or add for two more stones");
+}
+
+#[test]
+fn a_new_game_follows_the_opening_rule_only_in_gomoku() {
+    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
+    sitting.open_by(SWAP2).unwrap();
+    type_in(&mut sitting, "h8 again").unwrap();
+    assert_eq!(sitting.game().status(), "Ann: place opening stone 1 (black)");
+    sitting.load(&sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
+    assert_eq!(type_in(&mut sitting, "5 again").unwrap(), "A new game");
+    assert_eq!(sitting.game().status(), "Ann (X) to move");
+}
+
+#[test]
+fn a_record_brings_back_the_players_the_level_and_a_resignation() {
+    let mut first = sit(Variant::default(), ["Ann", "engine"]);
+    first.set_level(30);
+    type_in(&mut first, "h8 resign").unwrap();
+    let record = first.record().unwrap();
+    assert_eq!(as_rewritten(&record).unwrap(), record);
+
+    let mut second = sit(TICTACTOE, ["Bob", "Cy"]);
+    second.load(&record, true).unwrap();
+    assert_eq!(second.record().unwrap(), record);
+    assert_eq!((second.level(), second.game().status().as_str()), (30, "Pentad wins by resignation"));
+}
+
+#[test]
+fn a_strangers_record_is_left_to_those_present_and_a_broken_one_changes_nothing() {
+    let record = |moves| Record::new(None, Variant::default().classic_size(), &parse_pos(moves).unwrap());
+    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
+    let mut foreign = record("h8i9");
+    foreign.names = ["Cy".into(), "Di".into()];
+    sitting.load(&foreign, false).unwrap();
+    assert_eq!(sitting.game().title(Side::White), "Bob (white)");
+
+    let refusal = sitting.load(&record("a1a1a2"), false).unwrap_err();
+    assert_eq!(refusal.to_string(), "at move 2, the point is occupied");
+    assert_eq!(pos(sitting.position().stones()), "h8i9");
+}
