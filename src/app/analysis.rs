@@ -23,7 +23,7 @@ pub(crate) struct Analysis {
 }
 
 impl Analysis {
-    /// Searches for as many lines as `limits` ask for. `progress` hears of each finished iteration.
+    /// Searches for as many lines as `limits` ask for (MultiPV). `progress` hears of each finished iteration.
     pub fn of(
         position: &Position,
         engine: &mut Engine,
@@ -65,12 +65,12 @@ impl Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Setting;
     use crate::rules::notation::parse_game;
 
     #[test]
     fn the_lines_come_best_first_and_progress_is_told() {
-        let variant = Variant::TicTacToe { win_length: 3 };
-        let position = parse_game("1425", variant, variant.classic_size()).unwrap();
+        let position = parse_game("1425", Setting::classic(Variant::TicTacToe { win_length: 3 })).unwrap();
         let limits = Limits { depth: Some(9), lines: Some(3), ..Limits::default() };
         let mut depths = Vec::new();
         let note_depth = |so_far: &Analysis| depths.push(so_far.report.depth);

@@ -40,9 +40,4 @@ impl GameOptions {
         let variant = self.variant()?.unwrap_or_default();
         Setting::new(variant, self.size.unwrap_or(variant.classic_size()))
     }
-
-    /// The two parts of [`GameOptions::setting`].
-    pub fn resolve(&self) -> Result<(Variant, Size)> {
-        self.setting().map(|setting| (setting.variant(), setting.size()))
-    }
 }

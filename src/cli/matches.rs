@@ -132,8 +132,8 @@ impl Options {
         let league = self.league;
         let rule = self.board.rule.or(league.map(|league| league.rule));
         let size = self.board.size.or(league.map(|league| league.size));
-        let (variant, size) = GameOptions { rule, size, ..self.board }.resolve()?;
-        let board = Setting::new(variant, size)?;
+        let board = GameOptions { rule, size, ..self.board }.setting()?;
+        let variant = board.variant();
         ensure!(!self.swap2 || matches!(variant, Variant::Gomoku(_)), Usage("--swap2 is for gomoku".into()));
 
         let sprt = self.test.hypotheses()?;

@@ -83,8 +83,7 @@ impl Options {
         if self.input.from.is_some() || !moves.starts_with(|first: char| first.is_ascii_digit()) {
             return Ok(moves.into());
         }
-        let (variant, size) = self.input.game.resolve()?;
-        Ok(pos(parse_game(moves, variant, size)?.stones()))
+        Ok(pos(parse_game(moves, self.input.game.setting()?)?.stones()))
     }
 
     fn pick(&self, mut games: Games, path: &Path) -> Result<Record> {

@@ -98,10 +98,10 @@ fn landing(board: &Board<u64>, digit: u8) -> Result<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Variant, notation};
+    use crate::rules::{Setting, Variant, notation};
 
     fn entry(book: &Book, moves: &str) -> Option<Entry> {
-        book.entry(&notation::parse_game(moves, Variant::ConnectFour, Classic::SIZE).unwrap())
+        book.entry(&notation::parse_game(moves, Setting::classic(Variant::ConnectFour)).unwrap())
     }
 
     #[test]
@@ -131,7 +131,7 @@ mod tests {
             let Entry { value, column } = entry(book, moves).unwrap();
             for reply in 1..=7 {
                 let later = format!("{moves}{}{reply}", column + 1);
-                let position = notation::parse_game(&later, Variant::ConnectFour, Classic::SIZE);
+                let position = notation::parse_game(&later, Setting::classic(Variant::ConnectFour));
                 if let Some(later) = position.ok().and_then(|position| book.entry(&position)) {
                     assert!(later.value >= value, "{line}, then {reply}");
                     compared += 1;

@@ -7,7 +7,8 @@ use fastrand::Rng;
 
 use super::Engine;
 use crate::rules::opening::OpeningRule;
-use crate::rules::{Point, Position};
+use crate::rules::scatter::{point_near, scatter};
+use crate::rules::{Cell, Point, Position};
 use crate::search::clock::Clock;
 use crate::search::{Limits, Score};
 
@@ -80,7 +81,8 @@ impl Engine {
         // Excluded points apply only to the next stone, not to the searches that judge it.
         let excluded = std::mem::take(&mut self.gomoku.excluded);
         let mut candidates: Vec<Position> = Vec::new();
-        for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position, count, &mut rng)) {
+        let mut aim = |so_far: &Position| point_near_stones(so_far, &mut rng);
+        for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position.clone(), count, &mut aim)) {
             if !candidates.contains(&next) && !excluded.contains(&next.stones()[position.stones().len()]) {
                 candidates.push(next);
             }
@@ -115,18 +117,11 @@ impl Engine {
     }
 }
 
-/// `position` with `count` more stones near the others, unless one of them ends the game.
-fn scatter(position: &Position, count: usize, rng: &mut Rng) -> Option<Position> {
-    let (mut next, size) = (position.clone(), position.size());
-    for _ in 0..count {
-        let anchor = rng
-            .choice(next.stones())
-            .copied()
-            .unwrap_or(Point::new(rng.u8(..size.width), rng.u8(..size.height)));
-        let mut near = |at: u8, length: u8| rng.u8(at.saturating_sub(SPREAD)..length.min(at + SPREAD + 1));
-        next.place(Point::new(near(anchor.x, size.width), near(anchor.y, size.height)))
-            .ok()
-            .filter(Option::is_none)?;
-    }
-    Some(next)
+/// A random point near one of the stones, or anywhere on an empty board. `None` if the point is taken.
+fn point_near_stones(position: &Position, rng: &mut Rng) -> Option<Point> {
+    let size = position.size();
+    let stone = rng.choice(position.stones()).copied();
+    let anywhere = Point::new(rng.u8(..size.width), rng.u8(..size.height));
+    let point = point_near(stone.unwrap_or(anywhere), SPREAD, size, rng);
+    (position.cell(point) == Cell::Empty).then_some(point)
 }

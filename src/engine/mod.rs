@@ -1,6 +1,6 @@
 //! The engine: a position and limits in, reports out. Front ends need nothing else.
 
-mod balance;
+pub(crate) mod balance;
 mod connect4;
 mod gomoku;
 mod resources;
@@ -14,7 +14,6 @@ use crate::rules::{Position, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Report};
-pub(crate) use balance::OpeningDecision;
 pub(crate) use resources::MAX_THREADS;
 use resources::Resources;
 use strength::Handicap;

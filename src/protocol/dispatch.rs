@@ -8,7 +8,7 @@ use super::arguments::Field;
 use super::command::{Command, Request};
 use super::exchange::Exchange;
 use super::yixin::dialect::Yixin;
-use crate::engine::OpeningDecision;
+use crate::engine::balance::OpeningDecision;
 use crate::rules::opening::SWAP2;
 use crate::rules::{Cell, Point, Position, Side};
 

@@ -24,6 +24,12 @@ impl Setting {
         Ok(Setting { variant, size })
     }
 
+    /// The game on its usual board.
+    #[cfg(test)]
+    pub fn classic(variant: Variant) -> Setting {
+        Setting::new(variant, variant.classic_size()).expect("the game fits its usual board")
+    }
+
     pub fn gomoku(rule: Rule, size: Size) -> Result<Setting> {
         Setting::new(Variant::Gomoku(rule), size)
     }

@@ -5,7 +5,8 @@ use fastrand::Rng;
 
 use super::action::Action;
 use super::game_state::GameState;
-use crate::engine::{Engine, MAX_STRENGTH, OpeningDecision};
+use crate::engine::balance::OpeningDecision;
+use crate::engine::{Engine, MAX_STRENGTH};
 use crate::rules::{Point, Position, Variant};
 use crate::search::{Limits, Line, Stop};
 

@@ -38,7 +38,7 @@ impl Question {
     /// Solves the position after `moves`, which the verdict repeats as they were written.
     pub fn answer(self, setting: Setting, moves: &str, engine: &mut Engine) -> Result<Verdict> {
         let listed = if moves == NO_MOVES { "" } else { moves };
-        let position = notation::parse_game(listed, setting.variant(), setting.size())?;
+        let position = notation::parse_game(listed, setting)?;
         let needs_limit = matches!(setting.variant(), Variant::Gomoku(_)) && self.nodes.is_none();
         let limits = Limits {
             turn_time: self.time.or(needs_limit.then_some(GOMOKU_TIME)),
@@ -192,8 +192,7 @@ mod tests {
     const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
 
     fn answer(question: Question, variant: Variant, moves: &str) -> String {
-        let setting = Setting::new(variant, variant.classic_size()).unwrap();
-        question.answer(setting, moves, &mut Engine::default()).unwrap().to_string()
+        question.answer(Setting::classic(variant), moves, &mut Engine::default()).unwrap().to_string()
     }
 
     #[test]

@@ -10,15 +10,16 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::output::print_json;
-use super::record_options::{RecordOptions, STANDARD_STREAM};
+use super::record_options::RecordOptions;
 use super::search_options::SearchOptions;
 use super::work_options::progress_bar;
 use crate::app::analysis::POSITION_TIME;
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;
-use crate::records::{Conclusion, NewFile, Record};
+use crate::records::{Conclusion, Record};
 use crate::rules::notation::{self, NO_MOVES};
 use crate::search::Limits;
+use graph::GraphOptions;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -43,12 +44,8 @@ pub(super) struct Options {
     /// How many lines to show for a position
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
-    /// Write a review's graph to this file, or with - print it instead of the review
-    #[arg(long, value_name = "FILE")]
-    svg: Option<PathBuf>,
-    /// Replace the graph if it exists
-    #[arg(long, short, requires = "svg")]
-    force: bool,
+    #[command(flatten)]
+    graph: GraphOptions,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -72,7 +69,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     if options.review || options.file.is_some() && options.until.is_none() {
         return options.review(record, position.stones().len(), &mut engine);
     }
-    ensure!(options.svg.is_none(), "--svg draws the review of a game, not a position");
+    ensure!(options.graph.svg.is_none(), "--svg draws the review of a game, not a position");
     ensure!(
         position.ending().is_none(),
         "the game is over ({}); --review looks back on it",
@@ -88,15 +85,13 @@ impl Options {
     }
 
     fn review(&self, record: Record, legal_moves: usize, engine: &mut Engine) -> Result<()> {
-        let is_piped = self.svg.as_deref().is_some_and(|path| path.as_os_str() == STANDARD_STREAM);
-        ensure!(!(is_piped && self.json), "--svg - and --json cannot share the output");
+        ensure!(!(self.graph.is_piped() && self.json), "--svg - and --json cannot share the output");
         // A file that cannot be written is refused now, rather than after the work.
-        let svg = self.svg.as_deref().filter(|_| !is_piped);
-        let svg = svg.map(|path| NewFile::create(path, self.force)).transpose()?;
+        let svg = self.graph.create_file()?;
         let bar = progress_bar(legal_moves as u64).with_message("moves");
         let review = Review::of(record, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
         bar.finish_and_clear();
-        if is_piped {
+        if self.graph.is_piped() {
             return Ok(graph::write_svg(&mut std::io::stdout().lock(), &review)?);
         }
         if let Some(mut file) = svg {
@@ -114,10 +109,10 @@ impl Options {
                 .and_then(|mut games| games.find(self.number).inspect(|_| games.warn(path)));
             return record.with_context(|| path.display().to_string());
         }
-        let (variant, size) = self.input.game.resolve()?;
+        let setting = self.input.game.setting()?;
         let moves =
             self.moves.as_deref().map(str::trim).filter(|&moves| moves != NO_MOVES).unwrap_or_default();
-        let position = notation::parse_game(moves, variant, size).context("--moves")?;
-        Ok(Record::new(Some(variant), size, position.stones()))
+        let position = notation::parse_game(moves, setting).context("--moves")?;
+        Ok(Record::new(Some(setting.variant()), setting.size(), position.stones()))
     }
 }

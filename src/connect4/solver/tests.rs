@@ -3,7 +3,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::*;
 use crate::connect4::ConnectFour;
-use crate::rules::{Cell, Point, Side, Size, Variant, notation};
+use crate::rules::{Cell, Point, Setting, Side, Size, Variant, notation};
 use crate::search::best_move;
 
 /// Odd and even heights, both word sizes, the widest, the tallest, and those that fill a word.
@@ -120,7 +120,7 @@ fn the_books_deepest_lines_are_what_the_solver_finds() {
         let moves = line.split(' ').next().unwrap();
         let mirrored: String = moves.bytes().map(|digit| char::from(b'1' + (b'7' - digit))).collect();
         for moves in [moves, &mirrored] {
-            let mut position = notation::parse_game(moves, Variant::ConnectFour, Classic::SIZE).unwrap();
+            let mut position = notation::parse_game(moves, Setting::classic(Variant::ConnectFour)).unwrap();
             let entry = Book::embedded().entry(&position).unwrap();
             position.place(position.landing(entry.column).unwrap()).unwrap();
             assert_eq!(-solve(&mut Solver::new(&table), &position), entry.value, "{line}");

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::command::{Search, YixinCommand};
 use super::view::View;
-use crate::engine::OpeningDecision;
+use crate::engine::balance::OpeningDecision;
 use crate::protocol::arguments::Field;
 use crate::protocol::command::{Command, Request};
 use crate::protocol::exchange::Exchange;

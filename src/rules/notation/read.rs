@@ -9,6 +9,7 @@ use super::write::letters;
 use crate::rules::game::Point;
 use crate::rules::grid::Size;
 use crate::rules::position::Position;
+use crate::rules::setting::Setting;
 use crate::rules::variant::Variant;
 
 /// Stands for a game with no moves, where a blank line would be skipped.
@@ -55,8 +56,9 @@ pub(crate) fn parse_pos(text: &str) -> Result<Vec<Point>> {
 }
 
 /// The position after a list of moves, black first. Numbers are columns, cells or coordinates.
-pub(crate) fn parse_game(text: &str, variant: Variant, size: Size) -> Result<Position> {
-    let mut position = Position::new(variant, size)?;
+pub(crate) fn parse_game(text: &str, setting: Setting) -> Result<Position> {
+    let (variant, size) = (setting.variant(), setting.size());
+    let mut position = setting.empty_position();
     let mut play = |written: &str, find: &dyn Fn(&Position) -> Result<Point>| {
         let number = position.stones().len() + 1;
         let placed = find(&position).and_then(|point| Ok(position.place(point)?));
@@ -95,7 +97,7 @@ pub(crate) fn parse_list(line: &str, variant: Variant, size: Size) -> Result<Vec
             Ok(moves)
         }
         Some('1'..='9') if variant == Variant::ConnectFour => {
-            Ok(parse_game(line, variant, size)?.stones().to_vec())
+            Ok(parse_game(line, Setting::new(variant, size)?)?.stones().to_vec())
         }
         _ => parse_offsets(line, size),
     }
@@ -215,11 +217,12 @@ mod tests {
             (tictactoe, Size::square(3), &["b2c1", "53", "1,1;2,0"]),
             (Variant::ConnectFour, Size::new(7, 6), &["445", "4,4,5"]),
         ] {
-            let positions: Vec<_> =
-                texts.iter().map(|text| parse_game(text, variant, size).unwrap()).collect();
+            let setting = Setting::new(variant, size).unwrap();
+            let positions: Vec<_> = texts.iter().map(|text| parse_game(text, setting).unwrap()).collect();
             assert!(positions.iter().all(|position| *position == positions[0]), "{texts:?}");
         }
-        let wide = parse_game("10,1,10", Variant::ConnectFour, Size::new(10, 6)).unwrap();
+        let ten_columns = Setting::new(Variant::ConnectFour, Size::new(10, 6)).unwrap();
+        let wide = parse_game("10,1,10", ten_columns).unwrap();
         assert_eq!(pos(wide.stones()), "j6a6j5");
     }
 
