@@ -1,7 +1,8 @@
 //! Appends to a results file so that no finished game is lost, and takes up an earlier run's file.
 
+use std::fmt;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -12,11 +13,28 @@ use serde::Serialize;
 use super::Standings;
 use super::results::{Header, Item, ResultsReader};
 use super::settings::differences;
-use crate::records::text::{Text, utf16_flavour};
+use crate::records::text::Text;
 
 /// Every game reaches the system at once, which survives a kill. Waiting for the disk too, against a
 /// power cut, would slow a match of very short games, so that is done no more often than this.
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
+
+/// Why a results file is not this match's to write.
+#[derive(Debug)]
+pub(crate) enum FileTaken {
+    Locked,
+    /// Holds the differences, in words.
+    OtherSettings(String),
+}
+
+impl fmt::Display for FileTaken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            FileTaken::Locked => f.write_str("another match is writing to this file"),
+            FileTaken::OtherSettings(changes) => write!(f, "it holds a match with other settings: {changes}"),
+        }
+    }
+}
 
 pub(super) struct Journal {
     path: PathBuf,
@@ -49,22 +67,17 @@ impl Journal {
     fn resume(&mut self, header: &Header, standings: &mut Standings) -> Result<Option<Header>> {
         // Some cluster file systems have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
-            bail!("another match is writing to this file; give each its own --out");
+            bail!(FileTaken::Locked);
         }
-        let mut head = Vec::new();
-        (&self.file).take(4).read_to_end(&mut head)?;
-        ensure!(utf16_flavour(&head).is_none(), "games cannot be added to UTF-16; save the file as UTF-8");
-        self.file.rewind()?;
+        let text = Text::new(self.file.try_clone()?, Some(UTF_8))?;
+        ensure!(text.encoding == UTF_8, "games cannot be added to UTF-16; save the file as UTF-8");
 
         let mut last_header = None;
-        let mut reader = ResultsReader::new(Text::new(self.file.try_clone()?, Some(UTF_8))?);
+        let mut reader = ResultsReader::new(text);
         while let Some((line, item)) = reader.next_item()? {
             if let Item::Header(found) = &item {
                 let changes = differences(&found.settings, &header.settings).join("; ");
-                ensure!(
-                    changes.is_empty(),
-                    "it holds a match with other settings: {changes}. Use another --out"
-                );
+                ensure!(changes.is_empty(), FileTaken::OtherSettings(changes));
                 last_header = Some(Header::clone(found));
             }
             standings.add(item).with_context(|| format!("line {line}"))?;

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Stopwatch};
 use super::process::Process;
+use super::reply::{Reply, Swap2Reply};
 use super::results::{Cause, Forfeit};
-use super::swap2::{self, Answer};
 use super::{EngineSettings, Seconds};
 use crate::records::text::excerpt;
 use crate::rules::{Point, Position, Setting, Size, Variant};
@@ -21,23 +21,6 @@ pub(super) enum Interruption {
 impl From<Forfeit> for Interruption {
     fn from(forfeit: Forfeit) -> Interruption {
         Interruption::Forfeit(forfeit)
-    }
-}
-
-/// The column and row that an engine named. They can be anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Reply(pub i64, pub i64);
-
-impl Reply {
-    /// Reads `x,y`, ignoring any words after it.
-    pub fn parse(line: &str) -> Option<Reply> {
-        let (x, rest) = line.split_once(',')?;
-        Some(Reply(x.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?))
-    }
-
-    pub fn on_board(self, size: Size) -> Option<Point> {
-        Some(Point::new(self.0.try_into().ok()?, self.1.try_into().ok()?))
-            .filter(|&point| size.contains(point))
     }
 }
 
@@ -99,8 +82,8 @@ impl<'a> Player<'a> {
     }
 
     /// Asks for a decision of the swap2 opening.
-    pub fn negotiate(&mut self, stones: &[Point]) -> Result<Answer, Interruption> {
-        Ok(self.ask_on_the_clock(&swap2::request(stones), Answer::parse)?.0)
+    pub fn negotiate(&mut self, stones: &[Point]) -> Result<Swap2Reply, Interruption> {
+        Ok(self.ask_on_the_clock(&swap2_request(stones), Swap2Reply::parse)?.0)
     }
 
     fn ask_on_the_clock<T>(
@@ -219,6 +202,10 @@ fn info_commands(board: Setting, engine: &EngineSettings) -> String {
     ours.chain(engine.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
 }
 
+fn swap2_request(stones: &[Point]) -> String {
+    format!("SWAP2BOARD\n{}DONE\n", stones.iter().map(|point| format!("{point}\n")).collect::<String>())
+}
+
 fn move_request(position: &Position, knows_the_rest: bool) -> String {
     match position.stones() {
         [] => "BEGIN\n".to_owned(),
@@ -234,16 +221,6 @@ fn move_request(position: &Position, knows_the_rest: bool) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_a_point_is_taken_for_a_move() {
-        for line in ["7,8", "7 , 8", "7,8 good luck"] {
-            assert_eq!(Reply::parse(line), Some(Reply(7, 8)), "{line}");
-        }
-        for line in ["", "7", "7,", "7,8,1", "MESSAGE 7,8", "1,000,000 nodes", "7,8x"] {
-            assert_eq!(Reply::parse(line), None, "{line}");
-        }
-    }
 
     #[test]
     fn a_board_marks_stones_from_the_engines_side() {

@@ -1,20 +1,19 @@
 //! A running engine as a source of lines, whatever it gets up to.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
-use std::path::{self, Path, PathBuf};
+use std::path::Path;
 use std::process::{ChildStderr, Command, ExitStatus, Stdio};
 use std::sync::{Arc, OnceLock};
+use std::thread;
 use std::time::Duration;
-use std::{env, thread};
 
 use anyhow::{Context, Result, ensure};
 
-use super::EngineSettings;
 use super::clock::Stopwatch;
-use super::os::{Family, Pipes, Received};
 use super::results::{Cause, Forfeit};
-use super::transcript::Scribe;
+use super::transcript::EngineLog;
+use super::{EngineSettings, Program};
+use crate::platform::process::{Pipes, ProcessGroup, Received};
 use crate::records::text::excerpt;
 
 const LINE_LIMIT: usize = 64 << 10;
@@ -23,54 +22,10 @@ const OUTPUT_LIMIT: usize = 16 << 20;
 /// How long an engine gets to exit by itself.
 const EXIT_TIME: Duration = Duration::from_millis(500);
 
-/// An engine's program file.
-pub(crate) struct Program {
-    file: PathBuf,
-    /// Engines look for their weights beside themselves. One found on PATH runs where we do.
-    folder: Option<PathBuf>,
-}
-
-impl Program {
-    /// Takes `path` literally. A bare name that is no file here is looked up on PATH.
-    pub fn find(path: &Path) -> Result<Program> {
-        let existing = |path: PathBuf| {
-            let mut with_suffix = path.clone().into_os_string();
-            with_suffix.push(env::consts::EXE_SUFFIX);
-            let file = [path, with_suffix.into()].into_iter().find(|file| file.is_file())?;
-            path::absolute(file).ok()
-        };
-        if let Some(file) = existing(path.into()) {
-            return Ok(Program { folder: file.parent().map(Path::to_owned), file });
-        }
-        let search_path = env::var_os("PATH").filter(|_| path.components().count() == 1);
-        let found =
-            search_path.and_then(|list| env::split_paths(&list).find_map(|dir| existing(dir.join(path))));
-        ensure!(found.is_some() || !path.is_dir(), "cannot start {}: it is a folder", path.display());
-        let file =
-            found.with_context(|| format!("cannot start {}: there is no such file", path.display()))?;
-        Ok(Program { file, folder: None })
-    }
-
-    /// The file's CRC-32, or "unreadable": a program can be executable and no more.
-    pub fn checksum(&self) -> String {
-        let compute = || -> io::Result<u32> {
-            let mut reader = BufReader::with_capacity(64 << 10, File::open(&self.file)?);
-            let mut hasher = crc32fast::Hasher::new();
-            while let chunk @ [_, ..] = reader.fill_buf()? {
-                let length = chunk.len();
-                hasher.update(chunk);
-                reader.consume(length);
-            }
-            Ok(hasher.finalize())
-        };
-        compute().map_or("unreadable".to_owned(), |checksum| format!("{checksum:08x}"))
-    }
-}
-
 pub(super) struct Process {
-    family: Family,
+    group: ProcessGroup,
     pipes: Pipes,
-    pub scribe: Scribe,
+    pub log: EngineLog,
     /// Output; `unread[consumed..]` has not been handed out yet.
     unread: Vec<u8>,
     consumed: usize,
@@ -80,39 +35,31 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &Program, engine: &EngineSettings, scribe: Scribe) -> Result<Process> {
+    pub fn spawn(program: &Program, engine: &EngineSettings, log: EngineLog) -> Result<Process> {
         let mut command = Command::new(&program.file);
         command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = engine.dir.as_deref().map(Path::new).or(program.folder.as_deref()) {
             ensure!(folder.is_dir(), "cannot start {}: there is no folder {}", engine.path, folder.display());
             command.current_dir(folder);
         }
-        Process::attach(&mut command, scribe).with_context(|| format!("cannot start {}", engine.path))
+        Process::attach(&mut command, log).with_context(|| format!("cannot start {}", engine.path))
     }
 
-    fn attach(command: &mut Command, scribe: Scribe) -> io::Result<Process> {
+    fn attach(command: &mut Command, log: EngineLog) -> io::Result<Process> {
         const PIPED: &str = "the stream was piped";
-        let mut family = Family::spawn(command)?;
-        let engine = &mut family.engine;
+        let mut group = ProcessGroup::spawn(command)?;
+        let engine = &mut group.engine;
         let pipes = Pipes::new(engine.stdin.take().expect(PIPED), engine.stdout.take().expect(PIPED))?;
         let last_words = Arc::new(OnceLock::new());
-        let (stderr, its_scribe, words) =
-            (engine.stderr.take().expect(PIPED), scribe.clone(), last_words.clone());
-        thread::Builder::new().spawn(move || words.set(drain(stderr, &its_scribe)))?;
-        Ok(Process {
-            family,
-            pipes,
-            scribe,
-            unread: Vec::new(),
-            consumed: 0,
-            bytes_since_request: 0,
-            last_words,
-        })
+        let (stderr, stderr_log, words) =
+            (engine.stderr.take().expect(PIPED), log.clone(), last_words.clone());
+        thread::Builder::new().spawn(move || words.set(drain(stderr, &stderr_log)))?;
+        Ok(Process { group, pipes, log, unread: Vec::new(), consumed: 0, bytes_since_request: 0, last_words })
     }
 
     /// Sends lines, each ended by LF, in one write.
     pub fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
-        self.scribe.note(Scribe::SENT, lines);
+        self.log.note(EngineLog::SENT, lines);
         self.bytes_since_request = 0;
         match self.pipes.send(lines) {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
@@ -134,7 +81,7 @@ impl Process {
             let Some(end) = end else { return Ok(None) };
             self.consumed += end + 1;
             let line = rest[..end].strip_prefix("\u{feff}".as_bytes()).unwrap_or(&rest[..end]).trim_ascii();
-            self.scribe.note(Scribe::RECEIVED, line);
+            self.log.note(EngineLog::RECEIVED, line);
             if !is_remark(line) {
                 return Ok(Some(String::from_utf8_lossy(line).into_owned()));
             }
@@ -163,7 +110,7 @@ impl Process {
 
     /// The bytes of memory in use, where the system tells.
     pub fn memory(&self) -> Option<u64> {
-        self.family.memory()
+        self.group.memory()
     }
 
     /// Says END, and gives the engine a moment to obey before it is killed.
@@ -179,7 +126,7 @@ impl Process {
     }
 
     fn exit_status(&mut self) -> Option<ExitStatus> {
-        self.family.engine.try_wait().ok().flatten()
+        self.group.engine.try_wait().ok().flatten()
     }
 
     fn crash(&mut self) -> Forfeit {
@@ -210,14 +157,14 @@ fn is_remark(line: &[u8]) -> bool {
 }
 
 /// Reads stderr to its end, so that the engine never blocks on it, and returns its last line.
-fn drain(stderr: ChildStderr, scribe: &Scribe) -> String {
+fn drain(stderr: ChildStderr, log: &EngineLog) -> String {
     let mut reader = BufReader::new(stderr);
     let (mut line, mut last, mut total) = (Vec::new(), String::new(), 0usize);
     while let Ok(length @ 1..) = reader.by_ref().take(LINE_LIMIT as u64).read_until(b'\n', &mut line) {
         let text = String::from_utf8_lossy(line.trim_ascii());
         total = total.saturating_add(length);
         if total <= OUTPUT_LIMIT {
-            scribe.note(Scribe::STDERR, &*text);
+            log.note(EngineLog::STDERR, &*text);
         }
         // A Rust panic ends with advice on backtraces, after the line that says what happened.
         if !text.is_empty() && !text.starts_with("note: ") {

@@ -5,19 +5,20 @@ use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
-use super::Entry;
-use super::player::{Interruption, Player, Reply};
+use super::MatchSetup;
+use super::player::{Interruption, Player};
 use super::process::Process;
+use super::reply::{Reply, Swap2Reply};
 use super::results::{Cause, Finish, GameResult, Winner};
-use super::schedule::Fixture;
-use super::swap2::Answer;
-use super::transcript::{Scribe, Transcript};
+use super::schedule::ScheduledGame;
+use super::transcript::{EngineLog, Transcript};
 use crate::rules::notation::{letters, pos};
+use crate::rules::opening::{SWAP2, Step};
 use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side};
 
 /// Keeps the processes of one game for the next, unless they misbehaved.
 pub(super) struct Referee<'a> {
-    entry: &'a Entry,
+    setup: &'a MatchSetup,
     transcript: Option<Arc<Transcript>>,
     stop: &'a AtomicBool,
     /// By engine; at most two are running.
@@ -33,36 +34,40 @@ struct Scoresheet {
 }
 
 impl<'a> Referee<'a> {
-    pub fn new(entry: &'a Entry, transcript: Option<Arc<Transcript>>, stop: &'a AtomicBool) -> Referee<'a> {
-        Referee { entry, transcript, stop, players: entry.programs.iter().map(|_| None).collect() }
+    pub fn new(
+        setup: &'a MatchSetup,
+        transcript: Option<Arc<Transcript>>,
+        stop: &'a AtomicBool,
+    ) -> Referee<'a> {
+        Referee { setup, transcript, stop, players: setup.programs.iter().map(|_| None).collect() }
     }
 
     /// Plays one game, unless the match is stopped first. Fails only if a program cannot be started.
-    pub fn play(&mut self, mut fixture: Fixture) -> Result<Option<GameResult>> {
-        let settings = &self.entry.settings;
-        self.dismiss(|engine| settings.restart || !fixture.engines.contains(&engine));
-        let opening = self.entry.openings.get(fixture.round);
+    pub fn play(&mut self, mut scheduled: ScheduledGame) -> Result<Option<GameResult>> {
+        let settings = &self.setup.settings;
+        self.dismiss(|engine| settings.restart || !scheduled.engines.contains(&engine));
+        let opening = self.setup.openings.get(scheduled.round);
         // From here on, the engines are in the order black, white.
-        fixture.engines.rotate_left(opening.len() % 2);
+        scheduled.engines.rotate_left(opening.len() % 2);
         let position = Position::from_moves(settings.board.variant(), settings.board.size(), &opening)?;
         let mut sheet = Scoresheet { position, moves: opening.clone(), times_ms: Vec::new() };
 
-        let (outcome, ending, reason) = match self.conduct(&mut fixture, &mut sheet)? {
+        let (outcome, ending, reason) = match self.conduct(&mut scheduled, &mut sheet)? {
             Ok(Some(ending @ Ending::Row(_))) => (ending.outcome(), Finish::Row, None),
             Ok(Some(ending @ Ending::Foul(foul))) => (ending.outcome(), Finish::Foul, Some(foul.to_string())),
             Ok(Some(Ending::Full)) => (Outcome::Draw, Finish::Full, None),
             Ok(None) => (Outcome::Draw, Finish::DrawLimit, None),
             Err((_, Interruption::Stopped)) => return Ok(None),
             Err((side, Interruption::Forfeit(forfeit))) => {
-                if let Some(player) = self.players[fixture.engines[side.index()]].take() {
-                    player.process.scribe.note(Scribe::REMARK, format!("forfeits: {}", forfeit.reason));
+                if let Some(player) = self.players[scheduled.engines[side.index()]].take() {
+                    player.process.log.note(EngineLog::REMARK, format!("forfeits: {}", forfeit.reason));
                 }
                 (Outcome::Win(!side), Finish::Forfeit(forfeit.cause), Some(forfeit.reason))
             }
         };
-        let [black, white] = fixture.engines.map(|engine| settings.engines[engine].name.clone());
+        let [black, white] = scheduled.engines.map(|engine| settings.engines[engine].name.clone());
         Ok(Some(GameResult {
-            number: fixture.number,
+            number: scheduled.number,
             black,
             white,
             result: Winner::from(outcome),
@@ -75,21 +80,22 @@ impl<'a> Referee<'a> {
     }
 
     /// Gives the ending on the board, `None` at the draw limit, or the side that was interrupted.
-    fn conduct(&mut self, fixture: &mut Fixture, sheet: &mut Scoresheet) -> Result<Conclusion> {
+    fn conduct(&mut self, scheduled: &mut ScheduledGame, sheet: &mut Scoresheet) -> Result<Conclusion> {
         for side in Side::BOTH {
-            if let Err(interruption) = self.seat(*fixture, side)? {
+            if let Err(interruption) = self.seat(*scheduled, side)? {
                 return Ok(Err((side, interruption)));
             }
         }
-        if self.entry.settings.swap2
-            && let Err(interrupted) = self.negotiate(&mut fixture.engines, sheet)
+        if self.setup.settings.swap2
+            && let Err(interrupted) = self.negotiate(&mut scheduled.engines, sheet)
         {
             return Ok(Err(interrupted));
         }
-        let draw_after = self.entry.settings.draw_after.unwrap_or(usize::MAX);
+        let draw_after = self.setup.settings.draw_after.unwrap_or(usize::MAX);
         while sheet.position.ending().is_none() && sheet.moves.len() < draw_after {
             let side = sheet.position.turn();
-            let player = self.players[fixture.engines[side.index()]].as_mut().expect("both sides are seated");
+            let player =
+                self.players[scheduled.engines[side.index()]].as_mut().expect("both sides are seated");
             if let Err(interruption) = take_turn(player, sheet) {
                 return Ok(Err((side, interruption)));
             }
@@ -103,9 +109,10 @@ impl<'a> Referee<'a> {
         engines: &mut [usize; 2],
         sheet: &mut Scoresheet,
     ) -> Result<(), (Side, Interruption)> {
-        for seat in [Side::Black, Side::White, Side::Black] {
+        for step in SWAP2.steps {
+            let seat = step.seat;
             let player = self.players[engines[seat.index()]].as_mut().expect("both sides are seated");
-            if let Some(colour) = decide(player, sheet).map_err(|interruption| (seat, interruption))? {
+            if let Some(colour) = decide(player, step, sheet).map_err(|interruption| (seat, interruption))? {
                 engines.rotate_left(usize::from(colour != seat));
                 break;
             }
@@ -114,27 +121,27 @@ impl<'a> Referee<'a> {
     }
 
     /// Gets an engine ready for a game.
-    fn seat(&mut self, fixture: Fixture, side: Side) -> Result<Result<(), Interruption>> {
-        let index = fixture.engines[side.index()];
-        let (board, engine) = (self.entry.settings.board, &self.entry.settings.engines[index]);
-        let label = format!("game {} {}", fixture.number, engine.name);
+    fn seat(&mut self, scheduled: ScheduledGame, side: Side) -> Result<Result<(), Interruption>> {
+        let index = scheduled.engines[side.index()];
+        let (board, engine) = (self.setup.settings.board, &self.setup.settings.engines[index]);
+        let label = format!("game {} {}", scheduled.number, engine.name);
         let seat = &mut self.players[index];
         if let Some(player) = seat {
-            player.process.scribe.label.clone_from(&label);
+            player.process.log.label.clone_from(&label);
             // Gomocup gives every game a new process, so failing a second START is no offence.
             match player.start(board) {
                 Err(Interruption::Forfeit(forfeit)) => {
                     player
                         .process
-                        .scribe
-                        .note(Scribe::REMARK, format!("is started afresh: {}", forfeit.reason));
+                        .log
+                        .note(EngineLog::REMARK, format!("is started afresh: {}", forfeit.reason));
                     *seat = None;
                 }
                 other => return Ok(other),
             }
         }
-        let scribe = Scribe { transcript: self.transcript.clone(), label };
-        let process = Process::spawn(&self.entry.programs[index], engine, scribe)?;
+        let log = EngineLog { transcript: self.transcript.clone(), label };
+        let process = Process::spawn(&self.setup.programs[index], engine, log)?;
         Ok(seat.insert(Player::new(process, engine, self.stop)).start(board))
     }
 
@@ -166,16 +173,16 @@ fn take_turn(player: &mut Player, sheet: &mut Scoresheet) -> Result<(), Interrup
 }
 
 /// One decision of swap2. Gives the colour that the engine takes, unless it leaves that to its opponent.
-fn decide(player: &mut Player, sheet: &mut Scoresheet) -> Result<Option<Side>, Interruption> {
-    let (answer, count) = (player.negotiate(&sheet.moves)?, sheet.moves.len());
-    if !answer.is_allowed(count) {
-        return Err(Cause::IllegalMove
-            .of(format!("gave an answer that swap2 does not allow at {count} stones"))
-            .into());
+fn decide(player: &mut Player, step: &Step, sheet: &mut Scoresheet) -> Result<Option<Side>, Interruption> {
+    let reply = player.negotiate(&sheet.moves)?;
+    if !step.allows(reply.choice()) {
+        let reason = format!("gave an answer that {} does not allow at {} stones", SWAP2.name, step.stones);
+        return Err(Cause::IllegalMove.of(reason).into());
     }
-    let Answer::Stones(stones) = answer else { return Ok(Some(Side::Black)) };
-    stones.iter().try_for_each(|&reply| sheet.place(reply))?;
-    Ok((stones.len() == 1).then_some(Side::White))
+    if let Swap2Reply::Stones(stones) = &reply {
+        stones.iter().try_for_each(|&stone| sheet.place(stone))?;
+    }
+    Ok(reply.choice().colour())
 }
 
 impl Scoresheet {

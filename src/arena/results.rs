@@ -246,32 +246,3 @@ impl ResultsReader {
 fn without_line(error: serde_json::Error) -> anyhow::Error {
     anyhow::anyhow!(error.to_string().replace(" at line 1 column ", " at column "))
 }
-
-#[cfg(test)]
-mod tests {
-    use std::io::Cursor;
-
-    use super::super::{Report, Standings};
-    use super::*;
-    use crate::records::tests::fuzz::{check_survives, damage};
-
-    #[test]
-    fn damaged_results_never_panic() {
-        let mut random = fastrand::Rng::with_seed(4);
-        let mut accepted = 0;
-        for _ in 0..2000 {
-            let mut bytes = include_bytes!("../../tests/samples/match-v1.jsonl").to_vec();
-            damage(&mut bytes, &mut random);
-            let reader = || ResultsReader::new(Text::new(Cursor::new(bytes.clone()), None).unwrap());
-            let (mut games, mut standings) = (reader(), Standings::default());
-            while let Ok(Some(record)) = games.next_record() {
-                check_survives(&record);
-            }
-            if reader().for_each(|item| standings.add(item)).is_ok() {
-                assert!(Report::new(&standings, standings.planned_test()).unwrap().games <= 6);
-                accepted += 1;
-            }
-        }
-        assert!(accepted > 100, "{accepted}");
-    }
-}

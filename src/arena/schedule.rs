@@ -41,7 +41,7 @@ impl fmt::Display for GameNumber {
 
 /// One game to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Fixture {
+pub(super) struct ScheduledGame {
     pub number: GameNumber,
     pub round: u64,
     /// Indices among the engines. The first makes the first move after the opening.
@@ -74,14 +74,14 @@ impl Schedule {
     }
 
     /// A shard's games, in order. It gets whole pairs, so that both games meet the same machine.
-    pub(super) fn fixtures(&self, shard: Shard) -> impl Iterator<Item = Fixture> + Send + '_ {
+    pub(super) fn games_of(&self, shard: Shard) -> impl Iterator<Item = ScheduledGame> + Send + '_ {
         let pairings = self.pairings.len() as u64;
         let pairs = (u64::from(shard.number) - 1..self.rounds() * pairings).step_by(shard.count as usize);
         pairs.flat_map(move |pair| {
             let (round, [host, guest]) = (pair / pairings, self.pairings[(pair % pairings) as usize]);
             let games = GameNumber::of_pair(pair).into_iter().zip([[host, guest], [guest, host]]);
             let wanted = (self.games_each - 2 * round).min(2) as usize;
-            games.take(wanted).map(move |(number, engines)| Fixture { number, round, engines })
+            games.take(wanted).map(move |(number, engines)| ScheduledGame { number, round, engines })
         })
     }
 }
@@ -90,14 +90,14 @@ impl Schedule {
 mod tests {
     use super::*;
 
-    fn whole(schedule: &Schedule) -> Vec<Fixture> {
-        schedule.fixtures(Shard::WHOLE).collect()
+    fn whole(schedule: &Schedule) -> Vec<ScheduledGame> {
+        schedule.games_of(Shard::WHOLE).collect()
     }
 
     #[test]
     fn every_pairing_plays_each_opening_with_both_colours() {
         let colours = |gauntlet| -> Vec<_> {
-            whole(&Schedule::among(3, gauntlet, 2)).iter().map(|fixture| fixture.engines).collect()
+            whole(&Schedule::among(3, gauntlet, 2)).iter().map(|scheduled| scheduled.engines).collect()
         };
         assert_eq!(colours(false), [[0, 1], [1, 0], [0, 2], [2, 0], [1, 2], [2, 1]]);
         assert_eq!(colours(true), [[0, 1], [1, 0], [0, 2], [2, 0]]);
@@ -108,8 +108,8 @@ mod tests {
         let schedule = Schedule::among(4, false, 7);
         for count in [1, 2, 5, 100] {
             let shards = (1..=count).map(|number| Shard { number, count });
-            let mut merged: Vec<_> = shards.flat_map(|shard| schedule.fixtures(shard)).collect();
-            merged.sort_by_key(|fixture| fixture.number);
+            let mut merged: Vec<_> = shards.flat_map(|shard| schedule.games_of(shard)).collect();
+            merged.sort_by_key(|scheduled| scheduled.number);
             assert_eq!(merged, whole(&schedule));
             assert_eq!(merged.len() as u64, schedule.games());
         }
@@ -118,6 +118,6 @@ mod tests {
     #[test]
     fn a_longer_match_contains_a_shorter_one() {
         let longer = whole(&Schedule::among(3, false, 8));
-        assert!(whole(&Schedule::among(3, false, 5)).iter().all(|fixture| longer.contains(fixture)));
+        assert!(whole(&Schedule::among(3, false, 5)).iter().all(|scheduled| longer.contains(scheduled)));
     }
 }

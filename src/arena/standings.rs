@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -12,6 +13,16 @@ use super::{EngineSettings, Hypotheses, Schedule, Settings};
 use crate::records::text::excerpt;
 use crate::rules::Setting;
 use crate::statistics::{PairScore, Pentanomial};
+
+/// The refusal to pool games of different boards or engines.
+#[derive(Debug)]
+pub(crate) struct Incomparable(String);
+
+impl fmt::Display for Incomparable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 /// The games between two engines, seen from the one that was listed first.
 #[derive(Clone, Copy, Debug, Default)]
@@ -102,20 +113,17 @@ impl Standings {
     }
 
     fn check_comparable(&self, settings: &Settings) -> Result<()> {
-        const ADVICE: &str = "--mix pools them anyway";
         if let Some(Match { settings: first, .. }) = self.matches.first() {
             let (old, new) = (first.board, settings.board);
-            ensure!(old == new, "these games are {new}, but earlier ones are {old}; {ADVICE}");
+            ensure!(old == new, Incomparable(format!("these games are {new}, but earlier ones are {old}")));
         }
         for engine in &settings.engines {
             if let Ok(index) = self.engine_named(&engine.name)
                 && self.engines[index] != *engine
             {
                 let changes = differences(&self.engines[index], engine).join("; ");
-                bail!(
-                    "{} is not the engine of the earlier games: {changes}; {ADVICE}",
-                    excerpt(&engine.name)
-                );
+                let name = excerpt(&engine.name);
+                bail!(Incomparable(format!("{name} is not the engine of the earlier games: {changes}")));
             }
         }
         Ok(())

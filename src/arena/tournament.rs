@@ -11,20 +11,9 @@ use super::journal::Journal;
 use super::process::Process;
 use super::referee::Referee;
 use super::results::{GameResult, Header, Item};
-use super::schedule::Fixture;
-use super::transcript::{Scribe, Transcript};
-use super::{Openings, Plan, Program, Schedule, Settings, Sprt, Standings};
-use crate::platform::shard::Shard;
-
-/// All that describes a match.
-pub(crate) struct Entry {
-    pub settings: Settings,
-    pub plan: Plan,
-    pub shard: Shard,
-    /// One for each of the settings' engines.
-    pub programs: Vec<Program>,
-    pub openings: Openings,
-}
+use super::schedule::ScheduledGame;
+use super::transcript::{EngineLog, Transcript};
+use super::{MatchSetup, Schedule, Sprt, Standings};
 
 /// A game has been recorded.
 pub(crate) struct Event<'a> {
@@ -35,7 +24,7 @@ pub(crate) struct Event<'a> {
 
 /// A match that is ready to be played or resumed.
 pub(crate) struct Tournament {
-    entry: Entry,
+    setup: MatchSetup,
     schedule: Schedule,
     transcript: Option<Arc<Transcript>>,
     scorer: Scorer,
@@ -73,17 +62,17 @@ impl Scorer {
 
 impl Tournament {
     /// Checks that every engine can be started, and only then opens the files.
-    pub fn open(entry: Entry, results: &Path, log: Option<&Path>) -> Result<Tournament> {
-        for (program, engine) in entry.programs.iter().zip(&entry.settings.engines) {
-            Process::spawn(program, engine, Scribe { transcript: None, label: String::new() })?;
+    pub fn open(setup: MatchSetup, results: &Path, log: Option<&Path>) -> Result<Tournament> {
+        for (program, engine) in setup.programs.iter().zip(&setup.settings.engines) {
+            Process::spawn(program, engine, EngineLog { transcript: None, label: String::new() })?;
         }
         let transcript = log.map(Transcript::open).transpose()?;
         let mut standings = Standings::default();
         let journal =
-            Journal::open(results, &Header::new(entry.settings.clone(), entry.plan), &mut standings)?;
-        let mut scorer = Scorer { journal, standings, sprt: entry.plan.sprt.map(Sprt::new) };
+            Journal::open(results, &Header::new(setup.settings.clone(), setup.plan), &mut standings)?;
+        let mut scorer = Scorer { journal, standings, sprt: setup.plan.sprt.map(Sprt::new) };
         scorer.advance_test();
-        Ok(Tournament { schedule: Schedule::new(&entry.settings, entry.plan), entry, transcript, scorer })
+        Ok(Tournament { schedule: Schedule::new(&setup.settings, setup.plan), setup, transcript, scorer })
     }
 
     pub fn standings(&self) -> &Standings {
@@ -92,8 +81,8 @@ impl Tournament {
 
     /// The number of games still to be played, at most.
     pub fn remaining(&self) -> u64 {
-        let fixtures = self.schedule.fixtures(self.entry.shard);
-        let unplayed = fixtures.filter(|fixture| !self.standings().has(fixture.number));
+        let games = self.schedule.games_of(self.setup.shard);
+        let unplayed = games.filter(|scheduled| !self.standings().has(scheduled.number));
         if self.scorer.is_decided() { 0 } else { unplayed.count() as u64 }
     }
 
@@ -102,18 +91,18 @@ impl Tournament {
         let referees = self.remaining().min(concurrency as u64);
         // A game holds eight pipes open. If the limit cannot be raised, starting an engine will say so.
         let _ = rlimit::increase_nofile_limit(64 + 16 * referees);
-        let (entry, transcript) = (&self.entry, &self.transcript);
-        let desk = Mutex::new((self.schedule.fixtures(entry.shard), &mut self.scorer));
-        let lock = || desk.lock().expect("no referee panics");
-        let next_fixture = || -> Option<Fixture> {
-            let (fixtures, scorer) = &mut *lock();
-            fixtures.find(|fixture| !scorer.standings.has(fixture.number))
+        let (setup, transcript) = (&self.setup, &self.transcript);
+        let shared = Mutex::new((self.schedule.games_of(setup.shard), &mut self.scorer));
+        let lock = || shared.lock().expect("no referee panics");
+        let next_game = || -> Option<ScheduledGame> {
+            let (games, scorer) = &mut *lock();
+            games.find(|scheduled| !scorer.standings.has(scheduled.number))
         };
         let work = || {
-            let mut referee = Referee::new(entry, transcript.clone(), stop);
+            let mut referee = Referee::new(setup, transcript.clone(), stop);
             while !stop.load(Ordering::Relaxed)
-                && let Some(fixture) = next_fixture()
-                && let Some(game) = referee.play(fixture)?
+                && let Some(scheduled) = next_game()
+                && let Some(game) = referee.play(scheduled)?
             {
                 let (_, scorer) = &mut *lock();
                 scorer.record(&game)?;
@@ -124,7 +113,7 @@ impl Tournament {
             Ok(())
         };
         in_parallel(referees, stop, work)?;
-        drop(desk);
+        drop(shared);
         self.scorer.journal.sync()
     }
 }

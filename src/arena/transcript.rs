@@ -36,12 +36,12 @@ impl Transcript {
 
 /// Logs under one label, or does nothing if there is no log.
 #[derive(Clone)]
-pub(super) struct Scribe {
+pub(super) struct EngineLog {
     pub transcript: Option<Arc<Transcript>>,
     pub label: String,
 }
 
-impl Scribe {
+impl EngineLog {
     pub const SENT: char = '>';
     pub const RECEIVED: char = '<';
     pub const STDERR: char = '!';

@@ -9,7 +9,8 @@ use anyhow::{Context, Result, ensure};
 use super::output::tell;
 use super::record_options::{RecordOptions, STANDARD_STREAM, formats};
 use super::usage::Usage;
-use crate::records::{Format, NewFile, Record};
+use crate::platform::new_file::NewFile;
+use crate::records::{Format, Record};
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]

@@ -14,9 +14,9 @@ use super::output::tell;
 use super::report;
 use super::sprt_options::SprtOptions;
 use super::usage::Usage;
-use crate::arena::{Entry, Event, League, Openings, Plan, Program, Report, Settings, Tournament, books};
+use crate::arena::{Event, League, MatchSetup, Openings, Plan, Program, Report, Settings, Tournament, books};
 use crate::platform::shard::Shard;
-use crate::records::move_list::read_openings;
+use crate::records::read_openings;
 use crate::records::text::printable;
 use crate::rules::{Setting, Variant};
 
@@ -97,16 +97,16 @@ pub(super) fn run(options: &Options) -> Result<()> {
     );
     let most = Settings::MOST_ENGINES;
     ensure!(options.paths.len() <= most, Usage(format!("a match has at most {most} engines")));
-    let entry = options.entry()?;
-    let out = options.out.clone().map_or_else(|| default_file(&entry), Ok)?;
+    let setup = options.setup()?;
+    let out = options.out.clone().map_or_else(|| default_file(&setup), Ok)?;
     ensure!(options.log.as_ref() != Some(&out), "--log and --out must be different files");
-    let (hypotheses, openings) = (entry.plan.sprt, Some(entry.openings.count()).filter(|_| !options.swap2));
+    let (hypotheses, openings) = (setup.plan.sprt, Some(setup.openings.count()).filter(|_| !options.swap2));
     if hypotheses.is_none() {
-        warn_of_repeats(entry.plan.games.into(), openings);
+        warn_of_repeats(setup.plan.games.into(), openings);
     }
     ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
 
-    let mut tournament = Tournament::open(entry, &out, options.log.as_deref())?;
+    let mut tournament = Tournament::open(setup, &out, options.log.as_deref())?;
     let (played, remaining) = (tournament.standings().games(), tournament.remaining());
     if played > 0 {
         tell(&format!("{} already holds {played} games; {remaining} remain", out.display()));
@@ -128,7 +128,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 }
 
 impl Options {
-    fn entry(&self) -> Result<Entry> {
+    fn setup(&self) -> Result<MatchSetup> {
         let league = self.league;
         let rule = self.board.rule.or(league.map(|league| league.rule));
         let size = self.board.size.or(league.map(|league| league.size));
@@ -153,7 +153,7 @@ impl Options {
             engines: self.engines.resolve(&self.paths, &programs, league)?,
         };
         let shard = self.shard.unwrap_or(Shard::WHOLE);
-        Ok(Entry { settings, plan: Plan { games, sprt }, shard, programs, openings })
+        Ok(MatchSetup { settings, plan: Plan { games, sprt }, shard, programs, openings })
     }
 
     fn openings(&self, board: Setting) -> Result<Openings> {
@@ -171,16 +171,16 @@ impl Options {
 }
 
 /// A name that the same command finds again, and that other settings do not.
-fn default_file(entry: &Entry) -> Result<PathBuf> {
+fn default_file(setup: &MatchSetup) -> Result<PathBuf> {
     let plain = |name: &str| -> String {
         name.chars().take(30).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
     };
-    let title = match &entry.settings.engines[..] {
+    let title = match &setup.settings.engines[..] {
         [first, second] => format!("{}-vs-{}", plain(&first.name), plain(&second.name)),
         engines => format!("{}-engines", engines.len()),
     };
-    let checksum = crc32fast::hash(&serde_json::to_vec(&entry.settings)?);
-    Ok(PathBuf::from(match entry.shard {
+    let checksum = crc32fast::hash(&serde_json::to_vec(&setup.settings)?);
+    Ok(PathBuf::from(match setup.shard {
         Shard::WHOLE => format!("{title}-{checksum:08x}.jsonl"),
         Shard { number, count } => format!("{title}-{checksum:08x}-{number}of{count}.jsonl"),
     }))

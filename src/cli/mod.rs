@@ -1,5 +1,6 @@
 //! The `pentad` command line: one file for each command.
 
+mod advice;
 mod analyse;
 mod bench;
 mod book;
@@ -28,7 +29,6 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::platform::threads::on_deep_stack;
-use crate::rules::notation::OutsideBoard;
 use usage::Usage;
 
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
@@ -76,8 +76,7 @@ pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
     match on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
         Err(error) if !reader_left(&error) => {
-            let advice = if error.is::<OutsideBoard>() { "; --size names another" } else { "" };
-            output::tell(&format!("error: {error:#}{advice}"));
+            output::tell(&format!("error: {error:#}{}", advice::advice(&error)));
             if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
         _ => ExitCode::SUCCESS,

@@ -1,7 +1,7 @@
 //! Opens any file of games, a match's results included, for `convert` and `show`.
 
 use std::fs::File;
-use std::io::{self, BufRead};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -70,10 +70,15 @@ impl Games {
     /// Tells the user what was guessed or left out.
     pub fn warn(&self, path: &Path) {
         let warnings = match self {
-            Games::Records(reader) => reader.warnings(),
-            Games::Results(reader) => Vec::from_iter(reader.torn.then(|| ResultsReader::TORN.to_owned())),
+            Games::Records(reader) => [
+                reader
+                    .doubtful_encoding()
+                    .map(|it| format!("read as {}; --encoding names another", it.name())),
+                reader.skipped_annotations().then(|| "variations and comments were left out".to_owned()),
+            ],
+            Games::Results(reader) => [reader.torn.then(|| ResultsReader::TORN.to_owned()), None],
         };
-        for warning in warnings {
+        for warning in warnings.into_iter().flatten() {
             tell(&format!("warning: {}: {warning}", path.display()));
         }
     }
@@ -90,7 +95,7 @@ impl RecordOptions {
     }
 
     pub fn read(&self, mut text: Text, path: &Path) -> Result<Games> {
-        if self.from.is_none() && text.fill_buf()?.trim_ascii_start().starts_with(b"{") {
+        if self.from.is_none() && text.peek()?.trim_ascii_start().starts_with(b"{") {
             return Ok(Games::Results(ResultsReader::new(text)));
         }
         let format = self.from.map_or_else(|| Format::detect(&mut text, path), Ok)?;

@@ -9,8 +9,9 @@ use serde::Serialize;
 use super::output::{print_json, tell};
 use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
 use crate::arena::results::Winner;
+use crate::platform::new_file::NewFile;
 use crate::records::text::{Text, printable};
-use crate::records::{Conclusion, NewFile, Record, diagram, svg};
+use crate::records::{Conclusion, Record, diagram, svg};
 use crate::rules::notation::{letters, parse_game, pos};
 use crate::rules::{Ending, Point, Setting, Variant};
 

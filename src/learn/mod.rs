@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
-use crate::records::NewFile;
+use crate::platform::new_file::NewFile;
 use crate::rules::Position;
 use crate::search::{Limits, Report};
 

@@ -2,6 +2,8 @@
 
 pub(crate) mod lines;
 pub(crate) mod memory;
+pub(crate) mod new_file;
+pub(crate) mod process;
 pub(crate) mod shard;
 pub(crate) mod simd;
 pub(crate) mod threads;

@@ -1,6 +1,6 @@
 //! Tells the formats apart, and reads or writes any of them.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -48,7 +48,7 @@ impl Format {
 
     /// Goes by the first characters where they leave no doubt, and else by the extension.
     pub fn detect(text: &mut Text, path: &Path) -> io::Result<Format> {
-        let head = text.fill_buf()?.trim_ascii_start();
+        let head = text.peek()?.trim_ascii_start();
         let magic = piskvork::MAGIC.as_bytes();
         Ok(if head.get(..magic.len()).is_some_and(|start| start.eq_ignore_ascii_case(magic)) {
             Format::Psq
@@ -91,12 +91,14 @@ pub(crate) struct Reader {
     format: Format,
     hints: Hints,
     games: usize,
+    /// Whether a name has held a character that could not be decoded.
+    garbled: bool,
     sgf: sgf::Progress,
 }
 
 impl Reader {
     pub fn new(text: Text, format: Format, hints: Hints) -> Reader {
-        Reader { text, format, hints, games: 0, sgf: sgf::Progress::default() }
+        Reader { text, format, hints, games: 0, garbled: false, sgf: sgf::Progress::default() }
     }
 
     /// The next game. A file with none at all is an error.
@@ -104,7 +106,7 @@ impl Reader {
         let record = match self.format {
             Format::Psq | Format::Rec if self.games > 0 => None,
             Format::Psq => piskvork::read_psq(&mut self.text)?,
-            Format::Rec => piskvork::read_rec(&mut self.text, self.hints)?,
+            Format::Rec => piskvork::read_rec(&mut self.text, self.hints.variant, self.hints.size)?,
             Format::Sgf => sgf::read(&mut self.text, &mut self.sgf)?,
             Format::Pos | Format::Offset => self.next_list()?,
         };
@@ -113,18 +115,20 @@ impl Reader {
             return Ok(None);
         };
         self.games += 1;
+        self.garbled |= record.names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER));
         record.variant = self.hints.variant.or(record.variant);
         record.assumed_variant().check_size(record.size).with_context(|| format!("game {}", self.games))?;
         Ok(Some(record))
     }
 
-    /// What the user should know about the reading so far.
-    pub fn warnings(&self) -> Vec<String> {
-        let guess =
-            |encoding: &'static Encoding| format!("read as {}; --encoding names another", encoding.name());
-        let skipped =
-            self.sgf.skipped_annotations.then(|| "variations and comments were left out".to_owned());
-        self.text.guessed.map(guess).into_iter().chain(skipped).collect()
+    /// The encoding, if it was guessed or has failed on a name.
+    pub fn doubtful_encoding(&self) -> Option<&'static Encoding> {
+        (self.text.guessed || self.garbled).then_some(self.text.encoding)
+    }
+
+    /// Whether variations or comments have been left out.
+    pub fn skipped_annotations(&self) -> bool {
+        self.sgf.skipped_annotations
     }
 
     fn next_list(&mut self) -> Result<Option<Record>> {

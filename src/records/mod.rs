@@ -4,9 +4,10 @@
 //! the board, so that a game which ended on an illegal move keeps it; [`Record::replay`] applies the rules.
 
 pub(crate) mod diagram;
+mod encoding;
 mod format;
-pub(crate) mod move_list;
-mod new_file;
+mod move_list;
+mod openings;
 mod piskvork;
 mod record;
 mod sgf;
@@ -16,5 +17,5 @@ pub(crate) mod tests;
 pub(crate) mod text;
 
 pub(crate) use format::{Format, Hints, Reader};
-pub(crate) use new_file::NewFile;
+pub(crate) use openings::{NotOpenings, read_openings};
 pub(crate) use record::{Conclusion, Decision, Manner, Move, Record};

@@ -13,8 +13,9 @@ use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::record::PsqDetails;
 use super::text::{Line, RECORD_LIMIT, TOO_LONG, Text, excerpt, printable};
-use super::{Decision, Hints, Manner, Move, Record};
+use super::{Decision, Manner, Move, Record};
 use crate::rules::{Outcome, Point, Rule, Side, Size, Variant};
 
 pub(super) const MAGIC: &str = "Piskvorky";
@@ -24,18 +25,6 @@ const FINISHED: i32 = 0;
 const TIMEOUT: i32 = 15;
 const SAVED: i32 = -1;
 const ENGINE_ERROR: i32 = -2;
-
-/// What only Piskvork and Gomocup's judge care about, kept so that a file can be written back as it was.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct PsqDetails {
-    /// Each player's speed class; 0 is a human.
-    levels: [u8; 2],
-    /// Whether the player who is named second has black.
-    swapped: bool,
-    status: Option<i32>,
-    /// 0 for a draw, or 1 or 2 for a winner counted from the end of the opening; and the league.
-    judgement: Option<(u8, String)>,
-}
 
 impl PsqDetails {
     /// The header after the size, then the lines after the names.
@@ -117,14 +106,19 @@ pub(super) fn read_psq(text: &mut Text) -> Result<Option<Record>> {
     Ok(Some(record))
 }
 
-pub(super) fn read_rec(text: &mut Text, hints: Hints) -> Result<Option<Record>> {
+/// The format states neither its game nor its size, so the caller may.
+pub(super) fn read_rec(
+    text: &mut Text,
+    variant: Option<Variant>,
+    size: Option<Size>,
+) -> Result<Option<Record>> {
     let lines = all_lines(text)?;
     let Some(first) = lines.first() else { return Ok(None) };
-    let size = match hints.variant {
+    let usual_size = match variant {
         None | Some(Variant::Gomoku(_)) => Size::square(20),
         Some(other) => other.classic_size(),
     };
-    let mut record = Record::new(None, hints.size.unwrap_or(size), &[]);
+    let mut record = Record::new(None, size.unwrap_or(usual_size), &[]);
     let names = lines.iter().take(2).take_while(|line| !resembles_a_move(&line.text)).count();
     for (name, line) in record.names.iter_mut().zip(&lines[..names]) {
         *name = parse_name(line);

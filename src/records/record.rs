@@ -1,6 +1,5 @@
 //! One game, whatever format it came in.
 
-use super::piskvork::PsqDetails;
 use crate::rules::notation::{letters, side_name};
 use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side, Size, Variant};
 
@@ -44,6 +43,18 @@ pub(crate) enum Manner {
     Time,
     Forfeit,
     Resignation,
+}
+
+/// What only Piskvork and Gomocup's judge care about, kept so that a file can be written back as it was.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct PsqDetails {
+    /// Each player's speed class; 0 is a human.
+    pub levels: [u8; 2],
+    /// Whether the player who is named second has black.
+    pub swapped: bool,
+    pub status: Option<i32>,
+    /// 0 for a draw, or 1 or 2 for a winner counted from the end of the opening; and the league.
+    pub judgement: Option<(u8, String)>,
 }
 
 /// What the rules make of a record's moves.

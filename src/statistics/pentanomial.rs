@@ -6,7 +6,7 @@
 
 use serde::Serialize;
 
-use super::elo_of_score;
+use super::elo::elo_of_score;
 
 /// The share of the points that each kind of pair earns.
 const SHARES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];

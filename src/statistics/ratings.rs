@@ -53,7 +53,7 @@ fn are_linked(engines: usize, encounters: &[Encounter]) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::expected_score;
+    use super::super::elo::expected_score;
     use super::*;
 
     #[test]

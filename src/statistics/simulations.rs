@@ -6,7 +6,8 @@ use std::iter;
 
 use fastrand::Rng;
 
-use super::{Hypotheses, PairScore, Pentanomial, Sprt, Verdict, expected_score};
+use super::elo::expected_score;
+use super::{Hypotheses, PairScore, Pentanomial, Sprt, Verdict};
 
 /// Two engines and a book: each opening favours one colour, which ties the games of a pair together.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,8 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{PairScore, Pentanomial, expected_score};
+use super::elo::expected_score;
+use super::{PairScore, Pentanomial};
 
 /// H0 says that the first engine is `elo0` ahead, and H1 that it is `elo1` ahead.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,7 +22,7 @@ impl Hypotheses {
         let ordered = -1000.0 <= elo0 && elo0 < elo1 && elo1 <= 1000.0;
         ensure!(ordered, "an SPRT needs -1000 <= ELO0 < ELO1 <= 1000, not {elo0},{elo1}");
         for rate in [alpha, beta] {
-            ensure!(0.0 < rate && rate < 0.5, "--alpha and --beta lie between 0 and 0.5, unlike {rate}");
+            ensure!(0.0 < rate && rate < 0.5, "alpha and beta lie between 0 and 0.5, unlike {rate}");
         }
         Ok(Hypotheses { elo0, elo1, alpha, beta })
     }

@@ -64,8 +64,8 @@ fn a_killed_match_resumes() {
 fn ctrl_c_reports_and_resumes() {
     let folder = Folder::new();
     let referee = start_and_stall(&folder);
-    // SAFETY: takes no pointers, and the process is our own child.
-    unsafe { libc::kill(referee.id() as libc::pid_t, libc::SIGINT) };
+    rustix::process::kill_process(rustix::process::Pid::from_child(&referee), rustix::process::Signal::INT)
+        .unwrap();
     let output = referee.wait_with_output().unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(String::from_utf8_lossy(&output.stdout).contains("5 of 16 games"), "{output:?}");

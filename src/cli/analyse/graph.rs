@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::app::review::{Review, ReviewedMove};
 use crate::cli::record_options::STANDARD_STREAM;
-use crate::records::NewFile;
+use crate::platform::new_file::NewFile;
 use crate::records::svg::escape;
 use crate::records::text::printable;
 use crate::rules::Side;

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::platform::new_file::NewFile;
 use crate::records::text::Text;
-use crate::records::{Format, Hints, NewFile, Reader, Record};
+use crate::records::{Format, Hints, Reader, Record};
 use crate::rules::{Position, Variant};
 
 /// Where the unfinished game is kept: in the user's folder for programs' state, if there is one.

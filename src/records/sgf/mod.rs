@@ -6,12 +6,9 @@
 
 mod read;
 mod syntax;
+mod values;
 mod write;
 
 pub(super) use read::read;
 pub(super) use syntax::Progress;
 pub(super) use write::write;
-
-const VERSION: &str = "1";
-/// The comment on a prescribed move, as c-gomoku-cli words it. Other moves have their time: `150ms`.
-const OPENING_MOVE: &str = "opening move";

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use super::syntax::{Progress, Scanner, Token};
-use super::{OPENING_MOVE, VERSION};
-use crate::records::piskvork::PsqDetails;
+use super::values::{OPENING_MOVE, VERSION};
+use crate::records::record::PsqDetails;
 use crate::records::text::{Text, excerpt};
 use crate::records::{Decision, Manner, Move, Record};
 use crate::rules::{Outcome, Point, Rule, Side, Size, Variant};

@@ -1,7 +1,5 @@
 //! SGF's syntax: finds the properties on each game's main line, and knows nothing of their meaning.
 
-use std::io::BufRead;
-
 use anyhow::{Result, bail, ensure};
 
 use crate::records::text::{RECORD_LIMIT, TOO_LONG, Text};
@@ -43,8 +41,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn next_byte(&mut self) -> Result<Option<u8>> {
-        let Some(&byte) = self.text.fill_buf()?.first() else { return Ok(None) };
-        self.text.consume(1);
+        let Some(byte) = self.text.next_byte()? else { return Ok(None) };
         self.progress.line_ends += usize::from(byte == b'\n');
         self.bytes_in_game += 1;
         ensure!(self.bytes_in_game <= RECORD_LIMIT, TOO_LONG);
@@ -113,14 +110,16 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// Text pasted from a web page or typed in Chinese has no-break and ideographic spaces.
+    /// Text pasted from a web page or typed in Chinese has no-break, ideographic and zero-width spaces.
     fn skip_wide_space(&mut self, first_byte: u8) -> Result<bool> {
-        let rest = self.text.fill_buf()?;
-        let mut tails =
-            ["\u{a0}", "\u{3000}"].iter().filter_map(|space| space.as_bytes().strip_prefix(&[first_byte]));
-        let length = tails.find(|tail| rest.starts_with(tail)).map(<[u8]>::len);
-        self.text.consume(length.unwrap_or(0));
-        Ok(length.is_some())
+        let mut spaces = ["\u{a0}", "\u{3000}", "\u{feff}"].iter().map(|space| space.as_bytes());
+        let Some([_, tail @ ..]) = spaces.find(|space| space[0] == first_byte) else { return Ok(false) };
+        for &byte in tail {
+            if self.next_byte()? != Some(byte) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// The text up to the closing bracket, unescaped.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{OPENING_MOVE, VERSION};
+use super::values::{OPENING_MOVE, VERSION};
 use crate::records::text::printable;
 use crate::records::{Decision, Manner, Move, Record};
 use crate::rules::{Outcome, Side, Size, Variant};

@@ -56,7 +56,7 @@ fn all_opening_files_load() {
         let size =
             Size::square(if name.contains("freestyle20") || name.contains("piskvork") { 20 } else { 15 });
         let rule = Rule::ALL.into_iter().find(|rule| name.contains(rule.name())).unwrap_or_default();
-        let load = |path: &Path| move_list::read_openings(path, Variant::Gomoku(rule), size).unwrap();
+        let load = |path: &Path| read_openings(path, Variant::Gomoku(rule), size).unwrap();
         let (text, openings) = (fs::read_to_string(&path).unwrap(), load(&path));
         let as_written = text.lines().map(|line| line.replace(' ', "")).filter(|line| !line.is_empty());
         assert!(

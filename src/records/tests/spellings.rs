@@ -72,3 +72,29 @@ fn long_files_are_decoded_across_chunks() {
         assert!(games[7000..].iter().all(|game| game.names == ["五子棋大师", "小明"]));
     }
 }
+
+#[test]
+fn joined_files_may_each_have_a_byte_order_mark() {
+    for (name, game) in [("games.pos", "h8i9\r\n"), ("games.sgf", "(;B[hh];W[ii])\r\n")] {
+        let games = read(name, format!("\u{feff}{game}").repeat(2)).unwrap();
+        assert_eq!(games.iter().map(|game| pos(&game.points())).collect::<Vec<_>>(), ["h8i9"; 2]);
+    }
+}
+
+#[test]
+fn a_file_cut_inside_a_character_is_still_utf8() {
+    let bytes = "弈心\n弈".as_bytes();
+    let mut text = Text::new(Cursor::new(&bytes[..bytes.len() - 1]), None).unwrap();
+    assert_eq!(text.next_line().unwrap().unwrap().text, "弈心");
+}
+
+#[test]
+fn a_name_that_the_encoding_does_not_fit_casts_doubt_on_it() {
+    let ascii = format!("(;C[{}])", "a".repeat(1 << 20));
+    let bytes = GBK.encode(&format!("{ascii}(;PB[小明])")).0.into_owned();
+    let mut reader = Reader::new(Text::new(Cursor::new(bytes), None).unwrap(), Format::Sgf, Hints::default());
+    for doubt in [None, Some(encoding_rs::UTF_8)] {
+        reader.next_game().unwrap();
+        assert_eq!(reader.doubtful_encoding(), doubt);
+    }
+}

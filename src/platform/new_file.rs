@@ -1,11 +1,22 @@
 //! A file that appears whole or not at all.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
+
+/// The refusal to replace a file.
+#[derive(Debug)]
+pub(crate) struct FileExists(PathBuf);
+
+impl fmt::Display for FileExists {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} exists", self.0.display())
+    }
+}
 
 /// Written beside its destination, which stays as it was until [`NewFile::commit`].
 pub(crate) struct NewFile {
@@ -19,7 +30,7 @@ pub(crate) struct NewFile {
 impl NewFile {
     /// Refuses to replace a file unless `overwrite` is set.
     pub fn create(path: &Path, overwrite: bool) -> Result<NewFile> {
-        ensure!(overwrite || !path.is_file(), "{} exists; --force replaces it", path.display());
+        ensure!(overwrite || !path.is_file(), FileExists(path.into()));
         let open = || -> io::Result<NewFile> {
             if path.exists() && !path.is_file() {
                 return Ok(NewFile {

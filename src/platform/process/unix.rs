@@ -1,0 +1,108 @@
+//! Process groups and pipes on Unix.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use super::received::{READ_SIZE, Received};
+
+/// A process group, led by a keeper that kills it once its pipe from the referee closes.
+pub(crate) struct ProcessGroup {
+    pub engine: Child,
+    keeper: Option<Child>,
+}
+
+impl ProcessGroup {
+    pub fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
+        let mut keeper = Command::new("/bin/sh");
+        keeper.args(["-c", "read -r _; kill -s KILL 0"]).process_group(0);
+        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        // Where there is no shell, the engine leads the group itself.
+        let keeper = keeper.spawn().ok();
+        match command.process_group(keeper.as_ref().map_or(0, |keeper| keeper.id() as i32)).spawn() {
+            Ok(engine) => Ok(ProcessGroup { engine, keeper }),
+            Err(error) => {
+                keeper.map(|mut keeper| keeper.wait());
+                Err(error)
+            }
+        }
+    }
+
+    /// The bytes of memory in use, where the system tells.
+    pub fn memory(&self) -> Option<u64> {
+        memory(self.engine.id())
+    }
+}
+
+impl Drop for ProcessGroup {
+    fn drop(&mut self) {
+        // The id is still this group's, since the keeper has not been reaped.
+        let group = Pid::from_child(self.keeper.as_ref().unwrap_or(&self.engine));
+        let _ = kill_process_group(group, Signal::KILL);
+        for child in self.keeper.iter_mut().chain([&mut self.engine]) {
+            // The engine may have left the group. An error means that it is gone already.
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+/// Private resident memory of a process and its descendants, much as Gomocup's judge counts it.
+#[cfg(not(target_os = "macos"))]
+fn memory(process: u32) -> Option<u64> {
+    let numbers = |file: &str| -> Option<Vec<u64>> {
+        let text = std::fs::read_to_string(format!("/proc/{process}/{file}")).ok()?;
+        text.split_whitespace().map(|word| word.parse().ok()).collect()
+    };
+    let [_, resident, shared, ..] = numbers("statm")?[..] else { return None };
+    let page_size = rustix::param::page_size() as u64;
+    let children = numbers(&format!("task/{process}/children")).unwrap_or_default();
+    let theirs: u64 = children.into_iter().filter_map(|child| memory(child as u32)).sum();
+    Some(resident.saturating_sub(shared) * page_size + theirs)
+}
+
+#[cfg(target_os = "macos")]
+fn memory(process: u32) -> Option<u64> {
+    let mut usage = std::mem::MaybeUninit::<libc::rusage_info_v0>::uninit();
+    // SAFETY: the buffer has the type that the flavour names, and is read only once it is filled.
+    unsafe {
+        let status = libc::proc_pid_rusage(process as i32, libc::RUSAGE_INFO_V0, usage.as_mut_ptr().cast());
+        (status == 0).then(|| usage.assume_init().ri_phys_footprint)
+    }
+}
+
+pub(crate) struct Pipes {
+    input: ChildStdin,
+    output: ChildStdout,
+    buffer: Vec<u8>,
+}
+
+impl Pipes {
+    pub fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
+        rustix::io::ioctl_fionbio(&input, true)?;
+        Ok(Pipes { input, output, buffer: vec![0; READ_SIZE] })
+    }
+
+    /// Fails with `WouldBlock` if the engine has left a whole pipeful unread.
+    pub fn send(&mut self, lines: &str) -> io::Result<()> {
+        self.input.write_all(lines.as_bytes())
+    }
+
+    pub fn receive(&mut self, bytes: &mut Vec<u8>, timeout: Duration) -> Received {
+        let mut watched = [PollFd::new(&self.output, PollFlags::IN)];
+        if poll(&mut watched, Timespec::try_from(timeout).ok().as_ref()) != Ok(1) {
+            return Received::Nothing;
+        }
+        match self.output.read(&mut self.buffer) {
+            Ok(length @ 1..) => {
+                bytes.extend(&self.buffer[..length]);
+                Received::Bytes
+            }
+            Err(error) if error.kind() == ErrorKind::Interrupted => Received::Nothing,
+            _ => Received::Closed,
+        }
+    }
+}
