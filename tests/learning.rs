@@ -1,9 +1,12 @@
-//! `pentad selfplay`, `train`, `tune`, `openings` and `bench`, at the smallest sizes that show them working.
+//! `pentad learn`, `selfplay`, `train`, `tune`, `openings` and `bench`, at the smallest sizes that show them working.
 
 mod common;
 
 use std::fs;
 use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::Duration;
 
 use common::{folder_with, json, pentad};
 use serde_json::Value;
@@ -11,9 +14,120 @@ use tempfile::TempDir;
 
 const CHECKPOINT_V1_STATE_BYTES: usize = 4_118_784;
 const SELFPLAY: &str = "selfplay --nodes 100 --boards freestyle:9,renju:9x8 --threads 1 --json";
+const LEARN: &str = "learn run --nodes 100 --boards freestyle:9,renju:9 --test-nodes 100 --threads 1 --json";
+
+/// A program that runs beside the test, and is killed when it is dropped.
+struct Background(Child);
+
+impl Background {
+    fn start(folder: &TempDir, arguments: &str) -> Background {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
+        command.args(arguments.split(' ')).current_dir(folder).stdout(Stdio::null());
+        Background(command.spawn().unwrap())
+    }
+
+    fn wait_until(&mut self, is_done: impl Fn() -> bool) {
+        while !is_done() {
+            assert_eq!(self.0.try_wait().unwrap(), None, "the program has ended");
+            thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+/// Whether a file of games has grown well past its header.
+fn holds_games(folder: &TempDir, name: &str) -> bool {
+    folder.path().join("run/games").join(name).metadata().is_ok_and(|file| file.len() > 2_000)
+}
+
+fn stderr(folder: &TempDir, arguments: &str) -> String {
+    String::from_utf8(common::command(folder, arguments).assert().success().get_output().stderr.clone())
+        .unwrap()
+}
 
 fn folder_with_sample(name: &str) -> TempDir {
     folder_with(name, fs::read(Path::new("tests/samples").join(name)).unwrap())
+}
+
+#[test]
+fn learning_resumes_after_a_kill_and_promotes_a_better_network() {
+    // Random weights are easy to improve on.
+    let folder = folder_with_sample("selfplay-v1.games");
+    json(&folder, "train selfplay-v1.games --out random.nn --epochs 1 --rate 0 --json");
+    json(&folder, &format!("{SELFPLAY} --games 200 --out given"));
+    let learn = format!("{LEARN} --network random.nn --data given --epochs 8 --rate 0.02 --test-games 300");
+
+    let mut first = Background::start(&folder, &format!("{learn} --games 1000000 --generations 1"));
+    first.wait_until(|| holds_games(&folder, "0001-1-1.games"));
+    assert!(pentad(&folder, "learn run --hours 1").unwrap_err().contains("another run is using"));
+    drop(first);
+    let read = |name: &str| fs::read(folder.path().join(name)).unwrap();
+    let kept = read("run/games/0001-1-1.games");
+
+    let said = stderr(&folder, "learn run --games 1 --generations 1 --threads 2");
+    assert!(said.contains("had games 1000000, not 1;"), "{said}");
+    assert_eq!(read("run/games/0001-1-1.games"), kept);
+    let run = json(&folder, "learn run --hours 0 --json");
+    let generation = &run["generations"][0];
+    assert!(generation["games"].as_u64() > Some(1), "{generation}");
+    assert_eq!(generation["epochs"].as_array().unwrap().len(), 8);
+    assert_eq!((generation["stage"].as_str(), run["best"].as_u64()), (Some("promoted"), Some(1)), "{run}");
+    assert_eq!(read("run/best.nn"), read("run/networks/0001.nn"));
+    assert!(String::from_utf8(read("run/curves.svg")).unwrap().contains("<circle"));
+
+    // As if killed between the verdict and the copy.
+    fs::write(folder.path().join("run/best.nn"), read("random.nn")).unwrap();
+    assert_eq!(json(&folder, "learn run --generations 1 --json"), run);
+    assert_eq!(read("run/best.nn"), read("run/networks/0001.nn"));
+    let refusal = pentad(&folder, "learn run --generations 2 --network run/best.nn").unwrap_err();
+    assert!(refusal.contains("began with the network"), "{refusal}");
+
+    fs::remove_file(folder.path().join("run/learn.json")).unwrap();
+    assert!(pentad(&folder, "learn run --generations 1").unwrap_err().contains("not its learn.json"));
+}
+
+#[test]
+fn a_test_that_was_cut_short_goes_on_to_the_same_result() {
+    let folder = TempDir::new().unwrap();
+    let whole = json(&folder, &format!("{LEARN} --games 10 --epochs 1 --test-games 12 --generations 1"));
+    let path = folder.path().join("run/learn.json");
+    let reopen = |keep_pairs: bool| {
+        let mut state: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+        state["generations"].as_array_mut().unwrap().pop();
+        state["generations"][0]["stage"] = "testing".into();
+        if !keep_pairs {
+            state["generations"][0]["test"] = serde_json::json!({});
+        }
+        fs::write(&path, state.to_string()).unwrap();
+        fs::remove_file(folder.path().join("run/best.nn")).unwrap();
+    };
+    reopen(false);
+    assert_eq!(
+        json(&folder, "learn run --test-games 4 --generations 1 --json")["generations"][0]["test_games"],
+        4
+    );
+    reopen(true);
+    let resumed = json(&folder, "learn run --test-games 12 --generations 1 --threads 3 --json");
+    assert_eq!(resumed["generations"][0]["test"], whole["generations"][0]["test"]);
+}
+
+#[test]
+fn another_shard_plays_for_the_leader() {
+    let folder = TempDir::new().unwrap();
+    let mut follower =
+        Background::start(&folder, "learn run --shard 2/2 --hours 1 --generations 1 --threads 1");
+    let learn = format!("{LEARN} --shard 1/2 --games 1 --epochs 1 --test-games 2");
+    json(&folder, &format!("{learn} --generations 0"));
+    follower.wait_until(|| holds_games(&folder, "0001-2-1.games"));
+    let run = json(&folder, &format!("{learn} --generations 1"));
+    assert!(run["generations"][0]["games"].as_u64() > Some(1), "{run}");
+    assert!(follower.0.wait().unwrap().success());
 }
 
 #[test]
@@ -24,6 +138,13 @@ fn selfplay_resumes_from_a_torn_file_and_shards_add_up() {
     fs::write(folder.path().join("torn"), &bytes[..bytes.len() * 2 / 3]).unwrap();
     assert_eq!(json(&folder, &format!("{SELFPLAY} --games 8 --out torn")), whole);
     assert_eq!(fs::read(folder.path().join("torn")).unwrap(), bytes);
+
+    // A power cut can leave a file at its full length, with zeros for what had not reached the disk.
+    let mut zeroed = bytes.clone();
+    zeroed[bytes.len() / 2..].fill(0);
+    fs::write(folder.path().join("zeroed"), zeroed).unwrap();
+    assert_eq!(json(&folder, &format!("{SELFPLAY} --games 8 --out zeroed")), whole);
+    assert_eq!(fs::read(folder.path().join("zeroed")).unwrap(), bytes);
 
     let shard =
         |number| json(&folder, &format!("{SELFPLAY} --games 8 --shard {number}/3 --out part{number}"));
@@ -82,6 +203,18 @@ fn version_1_files_still_open() {
     let tuned = json(&folder, "tune --out tuning-v1.json --pairs 4 --nodes 100 --boards freestyle:9 --json");
     assert_eq!(tuned["pairs"], 4);
     assert!((tuned["values"]["razor"].as_f64().unwrap() - 777.0).abs() < 20.0);
+}
+
+#[test]
+fn tuning_says_when_it_goes_on_with_other_settings() {
+    let (folder, tune) = (TempDir::new().unwrap(), "tune --out tuned --boards freestyle:9");
+    assert_eq!(stderr(&folder, &format!("{tune} --pairs 1 --nodes 100")), "");
+    assert_eq!(stderr(&folder, &format!("{tune} --pairs 2 --nodes 100")), "");
+    let said = stderr(&folder, &format!("{tune} --pairs 3 --nodes 150"));
+    assert!(said.contains("had nodes 100, not 150;"), "{said}");
+
+    let said = stderr(&folder_with_sample("tuning-v1.json"), "tune --out tuning-v1.json --pairs 2");
+    assert!(said.contains("does not record its settings"), "{said}");
 }
 
 #[test]

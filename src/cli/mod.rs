@@ -7,6 +7,7 @@ mod book;
 mod convert;
 mod engine_options;
 mod game_options;
+mod learn;
 mod matches;
 mod openings;
 mod output;
@@ -58,6 +59,8 @@ enum Command {
     Report(report::Options),
     /// Generate balanced gomoku openings
     Openings(openings::Options),
+    /// Make the network stronger: play, train, test and repeat
+    Learn(Box<learn::Options>),
     /// Play the engine against itself, for training
     Selfplay(selfplay::Options),
     /// Train a network on self-play games
@@ -93,6 +96,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Match(options) => matches::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Openings(options) => openings::run(&options),
+        Command::Learn(options) => learn::run(&options),
         Command::Selfplay(options) => selfplay::run(&options),
         Command::Train(options) => train::run(&options),
         Command::Tune(options) => tune::run(&options),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::output::print_json;
-use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
+use super::work_options::{PlayingOptions, nodes, progress_bar};
 use crate::learn::selfplay::{SelfPlay, Totals};
 use crate::platform::shard::Shard;
 
@@ -19,28 +19,28 @@ pub(super) struct Options {
     #[arg(long, default_value_t = 10_000)]
     games: u64,
     /// About how many nodes to search for each move
-    #[arg(long, default_value_t = 5_000, value_parser = clap::value_parser!(u64).range(100..))]
+    #[arg(long, default_value_t = 5_000, value_parser = nodes())]
     nodes: u64,
     /// Play only this part of the games, such as 2/8
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
     #[command(flatten)]
-    boards: BoardsOption,
-    #[command(flatten)]
-    network: NetworkOption,
-    #[command(flatten)]
-    work: WorkOptions,
+    playing: PlayingOptions,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { games, nodes, shard, .. } = *options;
-    let (settings, network) = (options.boards.boards.clone(), options.network.load()?);
-    let selfplay = SelfPlay { settings, network, nodes, seed: options.work.seed, games, shard };
+    let PlayingOptions { boards, network, work } = &options.playing;
+    let (settings, network) = (boards.clone(), network.load()?);
+    let selfplay = SelfPlay { settings, network, nodes, seed: work.seed, games, shard };
     let bar = progress_bar(selfplay.numbers().size_hint().0 as u64).with_message("games");
-    let totals =
-        options.work.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
+    let totals = work.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
     drop(bar);
-    if options.work.json {
+    print_totals(totals, work.json)
+}
+
+pub(super) fn print_totals(totals: Totals, json: bool) -> Result<()> {
+    if json {
         return print_json(&totals);
     }
     let Totals { games, positions, draws } = totals;

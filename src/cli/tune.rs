@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::output::print_json;
-use super::work_options::{BoardsOption, NetworkOption, WorkOptions, progress_bar};
+use super::output::{print_json, tell};
+use super::work_options::{PlayingOptions, nodes, progress_bar};
 use crate::gomoku::search::Parameters;
 use crate::learn::tune::Tuning;
 
@@ -19,28 +19,32 @@ pub(super) struct Options {
     #[arg(long, default_value_t = 10_000)]
     pairs: u64,
     /// Nodes to search for each move
-    #[arg(long, default_value_t = 20_000, value_parser = clap::value_parser!(u64).range(100..))]
+    #[arg(long, default_value_t = 20_000, value_parser = nodes())]
     nodes: u64,
     /// The share of its step by which a won pair moves a parameter
     #[arg(long, default_value_t = 0.04)]
     rate: f64,
     #[command(flatten)]
-    boards: BoardsOption,
-    #[command(flatten)]
-    network: NetworkOption,
-    #[command(flatten)]
-    work: WorkOptions,
+    playing: PlayingOptions,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { pairs, nodes, rate, .. } = *options;
     ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
-    let (settings, network) = (options.boards.boards.clone(), options.network.load()?);
-    let tuning = Tuning { settings, network, nodes, pairs, rate, seed: options.work.seed };
+    let PlayingOptions { boards, network, work } = &options.playing;
+    let (settings, network) = (boards.clone(), network.load()?);
+    let tuning = Tuning { settings, network, nodes, pairs, rate, seed: work.seed };
+    let name = options.out.display();
+    match tuning.changes(&options.out)? {
+        Some(changes) => changes
+            .iter()
+            .for_each(|change| tell(&format!("note: {name} had {change}; it goes on with the new setting"))),
+        None => tell(&format!("note: {name} does not record its settings; it goes on with these")),
+    }
     let bar = progress_bar(pairs).with_message("pairs");
-    let tuned = options.work.on_pool(|| tuning.run(&options.out, |pairs| bar.set_position(pairs)))?;
+    let tuned = work.on_pool(|| tuning.run(&options.out, |pairs| bar.set_position(pairs)))?;
     drop(bar);
-    if options.work.json {
+    if work.json {
         return print_json(&tuned);
     }
     for (name, _, present) in Parameters::default().entries() {

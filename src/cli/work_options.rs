@@ -3,17 +3,32 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::gomoku::nnue::Network;
+use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
 use crate::rules::Setting;
 
 #[derive(clap::Args)]
-pub(super) struct WorkOptions {
+pub(super) struct ThreadsOption {
     /// Threads to use; 0 means all cores
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: u16,
+}
+
+impl ThreadsOption {
+    /// Runs `job` on a rayon pool of the size asked for.
+    pub fn on_pool<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?.install(job)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct WorkOptions {
+    #[command(flatten)]
+    threads: ThreadsOption,
     /// The same seed gives the same random choices
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
@@ -23,9 +38,8 @@ pub(super) struct WorkOptions {
 }
 
 impl WorkOptions {
-    /// Runs `job` on a rayon pool of the size asked for.
     pub fn on_pool<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?.install(job)
+        self.threads.on_pool(job)
     }
 }
 
@@ -44,16 +58,25 @@ impl NetworkOption {
     }
 }
 
+/// The flags of the jobs in which the engine plays itself.
 #[derive(clap::Args)]
-pub(super) struct BoardsOption {
+pub(super) struct PlayingOptions {
     /// The rules and sizes to play in turn, as RULE:SIZE
-    #[arg(
-        long,
-        value_delimiter = ',',
-        value_parser = Setting::parse_gomoku,
-        default_value = "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15"
-    )]
+    #[arg(long, value_delimiter = ',', value_parser = Setting::parse_gomoku, default_value = DEFAULT_BOARDS)]
     pub boards: Vec<Setting>,
+    #[command(flatten)]
+    pub network: NetworkOption,
+    #[command(flatten)]
+    pub work: WorkOptions,
+}
+
+/// Parses the nodes for a move.
+pub(super) fn nodes() -> RangedU64ValueParser {
+    clap::value_parser!(u64).range(FEWEST_NODES..)
+}
+
+pub(super) fn share(text: &str) -> Result<f64> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).context("it must be from 0 to 1")
 }
 
 /// A bar on stderr, shown only on a terminal.

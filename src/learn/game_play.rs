@@ -67,9 +67,7 @@ pub(super) fn play_game(
 
 /// With `exploring`, the move played is another of the few best.
 fn search(engine: &mut Engine, position: &Position, nodes: u64, exploring: Option<&mut Rng>) -> SearchedMove {
-    engine.options.lines = if exploring.is_some() { EXPLORED_LINES } else { 1 };
-    let report = think(engine, position, nodes);
-    engine.options.lines = 1;
+    let report = think(engine, position, nodes, if exploring.is_some() { EXPLORED_LINES } else { 1 });
     let (best, score) = (report.best_move(), report.score());
     let Some(rng) = exploring else {
         return SearchedMove { played: best, best, score, distribution: distribution(report) };

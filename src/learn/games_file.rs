@@ -97,10 +97,16 @@ impl GamesReader {
         GamesReader::new(BufReader::new(file), path)
     }
 
-    /// The game that begins at an earlier [`GamesReader::offset`].
-    pub fn game_at(&mut self, offset: u64) -> Result<PlayedGame> {
+    /// Goes on from an earlier [`GamesReader::offset`].
+    pub fn seek(&mut self, offset: u64) -> Result<()> {
         self.source.seek(SeekFrom::Start(offset)).with_context(|| cannot_read(&self.path))?;
         self.offset = offset;
+        Ok(())
+    }
+
+    /// The game that begins at an earlier [`GamesReader::offset`].
+    pub fn game_at(&mut self, offset: u64) -> Result<PlayedGame> {
+        self.seek(offset)?;
         self.next_game()?.with_context(|| format!("{} has become shorter", self.path.display()))
     }
 }

@@ -2,7 +2,9 @@
 
 mod game_play;
 pub(crate) mod games_file;
+pub(crate) mod generations;
 pub(crate) mod openings;
+mod pair;
 pub(crate) mod played_game;
 pub(crate) mod selfplay;
 pub(crate) mod train;
@@ -13,6 +15,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
@@ -29,8 +32,8 @@ fn small_engine(network: &Arc<Network>, nodes: u64) -> Engine {
 }
 
 /// Searches an unfinished game until an iteration ends past half of `nodes`, which averages about `nodes`.
-fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
-    let limits = Limits { nodes: Some(nodes.saturating_mul(3)), ..Limits::default() };
+fn think(engine: &mut Engine, position: &Position, nodes: u64, lines: usize) -> Report {
+    let limits = Limits { nodes: Some(nodes.saturating_mul(3)), lines: Some(lines), ..Limits::default() };
     let stop_when_spent = |report: &Report| {
         if report.nodes >= nodes / 2 {
             limits.stop.raise();
@@ -43,6 +46,12 @@ fn think(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
 fn random_stream(seed: u64, index: u64) -> fastrand::Rng {
     let base = fastrand::Rng::with_seed(seed).u64(..);
     fastrand::Rng::with_seed(fastrand::Rng::with_seed(base.wrapping_add(index)).u64(..))
+}
+
+/// Each field of `wanted` that `held` disagrees with, as in `nodes 100, not 200`.
+fn differences(held: &Value, wanted: &Value) -> Vec<String> {
+    let changed = wanted.as_object().into_iter().flatten().filter(|&(key, value)| held[key] != *value);
+    changed.map(|(key, value)| format!("{key} {}, not {value}", held[key])).collect()
 }
 
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.

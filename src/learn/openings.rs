@@ -59,7 +59,7 @@ impl Recipe {
     /// Shallow searches are given more room, since their scores are rougher.
     fn is_even(&self, engine: &mut Engine, position: &Position) -> bool {
         let sizes = std::iter::successors(Some(FIRST_NODES), |nodes| nodes.checked_mul(DEEPENING));
-        let mut score = |nodes| think(engine, position, nodes).score().value().abs();
+        let mut score = |nodes| think(engine, position, nodes, 1).score().value().abs();
         sizes
             .take_while(|&nodes| nodes < self.nodes / 2)
             .all(|nodes| score(nodes) <= self.balance.saturating_add(60))

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions, TryLockError};
 use std::io::{Seek, SeekFrom, Write};
+use std::ops::AddAssign;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -14,10 +15,16 @@ use serde_json::{Value, json};
 use super::game_play::play_game;
 use super::games_file::{self, GamesReader};
 use super::played_game::PlayedGame;
-use super::{random_stream, replace_file, small_engine};
+use super::{differences, random_stream, replace_file, small_engine};
 use crate::gomoku::nnue::Network;
 use crate::platform::shard::Shard;
 use crate::rules::{Outcome, Setting};
+use crate::search::Stop;
+
+pub(crate) const DEFAULT_BOARDS: &str =
+    "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15";
+/// The fewest nodes for a move.
+pub(crate) const FEWEST_NODES: u64 = 100;
 
 pub(crate) struct SelfPlay {
     /// Game n uses setting n modulo their number.
@@ -39,10 +46,18 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
-    fn add(&mut self, game: &PlayedGame) {
+    pub(super) fn add(&mut self, game: &PlayedGame) {
         self.games += 1;
         self.positions += game.moves.len() as u64;
         self.draws += u64::from(game.outcome == Outcome::Draw);
+    }
+}
+
+impl AddAssign for Totals {
+    fn add_assign(&mut self, other: Totals) {
+        self.games += other.games;
+        self.positions += other.positions;
+        self.draws += other.draws;
     }
 }
 
@@ -54,29 +69,48 @@ impl SelfPlay {
 
     /// Plays the games that `path` lacks, on the current rayon pool, appending each as it ends.
     pub fn run(&self, path: &Path, progress: impl Fn(Totals) + Sync) -> Result<Totals> {
+        self.run_until(path, |totals| {
+            progress(totals);
+            Ok(false)
+        })
+    }
+
+    /// The same, but no game begins once `must_stop` has said so. It is asked at first, and after each game.
+    pub(super) fn run_until(
+        &self,
+        path: &Path,
+        mut must_stop: impl FnMut(Totals) -> Result<bool> + Send,
+    ) -> Result<Totals> {
         let (mut totals, mut played) = (Totals::default(), HashSet::new());
         let (file, version) = self.open(path, |game| {
             totals.add(&game);
             played.insert(game.number);
         })?;
-        progress(totals);
-        let output = Mutex::new((file, totals));
+        if must_stop(totals)? {
+            return Ok(totals);
+        }
+        let (output, stop) = (Mutex::new((file, totals, must_stop)), Stop::default());
+        let cannot_write = || format!("cannot write {}", path.display());
         // An engine for each setting, since laying the network out for a rule takes as long as a move.
         let engines =
             || self.settings.iter().map(|_| small_engine(&self.network, self.nodes)).collect::<Vec<_>>();
-        let missing = self.numbers().filter(|number| !played.contains(number));
+        let missing =
+            self.numbers().take_while(|_| !stop.is_raised()).filter(|number| !played.contains(number));
         missing.par_bridge().try_for_each_init(engines, |engines, number| {
             let slot = (number % self.settings.len() as u64) as usize;
             let mut rng = random_stream(self.seed, number);
             let game = play_game(&mut engines[slot], self.settings[slot], self.nodes, number, &mut rng)?;
-            let (file, totals) = &mut *output.lock().expect("writing does not panic");
-            file.write_all(&games_file::encode(&game, version))
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            let (file, totals, must_stop) = &mut *output.lock().expect("writing does not panic");
+            file.write_all(&games_file::encode(&game, version)).with_context(cannot_write)?;
             totals.add(&game);
-            progress(*totals);
+            if must_stop(*totals)? {
+                stop.raise();
+            }
             anyhow::Ok(())
         })?;
-        Ok(output.into_inner().expect("writing does not panic").1)
+        let (file, totals, _) = output.into_inner().expect("writing does not panic");
+        file.sync_data().with_context(cannot_write)?;
+        Ok(totals)
     }
 
     /// All that decides the games. Their number is not part of it, so that a run can be extended.
@@ -98,11 +132,8 @@ impl SelfPlay {
             replace_file(path, &games_file::header(&wanted))?;
         }
         let mut reader = GamesReader::open(path)?;
-        for (key, value) in wanted.as_object().into_iter().flatten() {
-            let held = &reader.settings[key];
-            if held != value {
-                bail!("{name} was played with {key} {held}, not {value}; give another --out");
-            }
+        if let Some(difference) = differences(&reader.settings, &wanted).first() {
+            bail!("{name} was played with {difference}; give another file");
         }
         while let Some(game) = reader.next_game()? {
             each(game);
@@ -111,7 +142,7 @@ impl SelfPlay {
         let mut file = OpenOptions::new().write(true).open(path).with_context(cannot_write)?;
         // Some cluster file systems have no locks, which is no reason to refuse them.
         if let Err(TryLockError::WouldBlock) = file.try_lock() {
-            bail!("another run is writing to {name}; give each its own --out");
+            bail!("another run is writing to {name}; give each its own file");
         }
         (file.set_len(reader.offset()).and_then(|()| file.seek(SeekFrom::End(0))))
             .with_context(cannot_write)?;

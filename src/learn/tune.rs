@@ -8,19 +8,16 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
-use super::openings::Recipe;
-use super::{random_stream, replace_file, small_engine};
-use crate::engine::Engine;
+use super::pair::play_pair;
+use super::{differences, random_stream, replace_file, small_engine};
 use crate::gomoku::nnue::Network;
 use crate::gomoku::search::Parameters;
-use crate::rules::{Game, Outcome, Position, Setting};
-use crate::search::Limits;
+use crate::rules::Setting;
 
 const VERSION: u32 = 1;
 const SAVE_EVERY: u64 = 50;
-/// Longer games are drawn.
-const LONGEST_GAME: usize = 110;
 
 pub(crate) struct Tuning {
     pub settings: Vec<Setting>,
@@ -36,6 +33,9 @@ pub(crate) struct Tuning {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Tuned {
     version: u32,
+    /// Those of the latest run. Early files lack them.
+    #[serde(default)]
+    settings: Value,
     pub pairs: u64,
     pub values: BTreeMap<String, f64>,
 }
@@ -43,7 +43,7 @@ pub(crate) struct Tuned {
 impl Tuned {
     /// Parameters that the file lacks start from their present values.
     fn load(path: &Path) -> Result<Tuned> {
-        let mut tuned = Tuned { version: VERSION, pairs: 0, values: BTreeMap::new() };
+        let mut tuned = Tuned { version: VERSION, settings: Value::Null, pairs: 0, values: BTreeMap::new() };
         if path.exists() {
             let read = || anyhow::Ok(serde_json::from_slice(&std::fs::read(path)?)?);
             tuned = read().with_context(|| format!("cannot resume from {}", path.display()))?;
@@ -71,9 +71,18 @@ impl Tuned {
 }
 
 impl Tuning {
+    /// How the settings that the file at `path` was tuned with differ from these. `None` if it does not say.
+    pub fn changes(&self, path: &Path) -> Result<Option<Vec<String>>> {
+        let Tuned { settings, pairs, .. } = Tuned::load(path)?;
+        Ok(match pairs {
+            0 => Some(Vec::new()),
+            _ => (!settings.is_null()).then(|| differences(&settings, &self.description())),
+        })
+    }
+
     /// Plays the pairs that the file at `path` has not had, on the current rayon pool.
     pub fn run(&self, path: &Path, progress: impl Fn(u64) + Sync) -> Result<Tuned> {
-        let tuned = Tuned::load(path)?;
+        let tuned = Tuned { settings: self.description(), ..Tuned::load(path)? };
         tuned.save(path)?;
         let (first, tuned) = (tuned.pairs, Mutex::new(tuned));
         let lock = || tuned.lock().expect("updating does not panic");
@@ -87,16 +96,7 @@ impl Tuning {
                 engine
             });
             let setting = self.settings[(pair % self.settings.len() as u64) as usize];
-            let recipe = Recipe {
-                setting,
-                stones: 3..=(setting.size().cells() / 4).min(8),
-                nodes: 2_000,
-                balance: 90,
-            };
-            let opening = recipe
-                .make(&mut engines[0], &mut rng)
-                .with_context(|| format!("{} has no even openings", setting.gomoku_name()))?;
-            let lead = self.play(&mut engines, &opening, 0) + self.play(&mut engines, &opening, 1);
+            let lead = f64::from(play_pair(&mut engines, setting, self.nodes, &mut rng)?) - 2.0;
 
             let mut tuned = lock();
             let rate = self.rate * (1.0 - 0.8 * pair as f64 / self.pairs as f64);
@@ -114,19 +114,14 @@ impl Tuning {
         tuned.save(path).map(|()| tuned)
     }
 
-    /// 1 if the first engine wins, and -1 if it loses. `black` is the engine that plays black.
-    fn play(&self, engines: &mut [Engine; 2], opening: &Position, black: usize) -> f64 {
-        let mut position = opening.clone();
-        engines.iter_mut().for_each(Engine::forget);
-        let limits = Limits { nodes: Some(self.nodes), ..Limits::default() };
-        while position.outcome() != Some(Outcome::Draw) && position.stones().len() < LONGEST_GAME {
-            let mover = position.turn().index() ^ black;
-            let report = engines[mover].search(&position, &limits, |_| {}).expect("the board is not full");
-            if report.score().plies_to_end().is_some() {
-                return if report.score().is_win() == (mover == 0) { 1.0 } else { -1.0 };
-            }
-            position.play(report.best_move());
-        }
-        0.0
+    /// The number of pairs is not part of it, so that a run can be extended.
+    fn description(&self) -> Value {
+        json!({
+            "boards": self.settings.iter().map(|setting| setting.gomoku_name()).collect::<Vec<_>>(),
+            "network": format!("{:08x}", self.network.checksum()),
+            "nodes": self.nodes,
+            "rate": self.rate.to_string(),
+            "seed": self.seed,
+        })
     }
 }

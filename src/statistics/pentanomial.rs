@@ -4,7 +4,7 @@
 //! unit is the pair, which scores 0, ½, 1, 1½ or 2. Both the interval and the sequential test rest on
 //! one function, [`Pentanomial::log_likelihood`].
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::elo::elo_of_score;
 
@@ -23,7 +23,7 @@ impl PairScore {
 }
 
 /// How many pairs ended with each score, lowest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Pentanomial(pub [u64; 5]);
 
 impl Pentanomial {
@@ -47,6 +47,11 @@ impl Pentanomial {
     /// Infinite after a clean sweep, and NaN with no pairs.
     pub fn elo(self) -> f64 {
         elo_of_score(self.score())
+    }
+
+    /// Whether the first engine is ahead by so many standard errors, as the likelihood ratio measures them.
+    pub fn leads_by(self, errors: f64) -> bool {
+        self.score() > 0.5 && -2.0 * self.log_likelihood(0.5) >= errors * errors
     }
 
     /// The 95% interval: every strength that a likelihood-ratio test would not reject.

@@ -56,6 +56,13 @@ impl Sprt {
         Sprt { hypotheses, pentanomial: Pentanomial::default(), llr: 0.0, lower, upper, verdict: None }
     }
 
+    /// A test that has taken these pairs, and was undecided before the last of them.
+    pub fn of(hypotheses: Hypotheses, pentanomial: Pentanomial) -> Sprt {
+        let mut test = Sprt { pentanomial, ..Sprt::new(hypotheses) };
+        test.judge();
+        test
+    }
+
     /// Runs a test until it decides or `scores` end.
     pub fn over(hypotheses: Hypotheses, mut scores: impl Iterator<Item = PairScore>) -> Sprt {
         let mut test = Sprt::new(hypotheses);
@@ -75,6 +82,10 @@ impl Sprt {
     pub fn add(&mut self, score: PairScore) {
         debug_assert_eq!(self.verdict, None);
         self.pentanomial.add(score);
+        self.judge();
+    }
+
+    fn judge(&mut self) {
         let likelihood = |elo| self.pentanomial.log_likelihood(expected_score(elo));
         self.llr = likelihood(self.hypotheses.elo1) - likelihood(self.hypotheses.elo0);
         if self.llr >= self.upper {

@@ -1,0 +1,111 @@
+//! A run's generations, as tables and as JSON.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::{Value, json, to_value};
+
+use crate::cli::output::print_json;
+use crate::learn::generations::{Folder, Generation, Stage, State};
+use crate::learn::train::Epoch;
+use crate::statistics::Pentanomial;
+
+const LOSS_HEADINGS: &str = "generation  epoch   value (validation)   policy (validation)   best move found";
+const GAIN_HEADINGS: &str =
+    "generation      games    positions    hours   test games   Elo (95%)              result";
+
+pub(super) fn print(state: &State, folder: &Folder, json: bool) -> Result<()> {
+    if json {
+        return print_json(&describe(state)?);
+    }
+    let mut lines: Vec<String> = state.generations.iter().flat_map(loss_rows).collect();
+    if !lines.is_empty() {
+        lines.insert(0, LOSS_HEADINGS.into());
+        lines.push(String::new());
+    }
+    lines.push(GAIN_HEADINGS.into());
+    lines.extend(state.generations.iter().filter(|generation| generation.games > 0).map(gain_row));
+    let origin = match state.best() {
+        0 => "the network that the run began with".into(),
+        number => format!("generation {number}"),
+    };
+    lines.push(format!(
+        "\n{} is {origin}. The curves are in {}",
+        folder.best().display(),
+        folder.curves().display()
+    ));
+    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+}
+
+/// What a generation has just done.
+pub(super) fn news(generation: &Generation) -> String {
+    let Generation { number, games, positions, training_positions, seconds, .. } = generation;
+    let deed = match generation.stage {
+        Stage::Playing | Stage::Training => {
+            format!("played {games} games with {positions} positions in {:.0} s", seconds.playing)
+        }
+        Stage::Testing => format!("trained on {training_positions} positions in {:.0} s", seconds.training),
+        verdict => {
+            let rules =
+                generation.test.0.iter().map(|(rule, &pairs)| format!("\n  {rule:14}{}", gain(pairs)));
+            let (pairs, rules) = (generation.test.total(), rules.collect::<String>());
+            let (verdict, games) = (stage_name(verdict), 2 * pairs.pairs());
+            format!(
+                "{verdict}, with {} Elo over {games} games in {:.0} s{rules}",
+                gain(pairs),
+                seconds.testing
+            )
+        }
+    };
+    format!("Generation {number}: {deed}")
+}
+
+pub(super) fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Playing => "playing",
+        Stage::Training => "training",
+        Stage::Testing => "testing",
+        Stage::Promoted => "promoted",
+        Stage::NoGain => "no gain shown",
+        Stage::WorseInOneRule => "worse in one rule",
+    }
+}
+
+fn loss_rows(generation: &Generation) -> impl Iterator<Item = String> {
+    generation.epochs.iter().map(|epoch| {
+        let Epoch { training_value, training_policy, validation_value, validation_policy, .. } = epoch;
+        let value = format!("{training_value:.5}  ({validation_value:.5})");
+        let policy = format!("{training_policy:.4}     ({validation_policy:.4})");
+        let found = 100.0 * epoch.validation_accuracy;
+        format!("{:10} {:6}   {value}   {policy}   {found:14.1}%", generation.number, epoch.epoch)
+    })
+}
+
+fn gain_row(generation: &Generation) -> String {
+    let Generation { number, games, positions, seconds, .. } = generation;
+    let hours = (seconds.playing + seconds.training + seconds.testing) / 3600.0;
+    let (pairs, stage) = (generation.test.total(), stage_name(generation.stage));
+    format!(
+        "{number:10} {games:10} {positions:12} {hours:8.2} {:12}   {:22} {stage}",
+        2 * pairs.pairs(),
+        gain(pairs)
+    )
+}
+
+fn gain(pairs: Pentanomial) -> String {
+    let [low, high] = pairs.elo_interval();
+    if pairs.pairs() == 0 { String::new() } else { format!("{:+.0} ({low:+.0} to {high:+.0})", pairs.elo()) }
+}
+
+/// The state, with what follows from it. An Elo that is infinite or unknown is `null`.
+fn describe(state: &State) -> Result<Value> {
+    let mut value = to_value(state)?;
+    value["best"] = json!(state.best());
+    for (index, generation) in state.generations.iter().enumerate() {
+        let (pairs, entry) = (generation.test.total(), &mut value["generations"][index]);
+        entry["test_games"] = json!(2 * pairs.pairs());
+        entry["elo"] = json!(pairs.elo());
+        entry["elo_interval"] = json!(pairs.elo_interval());
+    }
+    Ok(value)
+}
