@@ -4,15 +4,25 @@
 //! - To use the rules of the three games, start from [`Position`]. [`TicTacToe`] and
 //!   [`ConnectFour`] are faster forms of the small ones.
 //! - To ask for a strong move in one of them, use [`Engine`].
+//!
+//! The default feature `native` adds the two programs and all that only they need. Without it the
+//! library also builds for WebAssembly.
+
+// Much of the library is private, and only the programs call it.
+#![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
 
 mod app;
+#[cfg(feature = "native")]
 mod arena;
+#[cfg(feature = "native")]
 mod cli;
 mod connect4;
 mod engine;
 mod gomoku;
+#[cfg(feature = "native")]
 mod learn;
 mod platform;
+#[cfg(feature = "native")]
 mod protocol;
 mod records;
 mod rules;
@@ -20,9 +30,13 @@ mod search;
 mod statistics;
 mod tictactoe;
 
+#[cfg(feature = "native")]
 pub use cli::run as run_cli;
 pub use connect4::ConnectFour;
+#[doc(hidden)]
+pub use engine::bench;
 pub use engine::{Engine, Options};
+#[cfg(feature = "native")]
 pub use protocol::run as run_protocol;
 pub use rules::{Cell, Ending, Foul, Game, IllegalMove, Outcome, Point, Position, Rule, Side, Size, Variant};
 pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};

@@ -194,10 +194,9 @@ fn version_1_files_still_open() {
     pentad(&folder, "train selfplay-v1.games --out other.nn --epochs 1 --from old").unwrap();
 
     let folder = folder_with_sample("network-v1.nn");
-    assert!(
-        json(&folder, "bench --depth 2 --network network-v1.nn --json")["runs"][0]["nodes"].as_u64()
-            > Some(0)
-    );
+    let analysis = json(&folder, "analyse --moves h8i9j7j9 --depth 1 --network network-v1.nn --json");
+    assert_eq!(analysis["lines"][0]["moves"][0], "j8");
+    assert_eq!(analysis["lines"][0]["score"]["estimate"], -55);
 
     let folder = folder_with_sample("tuning-v1.json");
     let tuned = json(&folder, "tune --out tuning-v1.json --pairs 4 --nodes 100 --boards freestyle:9 --json");

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::layout::{Classic, Layout};
 use super::value::Value;
 use crate::rules::Position;
@@ -29,7 +29,7 @@ pub(crate) struct Key(u64);
 impl Key {
     pub fn of(position: &Position) -> Option<Key> {
         let board =
-            (position.size() == Classic::SIZE).then(|| Board::from_position(&Classic, position))??;
+            (position.size() == Classic::SIZE).then(|| Bitboard::from_position(&Classic, position))??;
         Some(Key(board.shared_key(&Classic)))
     }
 }
@@ -59,7 +59,7 @@ impl Book {
         let [moves, value, column] = line.split_whitespace().collect::<Vec<_>>()[..] else {
             bail!("expected moves, a value and a column");
         };
-        let mut board = Board::new(&Classic, 0, 0);
+        let mut board = Bitboard::new(&Classic, 0, 0);
         for digit in moves.trim_start_matches('-').bytes() {
             board = board.after(&Classic, landing(&board, digit)?);
         }
@@ -73,10 +73,10 @@ impl Book {
     }
 
     pub fn entry(&self, position: &Position) -> Option<Entry> {
-        Key::of(position).and_then(|_| self.get(&Classic, &Board::from_position(&Classic, position)?))
+        Key::of(position).and_then(|_| self.get(&Classic, &Bitboard::from_position(&Classic, position)?))
     }
 
-    pub(super) fn get<L: Layout>(&self, layout: &L, board: &Board<L::Bits>) -> Option<Entry> {
+    pub(super) fn get<L: Layout>(&self, layout: &L, board: &Bitboard<L::Bits>) -> Option<Entry> {
         let classic = layout.size() == Classic::SIZE && layout.stride() == Classic.stride();
         let key = classic.then(|| Key(board.shared_key(layout).into() as u64))?;
         self.0.get(&key).map(|&entry| turned(layout, board, entry))
@@ -84,12 +84,12 @@ impl Book {
 }
 
 /// Mirrors `entry` if `board` is not the image that the book keeps.
-fn turned<L: Layout>(layout: &L, board: &Board<L::Bits>, entry: Entry) -> Entry {
+fn turned<L: Layout>(layout: &L, board: &Bitboard<L::Bits>, entry: Entry) -> Entry {
     let is_kept = board.key(layout) == board.shared_key(layout);
     Entry { column: if is_kept { entry.column } else { layout.size().width - 1 - entry.column }, ..entry }
 }
 
-fn landing(board: &Board<u64>, digit: u8) -> Result<u64> {
+fn landing(board: &Bitboard<u64>, digit: u8) -> Result<u64> {
     let column = Classic.columns().get(usize::from(digit.wrapping_sub(b'1')));
     let cell = column.map(|column| column & Classic.playable(board.filled())).filter(|&cell| cell != 0);
     cell.with_context(|| format!("{:?} is not a column with room", char::from(digit)))

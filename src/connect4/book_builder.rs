@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::Value;
 use super::book::{Book, Entry, Key};
 use super::solver::{ProofTable, Solver};
+use super::value::Value;
 use crate::rules::{Position, Variant, notation};
 
 /// About what the engine's solver has under the smallest memory limit.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::layout::{Bits, Custom, Layout};
 use super::order::{open_rows, ranked_columns};
 use crate::rules::{Game, Outcome, Point, Position, Side, Size, Variant};
@@ -29,7 +29,7 @@ const DECISIVE: i32 = 5_000;
 #[derive(Clone, Debug)]
 pub struct ConnectFour {
     layout: Custom<u128>,
-    board: Board<u128>,
+    board: Bitboard<u128>,
     turn: Side,
     winner: Option<Side>,
 }
@@ -70,7 +70,7 @@ impl TryFrom<&Position> for ConnectFour {
         let variant = position.variant();
         ensure!(variant == Variant::ConnectFour, "the position is of {}, not of connect4", variant.name());
         let layout = Custom::new(position.size()).expect("every valid board fits 128 bits");
-        let board = Board::from_position(&layout, position).context("connect4 has no dead cells")?;
+        let board = Bitboard::from_position(&layout, position).context("connect4 has no dead cells")?;
         Ok(ConnectFour { layout, board, turn: position.turn(), winner: position.winner() })
     }
 }
@@ -97,7 +97,7 @@ impl Game for ConnectFour {
     fn undo(&mut self, column: u8) {
         let pile = self.board.filled() & self.layout.columns()[usize::from(column)];
         let top = pile & !(pile >> 1);
-        self.board = Board::new(&self.layout, self.board.other ^ top, self.board.own);
+        self.board = Bitboard::new(&self.layout, self.board.other ^ top, self.board.own);
         (self.turn, self.winner) = (!self.turn, None);
     }
 

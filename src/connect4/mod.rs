@@ -1,6 +1,6 @@
 //! Connect Four on bitboards: the game for the ordinary search, a perfect solver, and its book.
 
-mod board;
+mod bitboard;
 pub(crate) mod book;
 pub(crate) mod book_builder;
 mod game;

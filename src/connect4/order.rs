@@ -1,6 +1,6 @@
 //! How promising a move looks. Only speed depends on it.
 
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::layout::{Bits, Layout, rows_within};
 
 /// What each feature of the position after a move is worth. Fitted to the solver's node counts.
@@ -48,7 +48,13 @@ pub(super) const DEFENCE: Weights = Weights {
 impl Weights {
     /// The merit of the move to `cell`, in `column`, which gives the board `after`.
     #[inline(always)]
-    pub fn merit<L: Layout>(&self, layout: &L, column: usize, cell: L::Bits, after: &Board<L::Bits>) -> i32 {
+    pub fn merit<L: Layout>(
+        &self,
+        layout: &L,
+        column: usize,
+        cell: L::Bits,
+        after: &Bitboard<L::Bits>,
+    ) -> i32 {
         let playable = layout.playable(after.filled());
         // A threat just above one of the opponent's is never reached.
         let threats = after.other_threats & !(after.own_threats << 1);
@@ -81,7 +87,7 @@ pub(super) fn open_rows<L: Layout>(layout: &L, stones: L::Bits, enemy: L::Bits) 
 }
 
 /// Every playable column, with wins first, moves that lose at once last, and the rest by merit.
-pub(super) fn ranked_columns<L: Layout>(layout: &L, board: &Board<L::Bits>, columns: &mut Vec<u8>) {
+pub(super) fn ranked_columns<L: Layout>(layout: &L, board: &Bitboard<L::Bits>, columns: &mut Vec<u8>) {
     let (playable, first) = (layout.playable(board.filled()), columns.len());
     let (winning, safe) = (board.winning_moves(layout), board.safe_moves(layout));
     let mut ranks = [(false, false, 0); super::layout::COLUMN_SLOTS];

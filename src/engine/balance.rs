@@ -1,11 +1,10 @@
 //! Finds stones that balance a position, and makes the choices of an opening rule.
 
-use std::time::Instant;
-
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use super::Engine;
+use super::player::Engine;
+use crate::platform::time::Instant;
 use crate::rules::opening::OpeningRule;
 use crate::rules::scatter::{point_near, scatter};
 use crate::rules::{Cell, Point, Position};

@@ -1,13 +1,10 @@
 //! Plays Connect Four: by the book, else by the solver, else by the ordinary search.
 
-use std::sync::LazyLock;
-use std::time::Instant;
-
-use super::Engine;
 use super::small_games::search_connect4;
 use crate::connect4::Value;
 use crate::connect4::book::Book;
 use crate::connect4::solver::{Budget, Candidate, ProofTable, Solver};
+use crate::platform::time::Instant;
 use crate::rules::{Point, Position};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
@@ -21,17 +18,6 @@ const SOLVER_PERCENT: [u32; 2] = [85, 30];
 const COURTESY_NODES: u64 = 50_000;
 /// Analysis shows a search of this depth while it waits for the solver.
 const PREVIEW_DEPTH: u32 = 8;
-
-impl Engine {
-    /// The solver with no limit and no book, on this engine's threads and memory.
-    /// `position` must be one of Connect Four.
-    pub(crate) fn connect4_solver(&mut self, position: &Position) -> Solver<'_> {
-        static NO_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
-        let (driver, table) =
-            self.resources.driver(&self.options, position, &NO_LIMITS, Clock::new(&NO_LIMITS, 1));
-        Solver { helpers: driver.helpers, ..Solver::new(table.expect("the game is Connect Four")) }
-    }
-}
 
 pub(super) fn search(
     position: &Position,
@@ -52,7 +38,7 @@ pub(super) fn search(
     else {
         return search_connect4(position, &[], driver, progress);
     };
-    let wanted = driver.lines.clamp(1, candidates.len());
+    let wanted = driver.multi_pv.clamp(1, candidates.len());
     if limits.analysis {
         let nodes = limits.nodes.map(|nodes| nodes / 10);
         let limits = &Limits { depth: Some(PREVIEW_DEPTH), nodes, ..limits.clone() };
@@ -67,7 +53,7 @@ pub(super) fn search(
             position,
             &candidates,
             proven,
-            Driver { lines: wanted - proven, ..driver },
+            Driver { multi_pv: wanted - proven, ..driver },
             solver.nodes,
             progress,
         )
@@ -143,7 +129,7 @@ fn search_the_rest(
     progress: &mut dyn FnMut(&Report),
 ) -> Report {
     let (reported, rest) = candidates.split_at(proven);
-    let enough_remain = rest.iter().filter(|candidate| !loses(candidate)).count() >= driver.lines;
+    let enough_remain = rest.iter().filter(|candidate| !loses(candidate)).count() >= driver.multi_pv;
     let excluded = reported.iter().chain(rest.iter().filter(|candidate| enough_remain && loses(candidate)));
     let excluded: Vec<_> = excluded.map(|candidate| candidate.column).collect();
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::gomoku::nnue::{Network, Prepared};
@@ -14,7 +13,7 @@ use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Line, Report};
 
-/// The nodes for each further step of a proven line. The table knows most of it already.
+/// The nodes for each further step of a proven line. The TT knows most of it already.
 const PLAY_OUT_NODES: u64 = 10_000;
 
 #[derive(Default)]
@@ -29,18 +28,6 @@ pub(crate) struct Player {
     weights: Option<Prepared>,
 }
 
-impl Engine {
-    pub(crate) fn gomoku(&mut self) -> &mut Player {
-        &mut self.gomoku
-    }
-
-    /// Plays gomoku with `network` from now on.
-    pub(crate) fn use_network(&mut self, network: Arc<Network>) {
-        (self.gomoku.network, self.gomoku.weights) = (Some(network), None);
-        self.forget();
-    }
-}
-
 /// Whether the mover wins by a pattern, or has only one way to stop a five.
 pub(super) fn is_obvious(rule: Rule, position: &Position) -> bool {
     match Board::new(rule, position).verdict(Portable) {
@@ -50,6 +37,10 @@ pub(super) fn is_obvious(rule: Rule, position: &Position) -> bool {
 }
 
 impl Player {
+    pub(super) fn use_network(&mut self, network: Arc<Network>) {
+        (self.network, self.weights) = (Some(network), None);
+    }
+
     pub(super) fn search(
         &mut self,
         rule: Rule,
@@ -89,7 +80,7 @@ impl Player {
         let Some(plies) = line.score.plies_to_end() else { return };
         let stop = driver.limits.stop.clone();
         let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, stop, ..Limits::default() };
-        let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, lines: 1, ..driver };
+        let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, multi_pv: 1, ..driver };
         let mut position = position.clone();
         line.moves.iter().for_each(|&point| position.play(point));
         // They bind only the root's mover.

@@ -1,23 +1,20 @@
 //! The engine's memory and threads: how much to take, and when to keep what it has.
 
-use std::thread::available_parallelism;
 use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use super::Options;
 use super::gomoku::is_obvious;
+use super::options::Options;
 use crate::connect4::solver::ProofTable;
-use crate::platform::threads::STACK_BYTES;
+use crate::platform::threads::{ThreadPool, cores, start_helpers};
 use crate::rules::{Position, Size, Variant};
 use crate::search::Limits;
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
-use crate::search::transposition::Table;
+use crate::search::transposition::TranspositionTable;
 
 const MIB: u64 = 1 << 20;
 pub(crate) const MAX_THREADS: usize = 1024;
-/// With more, merely starting and stopping them would overrun a short clock.
+/// With more threads than this, merely starting and stopping them would overrun a short clock.
 const MOST_THREADS_PER_CORE: usize = 8;
 const DEFAULT_TABLE: u64 = 64 * MIB;
 const SMALLEST_TABLE: u64 = 64 << 10;
@@ -29,10 +26,10 @@ const PROCESS_MEMORY: u64 = 20 * MIB;
 const THREAD_MEMORY: u64 = 3 * MIB / 2;
 /// About what one thread writes to the table in a millisecond.
 const TABLE_BYTES_PER_MS: u64 = 24_000;
-/// The system must zero a new table's pages. At this size for each millisecond of the first
-/// search, that takes a small share of it.
+/// The system must zero a new table's pages. A table of this many bytes for each millisecond of
+/// the first search keeps that work to a small share of the time.
 const NEW_TABLE_BYTES_PER_MS: u64 = 250_000;
-/// Guesses at a gomoku search: its speed, and its nodes at depth 0, which each ply doubles.
+/// Rough figures for a gomoku search: its speed, and its nodes at depth 0. Each ply doubles the nodes.
 const NODES_PER_MS: u64 = 1_500;
 const NODES_AT_NO_DEPTH: u64 = 32;
 /// Room for a position in a table that is half full.
@@ -48,7 +45,7 @@ pub(super) struct Resources {
 
 struct Tables {
     purpose: TablePurpose,
-    search: Table,
+    search: TranspositionTable,
     /// For Connect Four only.
     proofs: Option<ProofTable>,
 }
@@ -57,7 +54,7 @@ impl Tables {
     fn new(purpose: TablePurpose) -> Tables {
         let bytes = usize::try_from(purpose.bytes).unwrap_or(usize::MAX);
         let for_proofs = (purpose.variant == Variant::ConnectFour).then_some(bytes / 8 * SOLVER_EIGHTHS);
-        let search = Table::new(bytes - for_proofs.unwrap_or(0));
+        let search = TranspositionTable::new(bytes - for_proofs.unwrap_or(0));
         Tables { purpose, search, proofs: for_proofs.map(ProofTable::new) }
     }
 }
@@ -121,13 +118,12 @@ impl Resources {
             tables
         });
         tables.search.begin_search();
-        let (table, helpers) = (&tables.search, self.helpers.as_ref());
-        (Driver { limits, clock, table, helpers, lines: 1, selective }, tables.proofs.as_ref())
+        let (tt, helpers) = (&tables.search, self.helpers.as_ref());
+        (Driver { limits, clock, tt, helpers, multi_pv: 1, selective }, tables.proofs.as_ref())
     }
 }
 
 fn thread_count(options: &Options) -> usize {
-    let cores = || available_parallelism().map_or(1, usize::from);
     let asked = match options.threads {
         0 => cores(),
         1 => 1,
@@ -137,12 +133,6 @@ fn thread_count(options: &Options) -> usize {
     let affordable =
         options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(PROCESS_MEMORY) / 2 / THREAD_MEMORY);
     asked.min(affordable.clamp(1, MAX_THREADS as u64) as usize)
-}
-
-fn start_helpers(count: usize) -> Option<ThreadPool> {
-    let pool =
-        (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).stack_size(STACK_BYTES).build())?;
-    pool.inspect_err(|error| log::warn!("searching on one thread: {error}")).ok()
 }
 
 /// The most time that a gomoku search is likely to take. With no clock it is the same on every machine.

@@ -1,24 +1,23 @@
 //! The last line of defence: whatever a search does, a legal move comes out.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
+use crate::platform::panics::recover;
 use crate::rules::{Ending, Point, Position};
 use crate::search::clock::Clock;
 use crate::search::{Line, Report, Score};
 
 /// The report of `search`, unless it panics or names an illegal point or a needless foul.
-/// The board must have room.
+/// The board must have room. In a debug build such a fault is a panic, so that tests see it.
 pub(super) fn guarded(position: &Position, clock: Clock, search: impl FnOnce() -> Report) -> Report {
-    let checked = catch_unwind(AssertUnwindSafe(|| {
+    let checked = recover(|| {
         let report = search();
         let best = report.best_move();
         assert_eq!(position.check(best), Ok(()), "the search chose {best}");
         let is_foul = |point| position.foul(point).is_some();
         assert!(!is_foul(best) || position.open_points().all(is_foul), "the search chose the foul {best}");
         report
-    }));
+    });
     // The panic hook has told of the fault.
-    checked.unwrap_or_else(|_| {
+    checked.unwrap_or_else(|| {
         let lines = vec![Line { score: Score::DRAW, moves: vec![plain_move(position)] }];
         Report {
             depth: 0,
@@ -51,11 +50,20 @@ fn plain_move(position: &Position) -> Point {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::panics::recover_as_in_release;
     use crate::rules::{Size, Variant, notation};
     use crate::search::Limits;
 
     #[test]
+    #[should_panic(expected = "a fault made for this test")]
+    fn a_panic_in_a_search_fails_a_test() {
+        let position = Position::new(Variant::default(), Size::square(15)).unwrap();
+        guarded(&position, Clock::new(&Limits::default(), 1), || panic!("a fault made for this test"));
+    }
+
+    #[test]
     fn a_faulty_search_still_blocks_a_four() {
+        recover_as_in_release();
         let moves = notation::parse_pos("a1h8a2h9a3j8a4").unwrap();
         let position = Position::from_moves(Variant::default(), Size::square(15), &moves).unwrap();
         let clock = Clock::new(&Limits::default(), 1);

@@ -1,10 +1,13 @@
 //! Alpha-beta for any [`Game`]. It prunes nothing that could matter, so it returns minimax's value.
 
 use super::clock::Clock;
+use super::depth::{Depth, PLY};
 use super::driver::Driver;
-use super::transposition::{Bound, Entry, Table};
+use super::limits::Limits;
+use super::node_search::NodeSearch;
+use super::score::{Score, Window};
+use super::transposition::{Bound, Entry, TranspositionTable};
 use super::worker::{Searched, Worker};
-use super::{Depth, Limits, NodeSearch, PLY, Score, Window};
 use crate::rules::Game;
 
 const TABLE_BYTES: usize = 16 << 20;
@@ -20,9 +23,9 @@ pub fn best_move<G: Game>(game: &G, depth: u32) -> Option<(G::Move, Score)> {
         return None;
     }
     let limits = Limits { depth: Some(depth), analysis: true, ..Limits::default() };
-    let table = Table::new(if game.key().is_some() { TABLE_BYTES } else { 0 });
+    let table = TranspositionTable::new(if game.key().is_some() { TABLE_BYTES } else { 0 });
     let clock = Clock::new(&limits, 1);
-    let driver = Driver { limits: &limits, clock, table: &table, helpers: None, lines: 1, selective: false };
+    let driver = Driver { limits: &limits, clock, tt: &table, helpers: None, multi_pv: 1, selective: false };
     let report = driver.run(&mut [AlphaBeta::new(game.clone())], &mut |_| {});
     Some((report.best_move(), report.score()))
 }
@@ -31,8 +34,8 @@ pub(crate) struct AlphaBeta<G: Game> {
     game: G,
     /// The legal moves of each node on the current path, end to end.
     moves: Vec<G::Move>,
-    /// For each ply, the best line found from there.
-    lines: Vec<Vec<G::Move>>,
+    /// For each ply, the principal variation from there.
+    pvs: Vec<Vec<G::Move>>,
     /// How many scores have rested on the evaluation.
     guesses: u64,
     /// Root moves that are left out. At least one legal move must remain.
@@ -41,8 +44,8 @@ pub(crate) struct AlphaBeta<G: Game> {
 
 impl<G: Game> AlphaBeta<G> {
     pub fn new(game: G) -> AlphaBeta<G> {
-        let (moves, lines) = (Vec::with_capacity(1 << 12), vec![Vec::new(); 256]);
-        AlphaBeta { game, moves, lines, guesses: 0, excluded: Vec::new() }
+        let (moves, pvs) = (Vec::with_capacity(1 << 12), vec![Vec::new(); 256]);
+        AlphaBeta { game, moves, pvs, guesses: 0, excluded: Vec::new() }
     }
 
     /// The score for the mover at `ply` of playing `mv`.
@@ -62,7 +65,7 @@ impl<G: Game> AlphaBeta<G> {
     }
 
     fn search(&mut self, worker: &mut Worker, ply: usize, depth: Depth, window: Window) -> Searched {
-        self.lines[ply].clear();
+        self.pvs[ply].clear();
         if let Some(outcome) = self.game.outcome() {
             return Ok(Score::of_outcome(outcome, self.game.turn(), ply));
         }
@@ -70,16 +73,17 @@ impl<G: Game> AlphaBeta<G> {
             self.guesses += 1;
             return Ok(Score::estimate(self.game.evaluate()));
         }
+        // Mate distance pruning.
         if window.alpha >= Score::win_in(ply + 1) {
             return Ok(window.alpha);
         }
         let key = self.game.key();
-        let entry = key.and_then(|key| worker.table.probe(key, ply));
-        // A deeper guess would be better play, but it would not be minimax's value.
+        let entry = key.and_then(|key| worker.tt.probe(key, ply));
+        // TT cutoff. A deeper estimate would be better play, but it would not be minimax's value.
         if let Some(entry) = entry
             && window.is_null()
             && (entry.depth == depth || entry.depth == SOLVED)
-            && entry.settles(window)
+            && entry.cuts_off(window)
         {
             self.guesses += u64::from(entry.depth != SOLVED);
             return Ok(entry.score);
@@ -87,36 +91,37 @@ impl<G: Game> AlphaBeta<G> {
 
         let (first, guesses_before) = (self.moves.len(), self.guesses);
         self.game.legal_moves(&mut self.moves);
-        let favourite = entry.and_then(|entry| entry.best).map_or(0, usize::from);
-        let searched = self.search_moves(worker, first, favourite, ply, depth, window);
+        let tt_move = entry.and_then(|entry| entry.best).map_or(0, usize::from);
+        let searched = self.search_moves(worker, first, tt_move, ply, depth, window);
         self.moves.truncate(first);
         let (score, index) = searched?;
         if let Some(key) = key {
             let depth = if self.guesses == guesses_before { SOLVED } else { depth };
             let best = u16::try_from(index).ok().filter(|&index| index < Entry::MOVES);
             let bound = Bound::of(score, window);
-            worker.table.store(key, ply, Entry { score, bound, depth, evaluation: None, best });
+            worker.tt.store(key, ply, Entry { score, bound, depth, evaluation: None, best });
         }
         Ok(score)
     }
 
-    /// The best score among `moves[first..]`, and its move's index there. `favourite` goes first.
+    /// Principal variation search over `moves[first..]`, beginning with `tt_move`. Gives the best score
+    /// and the index of its move.
     fn search_moves(
         &mut self,
         worker: &mut Worker,
         first: usize,
-        favourite: usize,
+        tt_move: usize,
         ply: usize,
         depth: Depth,
         mut window: Window,
     ) -> Result<(Score, usize), super::worker::Stopped> {
         let count = self.moves.len() - first;
         assert!(count > 0, "an unfinished game has a legal move");
-        let favourite = favourite.min(count - 1);
-        let mut best = (-Score::INFINITE, favourite);
-        for index in [favourite].into_iter().chain((0..count).filter(|&index| index != favourite)) {
+        let tt_move = tt_move.min(count - 1);
+        let mut best = (-Score::INFINITE, tt_move);
+        for index in [tt_move].into_iter().chain((0..count).filter(|&index| index != tt_move)) {
             let mv = self.moves[first + index];
-            let scout = if index == favourite { window } else { Window::above(window.alpha) };
+            let scout = if index == tt_move { window } else { Window::above(window.alpha) };
             let mut score = self.try_move(worker, mv, ply, depth - PLY, scout)?;
             if scout != window && score > window.alpha && score < window.beta {
                 score = self.try_move(worker, mv, ply, depth - PLY, window)?;
@@ -127,7 +132,7 @@ impl<G: Game> AlphaBeta<G> {
                 if score >= window.beta {
                     break;
                 }
-                let (upper, lower) = self.lines.split_at_mut(ply + 1);
+                let (upper, lower) = self.pvs.split_at_mut(ply + 1);
                 upper[ply].clear();
                 upper[ply].push(mv);
                 upper[ply].extend_from_slice(&lower[0]);
@@ -151,8 +156,8 @@ impl<G: Game> NodeSearch for AlphaBeta<G> {
         self.try_move(worker, mv, 0, depth, window)
     }
 
-    fn continuation(&self) -> &[G::Move] {
-        &self.lines[1]
+    fn pv(&self) -> &[G::Move] {
+        &self.pvs[1]
     }
 
     fn take_exactness(&mut self) -> bool {

@@ -1,23 +1,25 @@
-//! How long to think.
+//! Time management: the soft limit that a move aims at, and the hard limit that cuts it off.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::Limits;
+use super::limits::Limits;
+use crate::platform::time::Instant;
 
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
 /// Kept back from every limit, for pipes, the scheduler and the manager's coarse clock.
 const OVERHEAD: Duration = Duration::from_millis(20);
-/// Limits keep back one part in this many too, up to a most.
+/// One part in this many of each limit is kept back too, up to [`LARGEST_SHARE_KEPT`].
 const PARTS_PER_KEPT: u32 = 40;
 const LARGEST_SHARE_KEPT: Duration = Duration::from_millis(300);
 /// Kept for each move that may still have to be played at once. On a busy machine, even such a
 /// move waits for a core.
 const INSTANT_MOVE: Duration = Duration::from_micros(3_500);
-/// Few games last longer, and on an idle machine the same reserve pays for ten times as many.
+/// The reserve covers at most this many moves. Few games last longer, and on an idle machine the
+/// same reserve is enough for ten times as many.
 const MOVES_PROVIDED_FOR: usize = 110;
 /// A move aims at the game's remaining time divided by this: games are decided early.
 const MOVES_PLANNED: u32 = 14;
-/// How many times its aim a troubled move may take, if the time left pays for several such moves.
+/// A difficult move may take this many times its aim, if the time left allows several such moves.
 const LONGEST_STRETCH: u32 = 4;
 const STRETCHES_PAID_FOR: u32 = 3;
 

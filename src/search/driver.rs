@@ -1,18 +1,19 @@
 //! Iterative deepening on any number of threads, for any [`NodeSearch`].
 //!
-//! Threads follow Lazy SMP: each searches the whole root, and they meet only in the hash table.
+//! Threads follow Lazy SMP: each searches the whole root, and they meet only in the transposition table.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 
-use rayon::ThreadPool;
-
 use super::clock::Clock;
+use super::limits::Limits;
+use super::node_search::NodeSearch;
 use super::pace::Pace;
+use super::report::{Line, Report};
 use super::root::Root;
-use super::transposition::Table;
+use super::transposition::TranspositionTable;
 use super::worker::{Control, Worker};
-use super::{Limits, Line, NodeSearch, Report};
+use crate::platform::panics::recover;
+use crate::platform::threads::ThreadPool;
 
 pub(crate) const DEEPEST_ITERATION: u32 = 250;
 /// Iterations spent after a proof, looking for a faster win or a slower loss.
@@ -29,11 +30,11 @@ type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
 pub(crate) struct Driver<'a> {
     pub limits: &'a Limits,
     pub clock: Clock,
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     /// Runs the threads after the first.
     pub helpers: Option<&'a ThreadPool>,
     /// How many best lines to find.
-    pub lines: usize,
+    pub multi_pv: usize,
     /// Whether the node search prunes by guesswork, so that no depth is sure to give the shortest proof.
     pub selective: bool,
 }
@@ -44,7 +45,7 @@ impl Driver<'_> {
     }
 
     /// Searches with one thread for each of `searches`, which all hold the same position.
-    /// Even after a panic the report holds a legal move.
+    /// Even after a panic that is recovered from, the report holds a legal move.
     pub fn run<N: NodeSearch>(self, searches: &mut [N], progress: Progress<N::Move>) -> Report<N::Move> {
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
@@ -89,12 +90,12 @@ impl Driver<'_> {
         control: &Control,
         mut progress: Option<Progress<N::Move>>,
     ) -> (Report<N::Move>, Vec<N::Move>) {
-        let mut worker = Worker::new(self.table, control);
-        let mut root = Root::new(search, moves, self.lines);
+        let mut worker = Worker::new(self.tt, control);
+        let mut root = Root::new(search, moves, self.multi_pv);
         let mut pace = Pace::default();
         let (mut depth, mut before) = (0, root.best());
         // The panic hook has told of the fault. What the finished searches found still stands.
-        let _ = catch_unwind(AssertUnwindSafe(|| {
+        recover(|| {
             while depth < self.limits.depth.unwrap_or(u32::MAX).clamp(1, DEEPEST_ITERATION) {
                 before = root.best();
                 let Ok(exact) = root.deepen(&mut worker, depth + 1) else { return };
@@ -102,7 +103,7 @@ impl Driver<'_> {
                 pace.record(before, root.best(), root.proven_plies().is_some());
                 if let Some(progress) = &mut progress {
                     progress(&self.report(&mut worker, depth, root.lines()));
-                    let forced = root.is_forced() && !self.limits.analysis && self.lines == 1;
+                    let forced = root.is_forced() && !self.limits.analysis && self.multi_pv == 1;
                     let is_scored =
                         worker.nodes() >= NODES_WHEN_FORCED || self.clock.has_used(PERCENT_WHEN_FORCED);
                     if forced && is_scored
@@ -121,7 +122,7 @@ impl Driver<'_> {
                 }
             }
             control.finished.raise();
-        }));
+        });
         root.settle_unproven_loss(before.1);
         let report = self.report(&mut worker, depth, root.lines());
         (Report { root_nodes: root.nodes_by_move(), ..report }, root.lost_moves())

@@ -1,6 +1,6 @@
 //! Plain minimax: slow, obviously right, and the reference for the other searches.
 
-use super::Score;
+use super::score::Score;
 use crate::rules::Game;
 
 /// The value of `game` for the side to move, looking `depth` plies ahead at every move.

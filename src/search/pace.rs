@@ -1,10 +1,11 @@
-//! How settled a search is, which decides how much of the clock's aim it deserves.
+//! Scales the soft time limit by how stable the search is. A best move that keeps changing, or a
+//! falling score, earns more time.
 //!
-//! Shares of the aim are in percent.
+//! The constants are percentages of the time that the clock aims at.
 
 use std::ops::RangeInclusive;
 
-use super::Score;
+use super::score::Score;
 
 /// Once there is a proof.
 const WHEN_PROVEN: u32 = 30;
@@ -20,7 +21,7 @@ const LARGEST_STEP: i32 = 100;
 
 #[derive(Default)]
 pub(super) struct Pace {
-    /// What changes of best move add, each fading by half with every iteration.
+    /// The time added for changes of best move. It fades by half with every iteration.
     changes: u32,
     /// How far the score has lately fallen, fading likewise.
     fall: i32,

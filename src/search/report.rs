@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Score;
+use super::score::Score;
 use crate::rules::Point;
 
 /// A sequence of best play and its score for the side to move.

@@ -1,13 +1,16 @@
 //! The root of one thread's search: its moves, their order, and aspiration windows.
 
+use super::depth::{Depth, PLY};
+use super::node_search::NodeSearch;
+use super::report::Line;
+use super::score::{Score, Window};
 use super::worker::{Searched, Stopped, Worker};
-use super::{Depth, Line, NodeSearch, PLY, Score, Window};
 
 /// The first window widens by one for each this much that the score is from even.
 const SCORE_PER_WIDENING: i32 = 16;
 /// Shallower scores swing too much to aim at.
-const FIRST_ASPIRED_DEPTH: u32 = 5;
-const LONGEST_LINE: usize = 128;
+const FIRST_ASPIRATION_DEPTH: u32 = 5;
+const LONGEST_PV: usize = 128;
 
 struct RootMove<M> {
     mv: M,
@@ -15,7 +18,7 @@ struct RootMove<M> {
     score: Option<Score>,
     /// Whether some search of it has ended in no loss.
     has_held: bool,
-    continuation: Vec<M>,
+    pv: Vec<M>,
     nodes: u64,
 }
 
@@ -29,15 +32,15 @@ pub(super) struct Root<'s, N: NodeSearch> {
     search: &'s mut N,
     /// The reported lines come first, best first.
     moves: Vec<RootMove<N::Move>>,
-    lines: usize,
+    /// How many best lines to find.
+    multi_pv: usize,
 }
 
 impl<'s, N: NodeSearch> Root<'s, N> {
-    pub fn new(search: &'s mut N, moves: &[N::Move], lines: usize) -> Root<'s, N> {
-        let lines = lines.clamp(1, moves.len());
-        let unsearched =
-            |&mv| RootMove { mv, score: None, has_held: false, continuation: Vec::new(), nodes: 0 };
-        Root { search, moves: moves.iter().map(unsearched).collect(), lines }
+    pub fn new(search: &'s mut N, moves: &[N::Move], multi_pv: usize) -> Root<'s, N> {
+        let multi_pv = multi_pv.clamp(1, moves.len());
+        let unsearched = |&mv| RootMove { mv, score: None, has_held: false, pv: Vec::new(), nodes: 0 };
+        Root { search, moves: moves.iter().map(unsearched).collect(), multi_pv }
     }
 
     pub fn best(&self) -> (N::Move, Score) {
@@ -47,16 +50,16 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     pub fn lines(&self) -> Vec<Line<N::Move>> {
         let line = |root: &RootMove<N::Move>| Line {
             score: root.score(),
-            moves: [&[root.mv], &root.continuation[..]].concat(),
+            moves: [&[root.mv], &root.pv[..]].concat(),
         };
         // A first iteration that is cut short has not scored every line.
-        let scored = self.moves[1..self.lines].iter().filter(|root| root.score.is_some());
+        let scored = self.moves[1..self.multi_pv].iter().filter(|root| root.score.is_some());
         self.moves[..1].iter().chain(scored).map(line).collect()
     }
 
     /// The longest proof among the reported lines, if all of them are proven.
     pub fn proven_plies(&self) -> Option<usize> {
-        self.moves[..self.lines]
+        self.moves[..self.multi_pv]
             .iter()
             .try_fold(0, |longest, root| Some(root.score().plies_to_end()?.max(longest)))
     }
@@ -86,8 +89,8 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     /// If it is stopped, a move that had proved better than the favourite has replaced it.
     pub fn deepen(&mut self, worker: &mut Worker, plies: u32) -> Result<bool, Stopped> {
         self.search.take_exactness();
-        for line in 0..self.lines {
-            self.aspire(worker, line, plies)?;
+        for line in 0..self.multi_pv {
+            self.aspiration_search(worker, line, plies)?;
             for later in (0..line).rev() {
                 if self.moves[later].score() < self.moves[later + 1].score() {
                     self.moves.swap(later, later + 1);
@@ -106,14 +109,14 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             && let Some(at) = self.moves.iter().position(|root| root.mv == mv)
         {
             self.moves[at].score = Some(score);
-            self.moves[at].continuation.clear();
+            self.moves[at].pv.clear();
             self.moves[..=at].rotate_right(1);
         }
         Ok(())
     }
 
     /// Finds the best of `moves[first..]`, widening a window round its last score until it holds.
-    fn aspire(&mut self, worker: &mut Worker, first: usize, plies: u32) -> Result<(), Stopped> {
+    fn aspiration_search(&mut self, worker: &mut Worker, first: usize, plies: u32) -> Result<(), Stopped> {
         let expected = self.moves[first].score();
         let depth = (plies as Depth - 1) * PLY;
         if expected.is_win() {
@@ -121,14 +124,14 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             let window = Window { alpha: expected - 1, beta: Score::INFINITE };
             return self.search_moves(worker, first, depth, window).map(drop);
         }
-        let mut margin = self.search.aspiration() + expected.value().abs() / SCORE_PER_WIDENING;
+        let mut margin = self.search.aspiration_window() + expected.value().abs() / SCORE_PER_WIDENING;
         let below = |score: Score, margin: i32| match score - margin {
             alpha if alpha.is_loss() || score.is_win() => -Score::INFINITE,
             alpha => alpha,
         };
         let above = |score: Score, margin: i32| -below(-score, margin);
         let mut window = Window::FULL;
-        if plies >= FIRST_ASPIRED_DEPTH {
+        if plies >= FIRST_ASPIRATION_DEPTH {
             window = Window { alpha: below(expected, margin), beta: above(expected, margin) };
         }
         loop {
@@ -137,7 +140,7 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             if score <= window.alpha {
                 window.alpha = below(score, margin);
             } else if score >= window.beta && score.is_win() {
-                return self.aspire(worker, first, plies);
+                return self.aspiration_search(worker, first, plies);
             } else if score >= window.beta {
                 window.beta = above(score, margin);
             } else {
@@ -176,8 +179,8 @@ impl<'s, N: NodeSearch> Root<'s, N> {
                 if score < window.beta || !score.is_loss() {
                     root.score = Some(score);
                 }
-                root.continuation.clear();
-                root.continuation.extend(self.search.continuation().iter().take(LONGEST_LINE));
+                root.pv.clear();
+                root.pv.extend(self.search.pv().iter().take(LONGEST_PV));
                 self.moves[first..=at].rotate_right(1);
                 window.alpha = score;
                 if score >= window.beta {
@@ -236,9 +239,9 @@ impl<'s, N: NodeSearch> Root<'s, N> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::search::Limits;
     use crate::search::clock::Clock;
-    use crate::search::transposition::Table;
+    use crate::search::limits::Limits;
+    use crate::search::transposition::TranspositionTable;
     use crate::search::worker::Control;
 
     /// Answers each search in turn from a list, and is then stopped.
@@ -255,13 +258,13 @@ mod tests {
             self.0.next().ok_or(Stopped)
         }
 
-        fn continuation(&self) -> &[char] {
+        fn pv(&self) -> &[char] {
             &[]
         }
     }
 
     fn best_after(scores: &[Score]) -> (char, Score) {
-        let (limits, table) = (Limits::default(), Table::new(0));
+        let (limits, table) = (Limits::default(), TranspositionTable::new(0));
         let control = Control::new(&limits, Clock::new(&limits, 1));
         let mut search = Scripted(Vec::from(scores).into_iter());
         let moves = search.root_moves();

@@ -1,4 +1,4 @@
-//! The hash table: search results that all threads share without locks.
+//! The transposition table (TT): search results that all threads share without locks.
 //!
 //! A slot is two words, `key ^ data` and `data`. A slot torn by two writers matches no key.
 
@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::{Depth, Score, Stop, Window};
+use super::depth::{Depth, PLY};
+use super::limits::Stop;
+use super::score::{Score, Window};
 use crate::platform::memory::{self, ZeroedWords};
 
 const SLOT_WORDS: usize = 2;
@@ -15,8 +17,8 @@ const BUCKET_WORDS: usize = 8;
 const BUCKET_BYTES: usize = BUCKET_WORDS * size_of::<u64>();
 const WORTH_HUGE_PAGES: Duration = Duration::from_millis(500);
 const AGES: u8 = 64;
-/// What one search of age costs an entry when a slot must be given up.
-const DEPTH_PER_AGE: Depth = 4 * super::PLY;
+/// When an entry must be replaced, each search since it was stored counts as this much less depth.
+const DEPTH_PER_AGE: Depth = 4 * PLY;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +48,7 @@ pub(crate) struct Entry {
     /// From 0 to [`Entry::MAX_DEPTH`].
     pub depth: Depth,
     pub evaluation: Option<Score>,
-    /// The best move, in the node search's own numbering, below [`Entry::MOVES`].
+    /// The TT move, in the node search's own numbering, below [`Entry::MOVES`].
     pub best: Option<u16>,
 }
 
@@ -54,9 +56,9 @@ impl Entry {
     pub const MAX_DEPTH: Depth = 0xfff;
     pub const MOVES: u16 = 0xfff;
 
-    /// Whether the score answers a search of `window`.
+    /// Whether the score and its bound are enough for a cutoff in a search of `window`.
     #[inline(always)]
-    pub fn settles(&self, window: Window) -> bool {
+    pub fn cuts_off(&self, window: Window) -> bool {
         match self.bound {
             Bound::Exact => true,
             Bound::Lower => self.score >= window.beta,
@@ -91,18 +93,21 @@ impl Entry {
     }
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     words: ZeroedWords,
     age: u8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// An empty table of at most `bytes`. Its pages cost nothing until they are used.
-    pub fn new(bytes: usize) -> Table {
-        Table { words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS), age: 0 }
+    pub fn new(bytes: usize) -> TranspositionTable {
+        TranspositionTable {
+            words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS),
+            age: 0,
+        }
     }
 
-    /// Spends up to a quarter of the `expected` time of a search on taking the table's memory.
+    /// Has the system supply the table's pages now, for up to a quarter of a search's `expected` time.
     pub fn warm_up(&self, expected: Duration, clock: Clock, stop: &Stop) {
         self.words
             .touch(expected >= WORTH_HUGE_PAGES, || clock.elapsed() < expected / 4 && !stop.is_raised());
@@ -177,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_proof_is_counted_from_where_it_is_found() {
-        let table = Table::new(1 << 12);
+        let table = TranspositionTable::new(1 << 12);
         assert_eq!(table.probe(0, 0), None);
         table.store(77, 4, entry(40));
         assert_eq!(table.probe(77, 2), Some(Entry { score: Score::win_in(7), ..entry(40) }));
@@ -186,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_full_bucket_gives_up_its_shallowest_entry() {
-        let table = Table::new(BUCKET_BYTES);
+        let table = TranspositionTable::new(BUCKET_BYTES);
         for (key, depth) in [(1, 50), (2, 10), (3, 40), (4, 30), (5, 20)] {
             table.store(key, 0, entry(depth));
         }

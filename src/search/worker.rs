@@ -1,12 +1,13 @@
-//! One thread's view of a search: the shared table, its node count, and the order to stop.
+//! One thread's view of a search: the transposition table, its node count, and the order to stop.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::clock::Clock;
-use super::transposition::Table;
-use super::{Limits, Score, Stop};
+use super::limits::{Limits, Stop};
+use super::score::Score;
+use super::transposition::TranspositionTable;
 
-/// Nodes between looks at the clock. It is also the search that a move with no time still gets.
+/// Nodes between looks at the clock. So even a move with no time gets a search of this many nodes.
 const CHECK_INTERVAL: u64 = 256;
 
 /// The search was cut off, and has no score.
@@ -15,7 +16,7 @@ pub(crate) struct Stopped;
 
 pub(crate) type Searched = Result<Score, Stopped>;
 
-/// What all threads of one search share, besides the table.
+/// What all threads of one search share, besides the transposition table.
 pub(crate) struct Control<'a> {
     pub limits: &'a Limits,
     pub clock: Clock,
@@ -35,7 +36,7 @@ impl<'a> Control<'a> {
 }
 
 pub(crate) struct Worker<'a> {
-    pub table: &'a Table,
+    pub tt: &'a TranspositionTable,
     pub control: &'a Control<'a>,
     pub deepest_ply: usize,
     nodes: u64,
@@ -45,9 +46,9 @@ pub(crate) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(table: &'a Table, control: &'a Control<'a>) -> Worker<'a> {
+    pub fn new(tt: &'a TranspositionTable, control: &'a Control<'a>) -> Worker<'a> {
         let next_check = control.limits.nodes.map_or(CHECK_INTERVAL, |most| most.min(CHECK_INTERVAL));
-        Worker { table, control, deepest_ply: 0, nodes: 0, published: 0, next_check }
+        Worker { tt, control, deepest_ply: 0, nodes: 0, published: 0, next_check }
     }
 
     /// Counts a move about to be made at `ply`, unless it is time to stop.

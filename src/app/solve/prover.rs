@@ -1,6 +1,6 @@
 //! Solves one position, by the method that suits its game.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -8,6 +8,7 @@ use super::verdict::{Finding, Verdict};
 use crate::connect4::Value;
 use crate::connect4::book::Book;
 use crate::engine::Engine;
+use crate::platform::time::Instant;
 use crate::rules::notation::{self, NO_MOVES};
 use crate::rules::{Point, Position, Setting, Variant};
 use crate::search::clock::Clock;

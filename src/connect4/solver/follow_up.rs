@@ -7,14 +7,14 @@
 //! With an odd number, the follower needs a threat on one of the other cells. In that column it
 //! claims the other cells instead, and the game ends before the odd one out, on top, is reached.
 
-use crate::connect4::board::Board;
+use crate::connect4::bitboard::Bitboard;
 use crate::connect4::layout::{Bits, Layout, rows_within};
 use crate::connect4::value::Value;
 
 /// The most that the side to move can get; infinite if following up does not stop it.
 /// Free of branches, so that it can be worked out for all moves at once.
 #[inline(always)]
-pub(super) fn most<L: Layout>(layout: &L, board: &Board<L::Bits>) -> Value {
+pub(super) fn most<L: Layout>(layout: &L, board: &Bitboard<L::Bits>) -> Value {
     let waiting = layout.cells() & !board.filled() & !layout.playable(board.filled());
     let odd_threats = board.other_threats & waiting & !layout.even_cells();
     let odd = board.empty % 2 != 0;

@@ -11,14 +11,13 @@ use std::cmp::Ordering;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicU64;
 
-use rayon::ThreadPool;
-
-use super::board::Board;
+use super::bitboard::Bitboard;
 use super::book::Book;
 use super::layout::{Bits, Classic, Custom, Layout};
 use super::order::ranked_columns;
 use super::value::{Bounds, Value};
 use crate::platform::simd::{InstructionSet, with_simd};
+use crate::platform::threads::ThreadPool;
 use crate::rules::Position;
 use crate::search::Stop;
 use crate::search::worker::Stopped;
@@ -81,7 +80,7 @@ impl<'a> Solver<'a> {
     }
 
     fn candidates_on<L: Layout>(&self, layout: &L, position: &Position) -> Option<Vec<Candidate>> {
-        let board = Board::from_position(layout, position).filter(|board| !layout.has_row(board.own))?;
+        let board = Bitboard::from_position(layout, position).filter(|board| !layout.has_row(board.own))?;
         let mut columns = Vec::new();
         ranked_columns(layout, &board, &mut columns);
         let listed = self.book.and_then(|book| book.get(layout, &board));
@@ -102,7 +101,7 @@ impl<'a> Solver<'a> {
         (!layout.has_row(board.other)).then_some(candidates)
     }
 
-    fn known_bounds<L: Layout>(&self, layout: &L, board: &Board<L::Bits>) -> Bounds {
+    fn known_bounds<L: Layout>(&self, layout: &L, board: &Bitboard<L::Bits>) -> Bounds {
         let listed = self.book.and_then(|book| book.get(layout, board));
         listed.map_or_else(|| board.plain_bounds(layout), |entry| Bounds::exactly(entry.value))
     }
@@ -150,7 +149,7 @@ impl<'a> Solver<'a> {
         candidates: &mut [Candidate],
         goal: Value,
     ) -> Result<(), Stopped> {
-        let board = Board::from_position(layout, position).expect("the position has candidates");
+        let board = Bitboard::from_position(layout, position).expect("the position has candidates");
         for candidate in candidates.iter_mut().filter(|candidate| candidate.bounds.most >= goal) {
             let after = after(layout, &board, candidate.column).expect("a winning move needs no search");
             let answer = -self.ask(layout, &after, goal.opposed())?;
@@ -162,7 +161,7 @@ impl<'a> Solver<'a> {
         Ok(())
     }
 
-    fn ask<L: Layout>(&mut self, layout: &L, board: &Board<L::Bits>, goal: Value) -> Answer {
+    fn ask<L: Layout>(&mut self, layout: &L, board: &Bitboard<L::Bits>, goal: Value) -> Answer {
         let mut budget = self.budget.clone();
         if self.helpers.is_some() {
             budget.nodes = Some(budget.nodes.unwrap_or(u64::MAX).min(self.nodes + NODES_ALONE));
@@ -177,7 +176,7 @@ impl<'a> Solver<'a> {
     fn ask_team<L: Layout>(
         &mut self,
         layout: &L,
-        board: &Board<L::Bits>,
+        board: &Bitboard<L::Bits>,
         goal: Value,
         budget: &Budget,
         helpers: Option<&ThreadPool>,
@@ -207,7 +206,7 @@ impl<'a> Solver<'a> {
 }
 
 /// The board after a move in `column`; `None` if that move wins.
-fn after<L: Layout>(layout: &L, board: &Board<L::Bits>, column: u8) -> Option<Board<L::Bits>> {
+fn after<L: Layout>(layout: &L, board: &Bitboard<L::Bits>, column: u8) -> Option<Bitboard<L::Bits>> {
     let cell = layout.playable(board.filled()) & layout.columns()[usize::from(column)];
     (!(cell & board.own_threats).any()).then(|| board.after(layout, cell))
 }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::follow_up;
 use super::table::{Hash, SHORT_PROOF_PLIES, Slots, View};
 use super::team::{Busy, Team};
-use crate::connect4::board::Board;
+use crate::connect4::bitboard::Bitboard;
 use crate::connect4::layout::{Bits, COLUMN_SLOTS, Layout};
 use crate::connect4::order::{ATTACK, DEFENCE};
 use crate::connect4::value::{Bounds, Value};
@@ -40,7 +40,7 @@ pub(super) struct Prover<'a, L, S> {
 
 /// A position with two or more safe moves, and what has been worked out for each column.
 struct Node<'b, B> {
-    board: &'b Board<B>,
+    board: &'b Bitboard<B>,
     goal: Value,
     moves: B,
     /// The mover's threats after each move.
@@ -63,7 +63,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
         Prover { layout, simd, lanes, table, team, nodes: 0, published: 0, next_check: 0 }
     }
 
-    pub fn run(mut self, board: &Board<L::Bits>, goal: Value) -> Answer {
+    pub fn run(mut self, board: &Bitboard<L::Bits>, goal: Value) -> Answer {
         let answer = self.visit(*board, goal, None);
         self.team.nodes.fetch_add(self.nodes - self.published, Relaxed);
         answer
@@ -72,7 +72,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
     /// Plays out forced moves, and searches what is left. `tested` is the position's hash, if the
     /// table and the follow-up have just been tried on it.
     #[inline(always)]
-    fn visit(&mut self, mut board: Board<L::Bits>, mut goal: Value, mut tested: Option<Hash>) -> Answer {
+    fn visit(&mut self, mut board: Bitboard<L::Bits>, mut goal: Value, mut tested: Option<Hash>) -> Answer {
         let mut sign = 1;
         let answer = loop {
             self.count_node()?;
@@ -94,7 +94,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
 
     /// The answer if the follow-up or the table has it, or else the position's hash.
     #[inline(always)]
-    fn test(&self, board: &Board<L::Bits>, goal: Value) -> Result<Value, Hash> {
+    fn test(&self, board: &Bitboard<L::Bits>, goal: Value) -> Result<Value, Hash> {
         let plies = plies_to_decide(board, goal);
         if plies < REMEMBERED_PLIES {
             return Err(Hash::UNUSED);
@@ -107,7 +107,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
         }
     }
 
-    fn search(&mut self, board: &Board<L::Bits>, goal: Value, hash: Hash) -> Answer {
+    fn search(&mut self, board: &Bitboard<L::Bits>, goal: Value, hash: Hash) -> Answer {
         self.simd.enter(
             #[inline(always)]
             || {
@@ -307,7 +307,7 @@ impl<'a, L: Layout, S: Simd> Prover<'a, L, S> {
 
 /// The plies within which the side that needs a win must get it.
 #[inline(always)]
-fn plies_to_decide<B>(board: &Board<B>, goal: Value) -> i32 {
+fn plies_to_decide<B>(board: &Bitboard<B>, goal: Value) -> i32 {
     let needed = if goal > Value::DRAW { goal } else { goal - 1 };
     needed.plies_to_end(board.empty)
 }

@@ -1,9 +1,9 @@
 //! What the threads of one proof share besides the table: when to stop, and who is where.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
 
 use super::table::Hash;
+use crate::platform::time::Instant;
 use crate::search::Stop;
 use crate::search::worker::Stopped;
 

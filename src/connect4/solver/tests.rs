@@ -3,6 +3,7 @@ use rayon::ThreadPoolBuilder;
 
 use super::*;
 use crate::connect4::ConnectFour;
+use crate::platform::simd::portable::Portable;
 use crate::rules::{Cell, Point, Setting, Side, Size, Variant, notation};
 use crate::search::best_move;
 
@@ -45,8 +46,9 @@ fn solve(solver: &mut Solver, position: &Position) -> Value {
 #[test]
 fn every_instruction_set_finds_alpha_betas_value_in_the_same_nodes() {
     let mut rng = Rng::with_seed(1);
+    let sets = [vec![InstructionSet::Portable(Portable)], InstructionSet::to_compare()].concat();
     for (width, height) in SIZES {
-        let tables: Vec<_> = InstructionSet::available().map(|set| (set, ProofTable::new(0))).collect();
+        let tables: Vec<_> = sets.iter().map(|&set| (set, ProofTable::new(0))).collect();
         for _ in 0..12 {
             let position = late_position(Size::new(width, height), rng.usize(1..=12), &mut rng);
             let (_, expected) = best_move(&ConnectFour::try_from(&position).unwrap(), 20).unwrap();
@@ -68,7 +70,7 @@ fn following_up_never_claims_too_much() {
         let size = [Size::new(7, 6), Size::new(5, 5), Size::new(6, 5), Size::new(5, 7)][round % 4];
         let position = late_position(size, rng.usize(4..=12), &mut rng);
         let layout = Custom::<u64>::new(size).unwrap();
-        let board = Board::from_position(&layout, &position).unwrap();
+        let board = Bitboard::from_position(&layout, &position).unwrap();
         let most = follow_up::most(&layout, &board);
         if most < Value::INFINITE {
             claims[position.empty_cells() % 2] += 1;

@@ -1,9 +1,9 @@
-//! A node's move loop.
+//! A node's move loop: singular extension, multi-cut, late move pruning and late move reductions.
 
 use super::movepick::{MoveList, Ranked};
-use super::node::{Kind, Node};
+use super::node::{HOPELESS, Kind, Node};
 use super::parameters::SIXTEENTHS;
-use super::{HOPELESS, Searcher};
+use super::searcher::Searcher;
 use crate::gomoku::board::square::{Square, SquareSet};
 use crate::gomoku::board::threats::Threat;
 use crate::platform::simd::Simd;
@@ -13,7 +13,7 @@ use crate::search::{PLY, SCORE_PER_LOGIT, Score, Window};
 
 /// The moves of a node whose history is marked down when a later one cuts off.
 const REMEMBERED: usize = 8;
-/// Beyond this score it does not matter whether a move has rivals.
+/// Beyond this score it does not matter whether a move is singular.
 const DECIDED: i32 = 5 * SCORE_PER_LOGIT;
 
 /// The state of a move loop.
@@ -49,22 +49,19 @@ impl<S: Simd> Searcher<'_, S> {
                 let mut progress = Progress::new(node.window, floor);
                 let mut moves = replies.unwrap_or(*self.board.empty());
 
-                let stored = entry.and_then(|entry| entry.best).map(|index| Square::from_index(index.into()));
-                let stored =
-                    stored.filter(|&square| moves.contains(square) && !self.board.is_foul(square, us));
-                if let Some((square, entry)) = stored.zip(entry) {
+                // The TT move comes first, after the test for a singular extension or a multi-cut.
+                let tt_move =
+                    entry.and_then(|entry| entry.best).map(|index| Square::from_index(index.into()));
+                let tt_move =
+                    tt_move.filter(|&square| moves.contains(square) && !self.board.is_foul(square, us));
+                if let Some((square, entry)) = tt_move.zip(entry) {
                     moves.remove(square);
-                    let rivals = self.best_rival(worker, &node, &entry, &moves, replies.is_some())?;
-                    if let Some(Rivals::Reach(score)) = rivals
-                        && score >= node.window.beta
-                    {
-                        return Ok(score);
-                    }
-                    let extension = if rivals == Some(Rivals::FallShort) {
-                        self.parameters.singular_extension
-                    } else {
-                        0
-                    };
+                    let extension =
+                        match self.singularity(worker, &node, &entry, &moves, replies.is_some())? {
+                            Singularity::MultiCut(score) => return Ok(score),
+                            Singularity::Singular => self.parameters.singular_extension,
+                            Singularity::Ordinary => 0,
+                        };
                     let node = Node { depth: node.depth + extension, ..node };
                     self.search_move_of(worker, &node, Ranked { square, surprise: 0 }, &mut progress)?;
                 }
@@ -72,21 +69,20 @@ impl<S: Simd> Searcher<'_, S> {
                     self.search_moves(worker, &node, &moves, replies.is_some(), &mut progress)?;
                 }
 
-                self.remember(worker, &node, entry, stored, &progress);
+                self.remember(worker, &node, entry, tt_move, &progress);
                 Ok(progress.best)
             },
         )
     }
 
-    /// Gives a node's result to the history, the corrections and the table. The table had `entry`,
-    /// with the move `stored`.
+    /// Gives a node's result to the history, the correction history and the TT, which had `entry`.
     #[inline(always)]
     fn remember(
         &mut self,
         worker: &Worker,
         node: &Node,
         entry: Option<Entry>,
-        stored: Option<Square>,
+        tt_move: Option<Square>,
         progress: &Progress,
     ) {
         if let Some(best) = progress.best_move.filter(|_| progress.is_cut()) {
@@ -97,9 +93,10 @@ impl<S: Simd> Searcher<'_, S> {
         let error = progress.best.value() - node.evaluation.value();
         // A bound shows an error only on its own side.
         if bound != if error > 0 { Bound::Upper } else { Bound::Lower } {
-            self.learn_error(error, node.depth);
+            self.corrections.learn(self.parameters, &self.board, error, node.depth);
         }
-        let is_outranked = entry.is_some_and(|entry| entry.depth > node.depth + self.parameters.depth_kept);
+        let is_outranked =
+            entry.is_some_and(|entry| entry.depth > node.depth + self.parameters.tt_depth_kept);
         if is_outranked && bound != Bound::Exact && progress.best.plies_to_end().is_none() {
             return;
         }
@@ -108,9 +105,9 @@ impl<S: Simd> Searcher<'_, S> {
             bound,
             depth: node.depth,
             evaluation: Some(node.value),
-            best: progress.best_move.or(stored).map(|square| square.index() as u16),
+            best: progress.best_move.or(tt_move).map(|square| square.index() as u16),
         };
-        worker.table.store(self.board.key(), self.board.ply(), entry);
+        worker.tt.store(self.board.key(), self.board.ply(), entry);
     }
 
     /// Searches `moves`. Unless they are `forced`, those far from the stones come last, for a proof only.
@@ -155,13 +152,14 @@ impl<S: Simd> Searcher<'_, S> {
         progress: &mut Progress,
     ) -> Result<(), Stopped> {
         let (p, us) = (self.parameters, self.board.turn());
-        let (width, mut untried) = (self.width(node), *moves);
+        let (move_limit, mut untried) = (self.move_limit(node), *moves);
         let surprise_limit = p.surprise_limit + p.surprise_limit_per_ply * node.depth / PLY;
         let mut list = self.rank_moves(moves, node.threat);
         while !progress.is_cut() {
             let is_losing = progress.best.is_loss();
             let searched = progress.searched as i32 * SIXTEENTHS;
-            if !is_losing && searched >= width {
+            // Late move pruning, by count and then by policy. It waits until some move does not lose.
+            if !is_losing && searched >= move_limit {
                 break;
             }
             let Some(ranked) = self.next_move(node, progress, &mut list, &untried) else { break };
@@ -172,7 +170,7 @@ impl<S: Simd> Searcher<'_, S> {
             // Proving a loss takes every move. Unless the window asks for proof, many are enough.
             if is_losing
                 && node.window.alpha >= HOPELESS
-                && searched >= width + p.width_when_losing.max(0)
+                && searched >= move_limit + p.lmp_when_losing.max(0)
                 && node.threat == Threat::None
             {
                 progress.best = HOPELESS;
@@ -208,7 +206,8 @@ impl<S: Simd> Searcher<'_, S> {
         }
     }
 
-    /// Principal variation search: later moves get a shallower look, and a full one only if they pass it.
+    /// Principal variation search (PVS) with late move reductions (LMR): a late move gets a shallow
+    /// null-window search, and a full one only if that beats alpha.
     #[inline(always)]
     fn search_move_of(
         &mut self,
@@ -222,14 +221,17 @@ impl<S: Simd> Searcher<'_, S> {
         let mut depth = node.depth - self.cost(node.threat, ranked, is_late);
         let score = 'score: {
             let scout = Window::above(window.alpha);
-            let reduction =
-                if is_late { self.reduction(node, ranked, progress.searched).min(depth) } else { 0 };
+            let reduction = if is_late {
+                self.late_move_reduction(node, ranked, progress.searched).min(depth)
+            } else {
+                0
+            };
             if reduction > 0 {
                 let score = self.try_move(worker, square, Kind::Cut, depth - reduction, scout)?;
                 if score <= window.alpha || score.is_win() && !is_pv {
                     break 'score score;
                 }
-                depth = self.second_look(node, depth, score.value() - window.alpha.value());
+                depth = self.research_depth(node, depth, score.value() - window.alpha.value());
             }
             if is_late && is_pv {
                 let score = self.try_move(worker, square, Kind::Cut, depth, scout)?;
@@ -246,29 +248,29 @@ impl<S: Simd> Searcher<'_, S> {
         if score > window.alpha {
             (progress.window.alpha, progress.best_move) = (score, Some(square));
             if node.kind == Kind::Pv {
-                self.lines.extend(self.board.ply(), square);
+                self.pv.extend(self.board.ply(), square);
             }
         }
         Ok(())
     }
 
-    /// At depth, tests by a shallow search whether any of `others` comes near the stored move's score.
+    /// At depth, tests by a shallow search whether any of `others` comes near the TT move's score.
     #[inline(always)]
-    fn best_rival(
+    fn singularity(
         &mut self,
         worker: &mut Worker,
         node: &Node,
         entry: &Entry,
         others: &SquareSet,
         forced: bool,
-    ) -> Result<Option<Rivals>, Stopped> {
+    ) -> Result<Singularity, Stopped> {
         let trusted =
             entry.bound != Bound::Upper && entry.depth >= node.depth - self.parameters.singular_shortfall;
         if node.depth < self.parameters.singular_depth.max(2 * PLY)
             || !trusted
             || entry.score.value().abs() > DECIDED
         {
-            return Ok(None);
+            return Ok(Singularity::Ordinary);
         }
         let target = entry.score - self.parameters.singular_margin.max(0) * node.depth / (SIXTEENTHS * PLY);
         let window = Window::above(target - 1);
@@ -281,13 +283,19 @@ impl<S: Simd> Searcher<'_, S> {
             forced,
             &mut progress,
         )?;
-        Ok(Some(if progress.is_cut() { Rivals::Reach(target) } else { Rivals::FallShort }))
+        Ok(match progress.is_cut() {
+            false => Singularity::Singular,
+            true if target >= node.window.beta => Singularity::MultiCut(target),
+            true => Singularity::Ordinary,
+        })
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rivals {
-    /// Another move reaches this score too.
-    Reach(Score),
-    FallShort,
+/// How the TT move compares with the node's other moves.
+enum Singularity {
+    /// No other move comes near its score, so it earns an extension.
+    Singular,
+    /// Another move reaches this score too, and that is enough for a cutoff.
+    MultiCut(Score),
+    Ordinary,
 }

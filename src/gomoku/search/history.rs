@@ -1,7 +1,8 @@
-//! Which moves have cut off before, in this search. It adjusts the policy.
+//! The history heuristic, with continuation history and counter moves. Moves that have cut off
+//! earlier in this search get a higher policy.
 
 use super::parameters::{Parameters, SIXTEENTHS};
-use crate::gomoku::board::square::Square;
+use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::board::threats::Threat;
 use crate::gomoku::board::{Board, MAX_PLY};
 use crate::search::{Depth, PLY};
@@ -11,7 +12,7 @@ pub(super) const RECORD_LIMIT: i32 = 1 << 10;
 /// Squares sixteen apart share their records, which keeps the tables in cache.
 const PLACES: usize = 16 * 16;
 /// Off every board.
-const NOWHERE: Square = Square::from_index(super::SQUARES - 1);
+const NOWHERE: Square = Square::from_index(SQUARES - 1);
 
 /// By place, how well a move has done.
 type Records = [i16; PLACES];

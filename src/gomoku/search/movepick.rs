@@ -1,9 +1,7 @@
-//! Move order: the policy, adjusted by what has cut off before.
+//! The move picker: it gives out a node's moves in the order of their policy.
 
-use super::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::square::{SQUARES, Square, SquareSet};
-use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::BIT;
 use crate::platform::simd::Simd;
 
@@ -46,6 +44,28 @@ impl Ordering {
         }
     }
 
+    /// Makes a list of `moves`, which `rate` gives a policy each. The board has `height` rows.
+    #[inline(always)]
+    pub fn rank(
+        &mut self,
+        simd: impl Simd,
+        moves: &SquareSet,
+        height: usize,
+        rate: impl FnOnce(&[Square], &mut [i32]),
+    ) -> MoveList {
+        let Ordering { keys, squares, policies } = self;
+        let count = simd.list(&moves.rows[..height], bytemuck::cast_mut(squares));
+        let squares = &squares[..count];
+        rate(squares, policies);
+        for (policy, square) in policies.iter_mut().zip(squares) {
+            *policy = *policy << SQUARES.ilog2() | square.index() as i32;
+        }
+        policies[count..count + BLOCK].fill(NO_KEY);
+        let start = keys.len();
+        keys.extend_from_slice(&policies.as_chunks().0[..count.div_ceil(BLOCK)]);
+        MoveList { start, end: keys.len(), last: i32::MAX, certainty: log_sum(&keys[start..]) }
+    }
+
     /// Marks the lists in use, so that [`Ordering::release`] can free all made later.
     pub fn mark(&self) -> usize {
         self.keys.len()
@@ -68,26 +88,6 @@ impl Ordering {
             square: Square::from_index(list.last as usize % SQUARES),
             surprise: list.certainty - (list.last >> SQUARES.ilog2()),
         })
-    }
-}
-
-impl<S: Simd> Searcher<'_, S> {
-    /// Scores `moves` for the side to move.
-    #[inline(always)]
-    pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
-        let Ordering { keys, squares, policies } = &mut self.ordering;
-        let rows = &moves.rows[..self.board.size().height.into()];
-        let count = self.simd.list(rows, bytemuck::cast_mut(squares));
-        let squares = &squares[..count];
-        self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
-        self.history.adjust(self.parameters, &self.board, threat, squares, policies);
-        for (policy, square) in policies.iter_mut().zip(squares) {
-            *policy = *policy << SQUARES.ilog2() | square.index() as i32;
-        }
-        policies[count..count + BLOCK].fill(NO_KEY);
-        let start = keys.len();
-        keys.extend_from_slice(&policies.as_chunks().0[..count.div_ceil(BLOCK)]);
-        MoveList { start, end: keys.len(), last: i32::MAX, certainty: log_sum(&keys[start..]) }
     }
 }
 

@@ -3,14 +3,18 @@
 //! A win or loss returned from here is always proven. Guesses prune only towards estimates.
 
 use super::parameters::SIXTEENTHS;
-use super::{HOPELESS, Searcher};
+use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::gomoku::nnue::LARGEST_VALUE;
 use crate::platform::simd::Simd;
 use crate::search::transposition::{Bound, Entry};
 use crate::search::worker::{Searched, Worker};
 use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
+
+/// The score of a position in which many moves have lost and none has held, short of a proof.
+pub(super) const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,7 +72,7 @@ impl<S: Simd> Searcher<'_, S> {
         window: Window,
     ) -> Searched {
         worker.count_node(self.board.ply())?;
-        worker.table.prefetch(self.board.key_after(square));
+        worker.tt.prefetch(self.board.key_after(square));
         let score = self.play_and_search(worker, square, kind, depth, -window);
         self.undo();
         Ok(-score?)
@@ -94,7 +98,8 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     fn search(&mut self, worker: &mut Worker, kind: Kind, depth: Depth, window: Window) -> Searched {
         let ply = self.board.ply();
-        self.lines.clear(ply);
+        self.pv.clear(ply);
+        // Static wins, and the threat that the mover must answer.
         let threat = match self.board.verdict(self.simd) {
             Verdict::Win { square, plies } => {
                 self.history.refutations[ply] = square;
@@ -105,7 +110,7 @@ impl<S: Simd> Searcher<'_, S> {
         if self.board.is_full() || ply >= MAX_PLY - 1 {
             return Ok(Score::DRAW);
         }
-        // No win from here can be as fast as one already found.
+        // Mate distance pruning: no win from here can be as fast as one already found.
         if window.alpha >= Score::win_in(ply + 3) {
             return Ok(window.alpha);
         }
@@ -113,44 +118,51 @@ impl<S: Simd> Searcher<'_, S> {
             return self.block_four(worker, kind, depth, window);
         }
 
-        let entry = worker.table.probe(self.board.key(), ply);
+        // TT cutoff.
+        let entry = worker.tt.probe(self.board.key(), ply);
         if let Some(entry) = entry {
             let (is_deep, is_proof) = (entry.depth >= depth, is_proof(&entry));
             // The principal variation is searched again for the sake of its moves, but keeps its proofs.
             let suffices = if kind == Kind::Pv {
                 is_deep && is_proof
             } else {
-                entry.settles(window) && (is_deep || is_proof)
+                entry.cuts_off(window) && (is_deep || is_proof)
             };
             if suffices {
                 return Ok(entry.score);
             }
         }
+
+        // Static evaluation: NNUE, then correction history.
         let value = match entry.and_then(|entry| entry.evaluation) {
             Some(value) => value,
             None => self.evaluator.value(self.simd, &self.board),
         };
-        let evaluation = self.corrected(value);
+        let evaluation = self.corrections.corrected(self.parameters, &self.board, value);
         self.evaluations[ply] = evaluation;
         let earlier = if ply > 2 { self.evaluations[ply - 2] } else { evaluation };
         let gain = (evaluation.value() - earlier.value()).clamp(-SCORE_PER_LOGIT, SCORE_PER_LOGIT);
         let mut node = Node { kind, depth, window, threat, value, evaluation, gain };
+
+        // Quiescence. A three is answered first, because the evaluation is unreliable under one.
         if depth <= 0 {
-            if threat != Threat::Three || depth <= -self.parameters.horizon_under_threat {
-                return self.quiesce(worker, &node, entry);
+            if threat != Threat::Three || depth <= -self.parameters.quiescence_delay {
+                return self.quiescence(worker, &node, entry);
             }
             node.depth = 1;
         }
+        // Reverse futility pruning and razoring.
         if kind != Kind::Pv
             && let Some(score) = self.prune(worker, &node, entry)
         {
             return score;
         }
-        if depth >= self.parameters.depth_of_stored_move
+        // Internal iterative reduction (IIR): a node with no TT move has not mattered so far.
+        if depth >= self.parameters.iir_depth
             && kind != Kind::All
             && entry.is_none_or(|entry| entry.best.is_none())
         {
-            node.depth -= self.parameters.reduction_without_stored_move;
+            node.depth -= self.parameters.iir_reduction;
         }
         self.expand(worker, node, entry)
     }
@@ -168,29 +180,29 @@ impl<S: Simd> Searcher<'_, S> {
             best = best.max(self.try_move(worker, block, kind.first_child(), depth, window)?);
             if best > window.alpha {
                 window.alpha = best;
-                self.lines.extend(ply, block);
+                self.pv.extend(ply, block);
             }
         }
         Ok(best)
     }
 
-    /// At the horizon the mover takes the evaluation, unless it can win by fours.
+    /// The mover stands pat on the evaluation, unless it has a win by VCF.
     #[inline(always)]
-    fn quiesce(&mut self, worker: &mut Worker, node: &Node, entry: Option<Entry>) -> Searched {
+    fn quiescence(&mut self, worker: &mut Worker, node: &Node, entry: Option<Entry>) -> Searched {
         let (mut score, mut best) = (node.evaluation, None);
         let mut bound = Bound::Lower;
         if score < node.window.beta {
             bound = Bound::Exact;
-            if let Some((square, win)) = self.win_by_fours(worker)? {
+            if let Some((square, win)) = self.vcf(worker)? {
                 (score, best, bound) = (win, Some(square.index() as u16), Bound::Lower);
                 self.history.refutations[self.board.ply()] = square;
-                self.lines.clear(self.board.ply() + 1);
-                self.lines.extend(self.board.ply(), square);
+                self.pv.clear(self.board.ply() + 1);
+                self.pv.extend(self.board.ply(), square);
             }
         }
         if score.is_win() || entry.is_none_or(|entry| entry.depth == 0 && !is_proof(&entry)) {
             let entry = Entry { score, bound, depth: 0, evaluation: Some(node.value), best };
-            worker.table.store(self.board.key(), self.board.ply(), entry);
+            worker.tt.store(self.board.key(), self.board.ply(), entry);
         }
         Ok(score)
     }
@@ -198,39 +210,61 @@ impl<S: Simd> Searcher<'_, S> {
     /// Ends a node whose evaluation is far from the window. A search for a proof is never ended so.
     #[inline(always)]
     fn prune(&mut self, worker: &mut Worker, node: &Node, entry: Option<Entry>) -> Option<Searched> {
-        let Node { window, depth, evaluation, .. } = *node;
-        if window.alpha.value().abs() >= HOPELESS.value().abs() - 1 {
+        if node.window.alpha.value().abs() >= HOPELESS.value().abs() - 1 {
             return None;
         }
-        // A stored bound is a better guess, if it lies on its own side of the evaluation.
-        let better = entry
-            .filter(|entry| entry.settles(Window::above(evaluation)) && entry.score.plies_to_end().is_none());
-        let guess = better.map_or(evaluation, |entry| entry.score);
+        // The TT's bound is a better guess, if it lies on its own side of the evaluation.
+        let better = entry.filter(|entry| {
+            entry.cuts_off(Window::above(node.evaluation)) && entry.score.plies_to_end().is_none()
+        });
+        let guess = better.map_or(node.evaluation, |entry| entry.score);
+        match self.reverse_futility_pruning(worker, node, entry, guess) {
+            Some(score) => Some(Ok(score)),
+            None => self.razoring(worker, node, entry, guess),
+        }
+    }
+
+    /// A node whose `guess` is far above beta fails high without a search.
+    #[inline(always)]
+    fn reverse_futility_pruning(
+        &self,
+        worker: &Worker,
+        node: &Node,
+        entry: Option<Entry>,
+        guess: Score,
+    ) -> Option<Score> {
+        let (p, beta) = (self.parameters, node.window.beta);
+        let caution = if node.threat == Threat::None { 0 } else { p.rfp_margin_under_threat };
+        if guess - (p.rfp_margin + p.rfp_margin_per_ply * node.depth / PLY + caution).max(0) < beta {
+            return None;
+        }
+        if entry.is_none() {
+            let (score, evaluation) = (node.evaluation, Some(node.value));
+            let entry = Entry { score, bound: Bound::Lower, depth: 0, evaluation, best: None };
+            worker.tt.store(self.board.key(), self.board.ply(), entry);
+        }
+        Some(guess - (guess.value() - beta.value()) * p.rfp_softening.clamp(0, SIXTEENTHS) / SIXTEENTHS)
+    }
+
+    /// A node whose `guess` is far below alpha fails low, unless quiescence finds a win.
+    #[inline(always)]
+    fn razoring(
+        &mut self,
+        worker: &mut Worker,
+        node: &Node,
+        entry: Option<Entry>,
+        guess: Score,
+    ) -> Option<Searched> {
         let p = self.parameters;
-        let caution = if node.threat == Threat::None { 0 } else { p.futility_threatened };
-        if guess - (p.futility + p.futility_per_ply * depth / PLY + caution).max(0) >= window.beta {
-            if entry.is_none() {
-                let entry = Entry {
-                    score: evaluation,
-                    bound: Bound::Lower,
-                    depth: 0,
-                    evaluation: Some(node.value),
-                    best: None,
-                };
-                worker.table.store(self.board.key(), self.board.ply(), entry);
-            }
-            let softening = p.futility_softening.clamp(0, SIXTEENTHS);
-            return Some(Ok(guess - (guess.value() - window.beta.value()) * softening / SIXTEENTHS));
+        if guess + (p.razoring_margin + p.razoring_margin_per_ply * node.depth / PLY).max(0)
+            > node.window.alpha
+        {
+            return None;
         }
-        if guess + (p.razor + p.razor_per_ply * depth / PLY).max(0) <= window.alpha {
-            if entry.is_some_and(|entry| entry.bound != Bound::Lower) {
-                return Some(Ok(guess));
-            }
-            return Some(
-                self.quiesce(worker, node, entry).map(|score| if score.is_win() { score } else { guess }),
-            );
+        if entry.is_some_and(|entry| entry.bound != Bound::Lower) {
+            return Some(Ok(guess));
         }
-        None
+        Some(self.quiescence(worker, node, entry).map(|score| if score.is_win() { score } else { guess }))
     }
 }
 

@@ -3,12 +3,13 @@
 //! Depths are in sixteenths of a ply, scores in two-hundredths of a logit, and policy in
 //! sixty-fourths of a bit. A move's *surprise* is how many bits short of certain its policy is.
 
-/// What stands for one in widths, shares and logarithms.
+/// What stands for one in move counts, shares and logarithms.
 pub(super) const SIXTEENTHS: i32 = 16;
 
 /// Declares each parameter with its value, and the step by which tuning varies it.
+/// `name as stored` gives the name that the parameter has in tuning files, if that differs.
 macro_rules! parameters {
-    ($($(#[$doc:meta])* $name:ident = $value:literal, $step:literal;)*) => {
+    ($($(#[$doc:meta])* $name:ident $(as $stored:ident)? = $value:literal, $step:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) struct Parameters {
             $($(#[$doc])* pub $name: i32,)*
@@ -21,65 +22,65 @@ macro_rules! parameters {
         }
 
         impl Parameters {
-            /// Each parameter's name, its tuning step, and its value.
+            /// Each parameter's name in tuning files, its tuning step, and its value.
             pub fn entries(&mut self) -> Vec<(&'static str, i32, &mut i32)> {
-                vec![$((stringify!($name), $step, &mut self.$name),)*]
+                vec![$(([$(stringify!($stored),)? stringify!($name)][0], $step, &mut self.$name),)*]
             }
         }
     };
 }
 
 parameters! {
-    /// A node this far above beta is cut off.
-    futility = 54, 30;
-    futility_per_ply = 55, 16;
+    /// Reverse futility pruning (RFP): a node this far above beta is cut off.
+    rfp_margin as futility = 54, 30;
+    rfp_margin_per_ply as futility_per_ply = 55, 16;
     /// Added to that margin when the mover faces a threat.
-    futility_threatened = 130, 40;
+    rfp_margin_under_threat as futility_threatened = 130, 40;
     /// In sixteenths, how far back towards beta such a node's score goes.
-    futility_softening = 5, 4;
-    /// A node this far below alpha only looks for a win by fours.
-    razor = 84, 60;
-    razor_per_ply = 118, 30;
+    rfp_softening as futility_softening = 5, 4;
+    /// Razoring: a node this far below alpha only gets a quiescence search.
+    razoring_margin as razor = 84, 60;
+    razoring_margin_per_ply as razor_per_ply = 118, 30;
 
-    /// The moves searched, in sixteenths.
-    width = 49, 14;
-    width_per_ply = 21, 8;
-    width_per_ply_squared = 2, 1;
-    width_at_pv_node = 38, 30;
-    width_at_cut_node = -16, 16;
-    width_under_threat = -26, 16;
+    /// Late move pruning (LMP): how many moves a node searches, in sixteenths.
+    lmp_moves as width = 49, 14;
+    lmp_per_ply as width_per_ply = 21, 8;
+    lmp_per_ply_squared as width_per_ply_squared = 2, 1;
+    lmp_at_pv_node as width_at_pv_node = 38, 30;
+    lmp_at_cut_node as width_at_cut_node = -16, 16;
+    lmp_under_threat as width_under_threat = -26, 16;
     /// For each logit by which the evaluation is below alpha.
-    width_when_behind = -12, 12;
+    lmp_when_behind as width_when_behind = -12, 12;
     /// How many more are searched while all have lost.
-    width_when_losing = 133, 80;
+    lmp_when_losing as width_when_losing = 133, 80;
     /// In sixteenths, how many times as many are searched at the root.
-    root_widening = 28, 8;
+    lmp_root_factor as root_widening = 28, 8;
     /// More surprising moves are not searched.
     surprise_limit = 247, 50;
     surprise_limit_per_ply = 78, 14;
 
-    /// The reduction of every move but the first.
-    reduction = -6, 6;
+    /// Late move reductions (LMR): the reduction of every move but the first.
+    lmr_base as reduction = -6, 6;
     /// In sixteenths, for each bit of surprise.
-    reduction_per_bit = 66, 20;
+    lmr_per_bit as reduction_per_bit = 66, 20;
     /// In sixteenths, for each bit of surprise and each doubling of the depth.
-    reduction_per_bit_by_depth = 35, 8;
+    lmr_per_bit_by_depth as reduction_per_bit_by_depth = 35, 8;
     /// In sixteenths, for each doubling of the move's rank and each doubling of the depth.
-    reduction_by_rank_and_depth = 52, 14;
-    reduction_at_cut_node = 15, 7;
-    reduction_at_pv_node = -30, 7;
-    reduction_at_root = -16, 10;
-    reduction_of_four = 2, 7;
-    reduction_of_three = -15, 6;
+    lmr_by_rank_and_depth as reduction_by_rank_and_depth = 52, 14;
+    lmr_at_cut_node as reduction_at_cut_node = 15, 7;
+    lmr_at_pv_node as reduction_at_pv_node = -30, 7;
+    lmr_at_root as reduction_at_root = -16, 10;
+    lmr_of_four as reduction_of_four = 2, 7;
+    lmr_of_three as reduction_of_three = -15, 6;
     /// Of a four played instead of answering a three.
-    reduction_of_delay = 8, 9;
+    lmr_of_delay as reduction_of_delay = 8, 9;
     /// For each logit by which the evaluation is below alpha.
-    reduction_when_behind = 3, 4;
+    lmr_when_behind as reduction_when_behind = 3, 4;
     /// For a logit by which the evaluation has fallen since the mover's last turn.
-    reduction_when_losing_ground = 21, 6;
-    /// Of a node that has no stored move, from the depth at which it should have one.
-    reduction_without_stored_move = 10, 7;
-    depth_of_stored_move = 65, 20;
+    lmr_when_losing_ground as reduction_when_losing_ground = 21, 6;
+    /// Internal iterative reduction (IIR): what a node with no TT move loses, from `iir_depth` on.
+    iir_reduction as reduction_without_stored_move = 10, 7;
+    iir_depth as depth_of_stored_move = 65, 20;
 
     /// What a four and its block cost together.
     four_cost = 13, 4;
@@ -91,11 +92,11 @@ parameters! {
     /// In sixteenths, what a node's first move costs for each bit of surprise.
     first_cost_per_bit = 60, 30;
     /// Added to the depth of a reduced move that has passed alpha, and for a logit by which it has.
-    second_look = -10, 6;
-    second_look_by_margin = 5, 8;
-    /// How far past the horizon a three is still answered.
-    horizon_under_threat = 4, 8;
-    /// From this depth, a stored move is tested for being the only good one.
+    lmr_research as second_look = -10, 6;
+    lmr_research_by_margin as second_look_by_margin = 5, 8;
+    /// How far below depth zero a three is still answered before quiescence begins.
+    quiescence_delay as horizon_under_threat = 4, 8;
+    /// Singular extension: from this depth, the TT move is tested for being the only good one.
     singular_depth = 112, 20;
     /// By how much its own depth may fall short.
     singular_shortfall = 44, 14;
@@ -122,28 +123,28 @@ parameters! {
     history_penalty = 24, 6;
     reply_history_rate = 42, 12;
 
-    /// The most that is added to a value for the errors seen after the same moves.
+    /// Correction history: the most that is added to a value for the errors seen after the same moves.
     correction_by_last_move = 170, 50;
     correction_by_earlier_move = 46, 40;
     correction_by_both_moves = 94, 40;
     /// In sixty-fourths, how much of an error is learned for each ply searched.
     correction_rate = 13, 7;
 
-    /// A stored estimate this much deeper than a node is not replaced by its bound.
-    depth_kept = 74, 20;
-    /// Half the width of the root's first window.
-    aspiration = 29, 10;
-    /// The nodes that one search for a win by fours may take.
-    fours_budget = 91, 24;
+    /// A TT estimate this much deeper than a node is not replaced by its bound.
+    tt_depth_kept as depth_kept = 74, 20;
+    /// Half the width of the root's first aspiration window.
+    aspiration_window as aspiration = 29, 10;
+    /// The nodes that one VCF search may take.
+    vcf_nodes as fours_budget = 91, 24;
 
-    /// In thousandths of the nodes so far, what the search for a win by threats gets after an iteration.
-    threats_share = 40, 16;
+    /// In thousandths of the nodes so far, what the VCT search gets after an iteration.
+    vct_share as threats_share = 40, 16;
     /// It gets none while the root's score is below this.
-    threats_floor = -200, 100;
+    vct_floor as threats_floor = -200, 100;
     /// The depth that a threat costs there, and in sixteenths, for each bit of surprise.
-    threats_cost = 8, 3;
-    threats_cost_per_bit = 128, 40;
-    /// The depth that the attacker loses for each logit by which the value is below `threats_trust`.
-    threats_doubt = 4, 2;
-    threats_trust = 400, 150;
+    vct_cost as threats_cost = 8, 3;
+    vct_cost_per_bit as threats_cost_per_bit = 128, 40;
+    /// The depth that the attacker loses for each logit by which the value is below `vct_trust`.
+    vct_doubt as threats_doubt = 4, 2;
+    vct_trust as threats_trust = 400, 150;
 }

@@ -1,9 +1,10 @@
-//! How many of a node's moves are searched, and how deeply each.
+//! The formulas of late move pruning (LMP) and late move reductions (LMR): how many of a node's
+//! moves are searched, and how deeply each.
 
-use super::Searcher;
 use super::movepick::{Ranked, log2};
 use super::node::{Kind, Node};
 use super::parameters::SIXTEENTHS;
+use super::searcher::Searcher;
 use crate::gomoku::board::shape::Force;
 use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::BIT;
@@ -16,23 +17,23 @@ const LEAST_COST: Depth = 2;
 impl<S: Simd> Searcher<'_, S> {
     /// How many moves deserve a search at `depth`, in sixteenths.
     #[inline(always)]
-    pub(super) fn usual_width(&self, depth: Depth) -> i32 {
+    pub(super) fn usual_move_limit(&self, depth: Depth) -> i32 {
         let p = self.parameters;
-        p.width + p.width_per_ply * depth / PLY + p.width_per_ply_squared * depth * depth / (PLY * PLY)
+        p.lmp_moves + p.lmp_per_ply * depth / PLY + p.lmp_per_ply_squared * depth * depth / (PLY * PLY)
     }
 
     /// The same for this node.
     #[inline(always)]
-    pub(super) fn width(&self, node: &Node) -> i32 {
+    pub(super) fn move_limit(&self, node: &Node) -> i32 {
         let p = self.parameters;
         let by_kind = match node.kind {
-            Kind::Pv => p.width_at_pv_node,
-            Kind::Cut => p.width_at_cut_node,
+            Kind::Pv => p.lmp_at_pv_node,
+            Kind::Cut => p.lmp_at_cut_node,
             Kind::All => 0,
         };
-        let by_threat = if node.threat == Threat::None { 0 } else { p.width_under_threat };
-        let by_score = p.width_when_behind * node.shortfall() / SCORE_PER_LOGIT;
-        (self.usual_width(node.depth) + by_kind + by_threat + by_score).max(1)
+        let by_threat = if node.threat == Threat::None { 0 } else { p.lmp_under_threat };
+        let by_score = p.lmp_when_behind * node.shortfall() / SCORE_PER_LOGIT;
+        (self.usual_move_limit(node.depth) + by_kind + by_threat + by_score).max(1)
     }
 
     /// The depth that a move uses up. Forcing play has few branches, so it costs less than a ply.
@@ -51,36 +52,36 @@ impl<S: Simd> Searcher<'_, S> {
         (by_move + doubt).max(LEAST_COST)
     }
 
-    /// How much shallower the first look at a late move is.
+    /// How much shallower the first search of a late move is.
     #[inline(always)]
-    pub(super) fn reduction(&self, node: &Node, ranked: Ranked, rank: usize) -> Depth {
+    pub(super) fn late_move_reduction(&self, node: &Node, ranked: Ranked, rank: usize) -> Depth {
         let p = self.parameters;
         let doublings = log2((node.depth + PLY) as u32, SIXTEENTHS) - log2(PLY as u32, SIXTEENTHS);
-        let per_bit = p.reduction_per_bit + p.reduction_per_bit_by_depth * doublings / SIXTEENTHS;
-        let by_rank = p.reduction_by_rank_and_depth * log2(rank as u32 + 1, SIXTEENTHS) * doublings
+        let per_bit = p.lmr_per_bit + p.lmr_per_bit_by_depth * doublings / SIXTEENTHS;
+        let by_rank = p.lmr_by_rank_and_depth * log2(rank as u32 + 1, SIXTEENTHS) * doublings
             / (SIXTEENTHS * SIXTEENTHS);
         let by_kind = match node.kind {
-            Kind::Pv => p.reduction_at_pv_node,
-            Kind::Cut => p.reduction_at_cut_node,
+            Kind::Pv => p.lmr_at_pv_node,
+            Kind::Cut => p.lmr_at_cut_node,
             Kind::All => 0,
         };
         let by_move = match self.board.force(ranked.square, self.board.turn()) {
-            force if force >= Force::FOUR && node.threat == Threat::Three => p.reduction_of_delay,
-            force if force >= Force::FOUR => p.reduction_of_four,
-            force if force >= Force::THREE => p.reduction_of_three,
+            force if force >= Force::FOUR && node.threat == Threat::Three => p.lmr_of_delay,
+            force if force >= Force::FOUR => p.lmr_of_four,
+            force if force >= Force::THREE => p.lmr_of_three,
             _ => 0,
         };
-        let by_score = (p.reduction_when_behind * node.shortfall()
-            - p.reduction_when_losing_ground * node.gain)
-            / SCORE_PER_LOGIT;
-        p.reduction + (per_bit * ranked.surprise / BIT + by_rank) / SIXTEENTHS + by_kind + by_move + by_score
+        let by_score =
+            (p.lmr_when_behind * node.shortfall() - p.lmr_when_losing_ground * node.gain) / SCORE_PER_LOGIT;
+        p.lmr_base + (per_bit * ranked.surprise / BIT + by_rank) / SIXTEENTHS + by_kind + by_move + by_score
     }
 
-    /// The depth for a move that would have had `depth`, after its first look has passed alpha by `margin`.
+    /// The depth of the re-search of a reduced move that has beaten alpha by `margin`.
     #[inline(always)]
-    pub(super) fn second_look(&self, node: &Node, depth: Depth, margin: i32) -> Depth {
+    pub(super) fn research_depth(&self, node: &Node, depth: Depth, margin: i32) -> Depth {
         let p = self.parameters;
-        let change = p.second_look + p.second_look_by_margin * margin.min(SCORE_PER_LOGIT) / SCORE_PER_LOGIT;
+        let change =
+            p.lmr_research + p.lmr_research_by_margin * margin.min(SCORE_PER_LOGIT) / SCORE_PER_LOGIT;
         (depth + change).min(node.depth - LEAST_COST)
     }
 }

@@ -1,6 +1,6 @@
 //! The search for a win by continuous fours (VCF). It needs no evaluation, so its nodes are cheap.
 
-use super::Searcher;
+use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::shape::{Class, Force};
 use crate::gomoku::board::square::{Axis, Square};
@@ -15,8 +15,8 @@ type Proof = Result<Option<Score>, Stopped>;
 impl<S: Simd> Searcher<'_, S> {
     /// A win for the side to move, who faces no four and has no static win, with its first move.
     #[inline(always)]
-    pub(super) fn win_by_fours(&mut self, worker: &mut Worker) -> Result<Option<(Square, Score)>, Stopped> {
-        self.fours_deadline = worker.nodes() + self.parameters.fours_budget.max(2) as u64;
+    pub(super) fn vcf(&mut self, worker: &mut Worker) -> Result<Option<(Square, Score)>, Stopped> {
+        self.vcf_deadline = worker.nodes() + self.parameters.vcf_nodes.max(2) as u64;
         self.try_fours(worker, None)
     }
 
@@ -61,7 +61,7 @@ impl<S: Simd> Searcher<'_, S> {
             #[inline(always)]
             || {
                 let ply = self.board.ply();
-                if worker.nodes() >= self.fours_deadline
+                if worker.nodes() >= self.vcf_deadline
                     || ply + 2 >= MAX_PLY
                     || self.board.is_foul(square, self.board.turn())
                 {

@@ -1,11 +1,11 @@
 //! The search for a win by continuous threats (VCT): the attacker makes only threes and fours.
 //!
 //! It finds narrow wins that the main search prunes, since their first moves look poor. Its failures
-//! say nothing about a position's score, so the table holds them under keys of their own.
+//! say nothing about a position's score, so the TT holds them under keys of their own.
 
-use super::Searcher;
 use super::movepick::Ranked;
 use super::parameters::SIXTEENTHS;
+use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::shape::Force;
 use crate::gomoku::board::square::{Square, SquareSet};
@@ -40,12 +40,12 @@ impl From<Stopped> for Interrupted {
 }
 
 impl<S: Simd> Searcher<'_, S> {
-    /// Deepens the search for the mover's win, for about `nodes`, from where the table says that it left off.
-    pub(super) fn win_by_threats(&mut self, worker: &mut Worker, nodes: u64) -> Result<Win, Stopped> {
-        self.threats_deadline = worker.nodes() + nodes;
-        let mut depth = worker.table.probe(self.board.key() ^ ATTACK, 0).map_or(0, |failure| failure.depth);
+    /// Deepens the search for the mover's win, for about `nodes`, from where the TT says that it left off.
+    pub(super) fn vct(&mut self, worker: &mut Worker, nodes: u64) -> Result<Win, Stopped> {
+        self.vct_deadline = worker.nodes() + nodes;
+        let mut depth = worker.tt.probe(self.board.key() ^ ATTACK, 0).map_or(0, |failure| failure.depth);
         let mark = self.ordering.mark();
-        while depth < DEEPEST && worker.nodes() < self.threats_deadline {
+        while depth < DEEPEST && worker.nodes() < self.vct_deadline {
             depth += DEPTH_STEP;
             let attacked = self.attack(worker, depth);
             self.ordering.release(mark);
@@ -70,16 +70,16 @@ impl<S: Simd> Searcher<'_, S> {
                     Verdict::Open(threat) => threat,
                 };
                 if let Some(Entry { score, bound: Bound::Lower | Bound::Exact, best: Some(best), .. }) =
-                    worker.table.probe(key, ply)
+                    worker.tt.probe(key, ply)
                     && score.is_win()
                 {
                     return Ok(Some((Square::from_index(best.into()), score)));
                 }
-                let failure = worker.table.probe(key ^ ATTACK, ply);
+                let failure = worker.tt.probe(key ^ ATTACK, ply);
                 if failure.is_some_and(|failure| failure.depth >= depth) {
                     return Ok(None);
                 }
-                let mut win = if failure.is_none() { self.win_by_fours(worker)? } else { None };
+                let mut win = if failure.is_none() { self.vcf(worker)? } else { None };
                 let mut evaluation = failure.and_then(|failure| failure.evaluation);
                 if win.is_none() && depth > 0 {
                     let value = evaluation.unwrap_or_else(|| self.evaluator.value(self.simd, &self.board));
@@ -88,7 +88,7 @@ impl<S: Simd> Searcher<'_, S> {
                 }
                 let best = win.map(|(square, _)| square.index() as u16);
                 let (key, score) = win.map_or((key ^ ATTACK, Score::DRAW), |(_, score)| (key, score));
-                worker.table.store(key, ply, Entry { score, bound: Bound::Lower, depth, evaluation, best });
+                worker.tt.store(key, ply, Entry { score, bound: Bound::Lower, depth, evaluation, best });
                 Ok(win)
             },
         )
@@ -98,7 +98,7 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     fn doubt(&self, value: Score) -> Depth {
         let p = self.parameters;
-        ((p.threats_trust - value.value()) * p.threats_doubt / SCORE_PER_LOGIT).clamp(0, LARGEST_DOUBT)
+        ((p.vct_trust - value.value()) * p.vct_doubt / SCORE_PER_LOGIT).clamp(0, LARGEST_DOUBT)
     }
 
     /// The defender has made a four. After the block, the attack goes on if a threat stands.
@@ -125,11 +125,9 @@ impl<S: Simd> Searcher<'_, S> {
         let (mut list, mut win) = (self.rank_moves(&moves, threat), None);
         while win.is_none()
             && let Some(Ranked { square, surprise }) = self.ordering.next(&mut list)
-            && let depth @ 1.. = depth - p.threats_cost_per_bit * surprise / (BIT * SIXTEENTHS)
+            && let depth @ 1.. = depth - p.vct_cost_per_bit * surprise / (BIT * SIXTEENTHS)
         {
-            win = self
-                .try_threat(worker, square, (depth - p.threats_cost).max(0))?
-                .map(|score| (square, score));
+            win = self.try_threat(worker, square, (depth - p.vct_cost).max(0))?.map(|score| (square, score));
         }
         self.ordering.release(mark);
         Ok(win)
@@ -143,7 +141,7 @@ impl<S: Simd> Searcher<'_, S> {
         square: Square,
         depth: Depth,
     ) -> Result<Option<Score>, Interrupted> {
-        if worker.nodes() >= self.threats_deadline {
+        if worker.nodes() >= self.vct_deadline {
             return Err(Interrupted::OutOfNodes);
         }
         if self.board.is_foul(square, self.board.turn()) {
@@ -164,7 +162,7 @@ impl<S: Simd> Searcher<'_, S> {
                 let (ply, key) = (self.board.ply(), self.board.key() ^ DEFENCE);
                 let Verdict::Open(threat) = self.board.verdict(self.simd) else { return Ok(None) };
                 let Some(replies) = self.board.replies(self.simd, threat) else { return Ok(None) };
-                let entry = if threat == Threat::Four { None } else { worker.table.probe(key, ply) };
+                let entry = if threat == Threat::Four { None } else { worker.tt.probe(key, ply) };
                 if entry.is_some_and(|entry| entry.depth >= depth) {
                     return Ok(None);
                 }
@@ -178,7 +176,7 @@ impl<S: Simd> Searcher<'_, S> {
                     Defence::Holds(square) => {
                         let (score, best) = (Score::DRAW, Some(square.index() as u16));
                         let entry = Entry { score, bound: Bound::Lower, depth, evaluation: None, best };
-                        worker.table.store(key, ply, entry);
+                        worker.tt.store(key, ply, entry);
                     }
                 }
                 Ok(None)

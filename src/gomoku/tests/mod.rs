@@ -3,7 +3,6 @@
 mod board;
 mod fouls;
 mod network;
-mod proofs;
 mod threats;
 
 use fastrand::Rng;
@@ -29,7 +28,7 @@ pub(crate) fn random_game(rng: &mut Rng, rule: Rule, size: Size, stones: usize) 
 }
 
 /// `count` games under each rule, on boards whose sides are in `sides`, filled to a share in `percent`.
-fn random_games(
+pub(crate) fn random_games(
     count: u64,
     sides: std::ops::RangeInclusive<u8>,
     percent: std::ops::Range<usize>,
@@ -80,7 +79,7 @@ fn loses_by(position: &mut Position, point: Point, plies: usize) -> bool {
 }
 
 /// What a failed assertion prints: enough to set the position up again.
-fn describe(position: &Position) -> String {
+pub(crate) fn describe(position: &Position) -> String {
     format!(
         "{} on {}: {}",
         position.variant(),

@@ -1,11 +1,13 @@
-//! The network's lazy update against a fresh evaluation.
+//! The network's lazy update against a fresh evaluation, and a released network's exact outputs.
 
 use super::{describe, random_games};
 use crate::gomoku::board::Board;
+use crate::gomoku::board::square::Square;
+use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::{Evaluator, Network, Prepared};
 use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, with_simd};
-use crate::rules::{Game, Point, Position, Size};
+use crate::rules::{Game, Point, Position, Rule, Size, Variant, notation};
 use crate::search::Score;
 
 fn fresh_value(weights: &Prepared, position: &Position) -> Score {
@@ -15,9 +17,8 @@ fn fresh_value(weights: &Prepared, position: &Position) -> Score {
 
 #[test]
 fn lazy_updates_match_a_fresh_evaluation_on_every_instruction_set() {
-    for ((rule, game, mut rng), set) in random_games(6, 5..=26, 8..18)
-        .zip(InstructionSet::available().collect::<Vec<_>>().into_iter().cycle())
-    {
+    let sets = [InstructionSet::Portable(Portable)].into_iter().chain(InstructionSet::to_compare());
+    for ((rule, game, mut rng), set) in random_games(6, 5..=26, 8..18).zip(sets.cycle()) {
         let weights = Network::embedded().prepare(rule);
         let mut position = Position::new(game.variant(), game.size()).unwrap();
         let mut board = Board::new(rule, &position);
@@ -51,4 +52,30 @@ fn rotation_and_mirroring_change_no_value() {
             assert_eq!(fresh_value(&weights, &image), fresh_value(&weights, &game), "{}", describe(&game));
         }
     }
+}
+
+#[test]
+fn the_version_1_sample_gives_its_recorded_values_and_policies() {
+    let network = Network::read("tests/samples/network-v1.nn".as_ref()).unwrap();
+    let squares: Vec<Square> =
+        notation::parse_pos("a1g7i8k9").unwrap().into_iter().map(Square::from).collect();
+    let cases = [
+        (Rule::Freestyle, 20, "h8i9j7j9"),
+        (Rule::Standard, 15, "h8h9i7g9f9"),
+        (Rule::Renju, 15, "h8i9j7j9h9h7"),
+        (Rule::Caro, 12, "h8i7g9"),
+    ];
+    let outputs = cases.map(|(rule, side, moves)| {
+        let moves = notation::parse_pos(moves).unwrap();
+        let position = Position::from_moves(Variant::Gomoku(rule), Size::square(side), &moves).unwrap();
+        let (weights, board) = (network.prepare(rule), Board::new(rule, &position));
+        let (mut evaluator, mut policies) = (Evaluator::new(Portable, &weights, &board), [0; 32]);
+        let value = evaluator.value(Portable, &board).value();
+        evaluator.policy(Portable, &board, Threat::None, &squares, &mut policies);
+        // Only differences between policies mean anything.
+        (value, [1, 2, 3].map(|at| policies[at] - policies[0]))
+    });
+    let expected =
+        [(-23, [-129, -705, -9]), (9, [-110, -585, -83]), (23, [-40, 419, 48]), (19, [74, -199, -172])];
+    assert_eq!(outputs, expected);
 }

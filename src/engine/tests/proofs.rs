@@ -1,18 +1,12 @@
 //! What the search claims, against brute force and against its own best defence.
 
-use super::{describe, random_games};
-use crate::engine::{Engine, Options};
+use super::{search, small_engine};
+use crate::engine::Engine;
+use crate::gomoku::tests::{describe, random_games};
 use crate::platform::simd::InstructionSet;
+use crate::platform::simd::portable::Portable;
 use crate::rules::{Game, Outcome, Position};
-use crate::search::{Limits, Report, Score, best_move};
-
-fn small_engine() -> Engine {
-    Engine::new(Options { hash_size: Some(1 << 20), ..Options::default() })
-}
-
-fn search(engine: &mut Engine, position: &Position, nodes: u64) -> Report {
-    engine.search(position, &Limits { nodes: Some(nodes), ..Limits::default() }, |_| {}).unwrap()
-}
+use crate::search::{Limits, Score, best_move};
 
 /// Checks a proof that is short enough for brute force, and gives its plies.
 fn check_by_brute_force(position: &Position, score: Score) -> Option<usize> {
@@ -65,13 +59,13 @@ fn claimed_wins_are_won_in_time_against_a_stronger_defender() {
     assert!(long_proofs >= 10, "only {long_proofs} long proofs came up");
 }
 
-/// The score of a win that one ply of the main search misses, and the search for threats then finds.
-fn win_by_threats(engine: &mut Engine, position: &Position) -> Option<Score> {
+/// The score of a win that one ply of the main search misses, and the VCT search then finds.
+fn vct(engine: &mut Engine, position: &Position) -> Option<Score> {
     let limits = Limits { depth: Some(1), nodes: Some(20_000), ..Limits::default() };
     let [without, with] = [0, 1_000_000].map(|share| {
         engine.forget();
-        engine.gomoku().parameters.threats_share = share;
-        engine.gomoku().parameters.threats_floor = i32::MIN;
+        engine.gomoku().parameters.vct_share = share;
+        engine.gomoku().parameters.vct_floor = i32::MIN;
         engine.search(position, &limits, |_| {}).unwrap().score()
     });
     engine.gomoku().parameters = Default::default();
@@ -84,11 +78,11 @@ fn wins_by_threats_hold_against_brute_force_and_in_play() {
     let mut games: Vec<_> = random_games(1_500, 7..=7, 40..60).collect();
     games.sort_by_key(|(rule, ..)| rule.bits());
     for (_, position, _) in games {
-        let score = win_by_threats(&mut engine, &position);
+        let score = vct(&mut engine, &position);
         short += u32::from(score.and_then(|score| check_by_brute_force(&position, score)).is_some());
     }
     for (_, position, _) in random_games(60, 15..=15, 5..10) {
-        let score = win_by_threats(&mut engine, &position);
+        let score = vct(&mut engine, &position);
         long += u32::from(score.and_then(|score| check_by_play(position, &mut engine, score)).is_some());
     }
     assert!(short >= 10 && long >= 10, "only {short} and {long} proofs came up");
@@ -96,14 +90,17 @@ fn wins_by_threats_hold_against_brute_force_and_in_play() {
 
 #[test]
 fn every_instruction_set_repeats_the_same_search() {
+    let sets = InstructionSet::to_compare();
     for (_, position, _) in random_games(4, 9..=26, 2..5) {
-        let results = InstructionSet::available().map(|set| {
+        let result = |set| {
             let mut engine = small_engine();
             engine.gomoku().instruction_set = set;
             let report = search(&mut engine, &position, 3_000);
             (report.nodes, report.depth, report.lines)
-        });
-        let results: Vec<_> = results.collect();
-        assert!(results.iter().all(|result| *result == results[0]), "{}", describe(&position));
+        };
+        let expected = result(InstructionSet::Portable(Portable));
+        for &set in &sets {
+            assert_eq!(result(set), expected, "{set} {}", describe(&position));
+        }
     }
 }

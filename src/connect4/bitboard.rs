@@ -6,7 +6,7 @@ use crate::rules::{Cell, Position};
 
 /// A *threat* is an empty cell that would complete a row, whether or not it can be played yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Board<B> {
+pub(super) struct Bitboard<B> {
     /// The stones of the side to move.
     pub own: B,
     pub other: B,
@@ -16,19 +16,19 @@ pub(super) struct Board<B> {
     pub empty: i32,
 }
 
-impl<B: Bits> Board<B> {
-    pub fn new(layout: &impl Layout<Bits = B>, own: B, other: B) -> Board<B> {
+impl<B: Bits> Bitboard<B> {
+    pub fn new(layout: &impl Layout<Bits = B>, own: B, other: B) -> Bitboard<B> {
         let [own_threats, other_threats] = [own, other].map(|stones| layout.threats(stones, own | other));
-        Board { own, other, own_threats, other_threats, empty: (layout.cells() ^ own ^ other).count() }
+        Bitboard { own, other, own_threats, other_threats, empty: (layout.cells() ^ own ^ other).count() }
     }
 
     /// `None` if the position has dead cells, which a bitboard cannot hold.
-    pub fn from_position(layout: &impl Layout<Bits = B>, position: &Position) -> Option<Board<B>> {
+    pub fn from_position(layout: &impl Layout<Bits = B>, position: &Position) -> Option<Bitboard<B>> {
         let [own, other] = [position.turn(), !position.turn()].map(|side| {
             let stones = position.stones().iter().filter(|&&point| position.cell(point) == Cell::Stone(side));
             stones.fold(B::NONE, |bits, &point| bits | layout.cell(point))
         });
-        Some(Board::new(layout, own, other)).filter(|board| board.empty as usize == position.empty_cells())
+        Some(Bitboard::new(layout, own, other)).filter(|board| board.empty as usize == position.empty_cells())
     }
 
     #[inline(always)]
@@ -38,14 +38,14 @@ impl<B: Bits> Board<B> {
 
     /// The board after a stone lands on `cell`.
     #[inline(always)]
-    pub fn after(&self, layout: &impl Layout<Bits = B>, cell: B) -> Board<B> {
+    pub fn after(&self, layout: &impl Layout<Bits = B>, cell: B) -> Bitboard<B> {
         self.after_known(cell, layout.threats(self.own | cell, self.filled() | cell))
     }
 
     /// The same, when the mover's new `threats` have been worked out already.
     #[inline(always)]
-    pub fn after_known(&self, cell: B, threats: B) -> Board<B> {
-        Board {
+    pub fn after_known(&self, cell: B, threats: B) -> Bitboard<B> {
+        Bitboard {
             own: self.other,
             other: self.own | cell,
             own_threats: self.other_threats & !cell,

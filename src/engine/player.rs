@@ -1,0 +1,115 @@
+//! [`Engine`], which readies a search and hands it to the position's game.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, ensure};
+
+use super::options::Options;
+use super::resources::Resources;
+use super::strength::Handicap;
+use super::{connect4, gomoku, safety, small_games};
+use crate::connect4::solver::Solver;
+use crate::gomoku::nnue::Network;
+use crate::rules::{Position, Variant};
+use crate::search::clock::Clock;
+use crate::search::driver::Driver;
+use crate::search::{Limits, Report};
+
+/// A player of all three games.
+///
+/// ```
+/// use pentad::{Engine, Limits, Point, Position, Size, Variant};
+///
+/// let game = Variant::TicTacToe { win_length: 3 };
+/// let moves = [Point::new(0, 0), Point::new(1, 1), Point::new(1, 0)];
+/// let position = Position::from_moves(game, Size::square(3), &moves)?;
+/// let report = Engine::default().search(&position, &Limits::default(), |_| {})?;
+/// assert_eq!(report.best_move(), Point::new(2, 0));
+/// # anyhow::Ok(())
+/// ```
+#[derive(Default)]
+pub struct Engine {
+    /// May be changed between searches.
+    pub options: Options,
+    resources: Resources,
+    pub(super) gomoku: gomoku::Player,
+}
+
+impl Engine {
+    /// An engine with these options. It takes no memory until its first search.
+    pub fn new(options: Options) -> Engine {
+        Engine { options, ..Engine::default() }
+    }
+
+    /// Forgets all that earlier searches have learned, as for a new game.
+    pub fn forget(&mut self) {
+        self.resources.drop_table();
+    }
+
+    pub(crate) fn table_percent_full(&self) -> usize {
+        self.resources.table_percent_full()
+    }
+
+    pub(crate) fn gomoku(&mut self) -> &mut gomoku::Player {
+        &mut self.gomoku
+    }
+
+    /// Plays gomoku with `network` from now on.
+    pub(crate) fn use_network(&mut self, network: Arc<Network>) {
+        self.gomoku.use_network(network);
+        self.forget();
+    }
+
+    /// The solver with no limit and no book, on this engine's threads and memory.
+    /// `position` must be one of Connect Four.
+    pub(crate) fn connect4_solver(&mut self, position: &Position) -> Solver<'_> {
+        static NO_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
+        let (driver, table) =
+            self.resources.driver(&self.options, position, &NO_LIMITS, Clock::new(&NO_LIMITS, 1));
+        Solver { helpers: driver.helpers, ..Solver::new(table.expect("the game is Connect Four")) }
+    }
+
+    /// Finds a move for the side to move. `progress` hears of each finished iteration.
+    ///
+    /// Fails only if the board is full. A position that already holds a winning row still gets a move.
+    pub fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        mut progress: impl FnMut(&Report),
+    ) -> Result<Report> {
+        let empty_cells = position.empty_cells();
+        ensure!(empty_cells > 0, "the board is full");
+        let clock = Clock::new(limits, empty_cells.div_ceil(2));
+        let position = &position.reopened(position.turn());
+        Ok(safety::guarded(position, clock, || {
+            let Options { strength, seed, .. } = self.options;
+            let lines = limits.lines.unwrap_or(self.options.lines);
+            let Some(mut handicap) = Handicap::new(strength, seed, position) else {
+                return self.search_game(position, limits, clock, lines, &mut progress);
+            };
+            // What an earlier, deeper search has left in the table would make up for the handicap.
+            self.forget();
+            let (seen, limits) = (handicap.perceive(position), handicap.shorten(limits));
+            let report = self.search_game(&seen, &limits, clock, lines.max(handicap.lines()), &mut |_| {});
+            handicap.choose(report, lines)
+        }))
+    }
+
+    fn search_game(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        clock: Clock,
+        lines: usize,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let (driver, proofs) = self.resources.driver(&self.options, position, limits, clock);
+        let driver = Driver { multi_pv: lines, ..driver };
+        match position.variant() {
+            Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, progress),
+            Variant::TicTacToe { .. } => small_games::search_tictactoe(position, driver, progress),
+            Variant::ConnectFour => connect4::search(position, driver, proofs, progress),
+        }
+    }
+}

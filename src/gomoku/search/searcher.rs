@@ -1,0 +1,98 @@
+//! The state of one thread's search. The other files of this folder give it its steps.
+
+use super::correction::CorrectionHistory;
+use super::history::History;
+use super::movepick::{MoveList, Ordering};
+use super::parameters::Parameters;
+use super::pv::PvTable;
+use crate::gomoku::board::square::{SQUARES, SquareSet};
+use crate::gomoku::board::threats::Threat;
+use crate::gomoku::board::{Board, MAX_PLY};
+use crate::gomoku::nnue::{Evaluator, Prepared};
+use crate::platform::simd::Simd;
+use crate::rules::{Point, Position};
+use crate::search::Score;
+
+/// How a root move is first looked at.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Prospect {
+    /// Far from the stones: searched only if all others lose.
+    #[default]
+    Remote,
+    /// It ignores a threat, and one node will show that.
+    Refuted,
+    Ranked {
+        rank: u16,
+        surprise: i16,
+    },
+}
+
+/// One thread's search. It takes all its memory when it is made.
+pub(crate) struct Searcher<'a, S: Simd> {
+    pub(super) simd: S,
+    pub(super) parameters: &'a Parameters,
+    pub(super) board: Board,
+    pub(super) evaluator: Evaluator<'a>,
+    pub(super) ordering: Ordering,
+    pub(super) history: History,
+    pub(super) corrections: CorrectionHistory,
+    /// By ply, the evaluation of the last node that had one.
+    pub(super) evaluations: [Score; MAX_PLY],
+    pub(super) pv: PvTable,
+    /// The worker's node count at which the current VCF search gives up.
+    pub(super) vcf_deadline: u64,
+    /// The same for the VCT search.
+    pub(super) vct_deadline: u64,
+    pub(super) excluded: SquareSet,
+    pub(super) root_threat: Threat,
+    pub(super) prospects: [Prospect; SQUARES],
+}
+
+impl<'a, S: Simd> Searcher<'a, S> {
+    pub fn new(
+        simd: S,
+        weights: &'a Prepared,
+        parameters: &'a Parameters,
+        position: &Position,
+        excluded: &[Point],
+    ) -> Searcher<'a, S> {
+        let board = Board::new(weights.rule, position);
+        Searcher {
+            simd,
+            parameters,
+            evaluator: Evaluator::new(simd, weights, &board),
+            ordering: Ordering::new(position.size().cells()),
+            board,
+            history: History::new(),
+            corrections: CorrectionHistory::new(),
+            evaluations: [Score::DRAW; MAX_PLY],
+            pv: PvTable::new(),
+            vcf_deadline: 0,
+            vct_deadline: 0,
+            excluded: excluded.iter().map(|&point| point.into()).collect(),
+            root_threat: Threat::None,
+            prospects: [Prospect::Remote; SQUARES],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn undo(&mut self) {
+        self.board.undo();
+        self.evaluator.undone(&self.board);
+    }
+
+    /// Orders `moves` for the side to move, by the network's policy and the history heuristic.
+    #[inline(always)]
+    pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
+        self.ordering.rank(
+            self.simd,
+            moves,
+            self.board.size().height.into(),
+            #[inline(always)]
+            |squares, policies| {
+                self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
+                self.history.adjust(self.parameters, &self.board, threat, squares, policies);
+            },
+        )
+    }
+}
