@@ -1,7 +1,8 @@
 //! The search's board. Each file builds on the one before: `square`, `lines`, `shape`, `patterns`,
-//! `state`, `fouls` and `threats`.
+//! `keys`, `state`, `fouls` and `threats`.
 
 mod fouls;
+pub(crate) mod keys;
 mod lines;
 pub(crate) mod patterns;
 pub(crate) mod shape;

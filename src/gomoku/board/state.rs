@@ -1,5 +1,6 @@
 //! The search's board: lines, patterns and forces, kept up to date move by move.
 
+use super::keys::{Tag, cell_key};
 use super::lines::{Lines, WALL, stone_bits};
 use super::patterns::{Forces, Pattern, Patterns};
 use super::shape::{Class, Force, ShapeFacts};
@@ -104,7 +105,7 @@ impl Board {
         (self.empty, self.stones, self.empty_count) =
             (SquareSet::default(), SquareSet::default(), size.cells());
         self.empty.rows[..size.height.into()].fill((1 << size.width) - 1);
-        self.key = if turn == Side::White { TURN_KEY } else { 0 };
+        self.key = if turn == Side::White { Tag::WhiteToMove.key() } else { 0 };
         for (square, cell) in cells {
             let bits = match cell {
                 Cell::Empty => continue,
@@ -185,7 +186,7 @@ impl Board {
     #[inline(always)]
     fn flip_stone(&mut self, square: Square, side: Side) {
         self.lines.toggle(square, stone_bits(side));
-        self.key ^= cell_key(square, stone_bits(side)) ^ TURN_KEY;
+        self.key ^= cell_key(square, stone_bits(side)) ^ Tag::WhiteToMove.key();
         self.empty.rows[square.y()] ^= 1 << square.x();
         self.stones.rows[square.y()] ^= 1 << square.x();
         self.turn = !self.turn;
@@ -214,7 +215,7 @@ impl Board {
 
     #[inline(always)]
     pub fn key_after(&self, square: Square) -> u64 {
-        self.key ^ cell_key(square, stone_bits(self.turn)) ^ TURN_KEY
+        self.key ^ cell_key(square, stone_bits(self.turn)) ^ Tag::WhiteToMove.key()
     }
 
     pub fn is_full(&self) -> bool {
@@ -309,15 +310,4 @@ impl Board {
 #[inline(always)]
 fn forces_at(forces: &mut [Row; STRIDE], square: Square) -> &mut Forces {
     &mut bytemuck::cast_mut::<_, [Forces; SQUARES]>(forces)[square.index()]
-}
-
-const TURN_KEY: u64 = 0x9e37_79b9_7f4a_7c15;
-
-/// The Zobrist key of a cell's contents, made by SplitMix64's mixer instead of read from a table.
-#[inline(always)]
-fn cell_key(square: Square, bits: u64) -> u64 {
-    let mut key = ((square.index() as u64) << 2 | bits).wrapping_mul(TURN_KEY);
-    key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    key ^ key >> 31
 }

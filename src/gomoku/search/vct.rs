@@ -7,6 +7,7 @@ use super::movepick::Ranked;
 use super::parameters::SIXTEENTHS;
 use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
+use crate::gomoku::board::keys::Tag;
 use crate::gomoku::board::shape::Force;
 use crate::gomoku::board::square::{Square, SquareSet};
 use crate::gomoku::board::threats::{Threat, Verdict};
@@ -16,9 +17,9 @@ use crate::search::transposition::{Bound, Entry};
 use crate::search::worker::{Stopped, Worker};
 use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score};
 
-/// Turns a position's key into that of the failed attack from it, or of the defence in it that held.
-const ATTACK: u64 = 0x9e37_79b9_7f4a_7c15;
-const DEFENCE: u64 = 0xd1b5_4a32_d192_ed03;
+/// These turn a position's key into that of the failed attack from it, or of the defence in it that held.
+const ATTACK: u64 = Tag::FailedAttack.key();
+const DEFENCE: u64 = Tag::HeldDefence.key();
 const DEPTH_STEP: Depth = PLY / 2;
 const DEEPEST: Depth = 40 * PLY;
 /// However poor a position looks, a deep enough search tries its threats.
