@@ -69,28 +69,35 @@ impl SelfPlay {
 
     /// Plays the games that `path` lacks, on the current rayon pool, appending each as it ends.
     pub fn run(&self, path: &Path, progress: impl Fn(Totals) + Sync) -> Result<Totals> {
-        self.run_until(path, |totals| {
+        self.play(path, self.resume(path)?, |totals| {
             progress(totals);
             Ok(false)
         })
     }
 
-    /// The same, but no game begins once `must_stop` has said so. It is asked at first, and after each game.
+    /// Fills a new file until `must_stop` says so. It is asked at first, and after each game.
+    ///
+    /// The file is not locked, since on Windows that would keep its readers out.
     pub(super) fn run_until(
         &self,
         path: &Path,
+        must_stop: impl FnMut(Totals) -> Result<bool> + Send,
+    ) -> Result<Totals> {
+        replace_file(path, &games_file::header(&self.description()))?;
+        let file = OpenOptions::new().append(true).open(path).with_context(|| cannot_write(path))?;
+        self.play(path, Output::new(file, games_file::VERSION), must_stop)
+    }
+
+    fn play(
+        &self,
+        path: &Path,
+        Output { file, version, totals, played }: Output,
         mut must_stop: impl FnMut(Totals) -> Result<bool> + Send,
     ) -> Result<Totals> {
-        let (mut totals, mut played) = (Totals::default(), HashSet::new());
-        let (file, version) = self.open(path, |game| {
-            totals.add(&game);
-            played.insert(game.number);
-        })?;
         if must_stop(totals)? {
             return Ok(totals);
         }
         let (output, stop) = (Mutex::new((file, totals, must_stop)), Stop::default());
-        let cannot_write = || format!("cannot write {}", path.display());
         // An engine for each setting, since laying the network out for a rule takes as long as a move.
         let engines =
             || self.settings.iter().map(|_| small_engine(&self.network, self.nodes)).collect::<Vec<_>>();
@@ -101,7 +108,7 @@ impl SelfPlay {
             let mut rng = random_stream(self.seed, number);
             let game = play_game(&mut engines[slot], self.settings[slot], self.nodes, number, &mut rng)?;
             let (file, totals, must_stop) = &mut *output.lock().expect("writing does not panic");
-            file.write_all(&games_file::encode(&game, version)).with_context(cannot_write)?;
+            file.write_all(&games_file::encode(&game, version)).with_context(|| cannot_write(path))?;
             totals.add(&game);
             if must_stop(*totals)? {
                 stop.raise();
@@ -109,7 +116,7 @@ impl SelfPlay {
             anyhow::Ok(())
         })?;
         let (file, totals, _) = output.into_inner().expect("writing does not panic");
-        file.sync_data().with_context(cannot_write)?;
+        file.sync_data().with_context(|| cannot_write(path))?;
         Ok(totals)
     }
 
@@ -124,9 +131,8 @@ impl SelfPlay {
         })
     }
 
-    /// Opens the file for appending after its last whole game, and gives `each` the games before that.
-    /// New games must be written in the format version that comes with it.
-    fn open(&self, path: &Path, mut each: impl FnMut(PlayedGame)) -> Result<(File, u32)> {
+    /// Opens or makes the file, locks it, and cuts off whatever follows its last whole game.
+    fn resume(&self, path: &Path) -> Result<Output> {
         let (wanted, name) = (self.description(), path.display());
         if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             replace_file(path, &games_file::header(&wanted))?;
@@ -135,17 +141,38 @@ impl SelfPlay {
         if let Some(difference) = differences(&reader.settings, &wanted).first() {
             bail!("{name} was played with {difference}; give another file");
         }
+        let file = OpenOptions::new().write(true).open(path).with_context(|| cannot_write(path))?;
+        let mut output = Output::new(file, reader.version);
         while let Some(game) = reader.next_game()? {
-            each(game);
+            output.totals.add(&game);
+            output.played.insert(game.number);
         }
-        let cannot_write = || format!("cannot write {name}");
-        let mut file = OpenOptions::new().write(true).open(path).with_context(cannot_write)?;
         // Some cluster file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if let Err(TryLockError::WouldBlock) = output.file.try_lock() {
             bail!("another run is writing to {name}; give each its own file");
         }
-        (file.set_len(reader.offset()).and_then(|()| file.seek(SeekFrom::End(0))))
-            .with_context(cannot_write)?;
-        Ok((file, reader.version))
+        (output.file.set_len(reader.offset()).and_then(|()| output.file.seek(SeekFrom::End(0))))
+            .with_context(|| cannot_write(path))?;
+        Ok(output)
     }
+}
+
+/// A file that is open at its end, and what it holds.
+struct Output {
+    file: File,
+    /// The format version in which new games must be written.
+    version: u32,
+    totals: Totals,
+    /// The games' numbers.
+    played: HashSet<u64>,
+}
+
+impl Output {
+    fn new(file: File, version: u32) -> Output {
+        Output { file, version, totals: Totals::default(), played: HashSet::new() }
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
 }
