@@ -55,6 +55,19 @@ fn folder_with_sample(name: &str) -> TempDir {
     folder_with(name, fs::read(Path::new("tests/samples").join(name)).unwrap())
 }
 
+/// Leaves a run of one finished generation as a kill in its test would have.
+fn reopen_test(folder: &TempDir, keep_pairs: bool) {
+    let path = folder.path().join("run/learn.json");
+    let mut state: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    state["generations"].as_array_mut().unwrap().pop();
+    state["generations"][0]["stage"] = "testing".into();
+    if !keep_pairs {
+        state["generations"][0]["test"] = serde_json::json!({});
+    }
+    fs::write(&path, state.to_string()).unwrap();
+    fs::remove_file(folder.path().join("run/best.nn")).unwrap();
+}
+
 #[test]
 fn learning_resumes_after_a_kill_and_promotes_a_better_network() {
     // Random weights are easy to improve on.
@@ -96,25 +109,34 @@ fn learning_resumes_after_a_kill_and_promotes_a_better_network() {
 fn a_test_that_was_cut_short_goes_on_to_the_same_result() {
     let folder = TempDir::new().unwrap();
     let whole = json(&folder, &format!("{LEARN} --games 10 --epochs 1 --test-games 12 --generations 1"));
-    let path = folder.path().join("run/learn.json");
-    let reopen = |keep_pairs: bool| {
-        let mut state: Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        state["generations"].as_array_mut().unwrap().pop();
-        state["generations"][0]["stage"] = "testing".into();
-        if !keep_pairs {
-            state["generations"][0]["test"] = serde_json::json!({});
-        }
-        fs::write(&path, state.to_string()).unwrap();
-        fs::remove_file(folder.path().join("run/best.nn")).unwrap();
-    };
-    reopen(false);
+    reopen_test(&folder, false);
     assert_eq!(
         json(&folder, "learn run --test-games 4 --generations 1 --json")["generations"][0]["test_games"],
         4
     );
-    reopen(true);
+    reopen_test(&folder, true);
     let resumed = json(&folder, "learn run --test-games 12 --generations 1 --threads 3 --json");
     assert_eq!(resumed["generations"][0]["test"], whole["generations"][0]["test"]);
+}
+
+#[test]
+fn a_trained_candidate_is_tested_even_when_no_time_is_left() {
+    let folder = TempDir::new().unwrap();
+    json(&folder, &format!("{LEARN} --games 10 --epochs 1 --test-games 2 --generations 1"));
+    reopen_test(&folder, false);
+    let run = json(&folder, "learn run --hours 1e-12 --test-games 4000 --json");
+    assert_eq!(run["generations"][0]["test_games"], 20);
+    assert_eq!(run["generations"][1]["games"], 0);
+}
+
+#[test]
+fn the_first_version_of_a_runs_state_still_opens() {
+    let folder = folder_with("learn.json", include_str!("samples/learning-v1.json"));
+    let run = json(&folder, "learn . --hours 0 --json");
+    let generation = &run["generations"][0];
+    assert_eq!((&run["best"], &run["settings"]["nodes"]), (&1.into(), &300.into()));
+    assert_eq!((&generation["games"], &generation["test_games"]), (&30.into(), &140.into()));
+    assert_eq!(generation["elo"].as_f64().unwrap().round(), 512.0);
 }
 
 #[test]

@@ -34,6 +34,9 @@ pub(super) fn print(state: &State, folder: &Folder, json: bool) -> Result<()> {
         folder.best().display(),
         folder.curves().display()
     ));
+    if let Generation { number, stage: Stage::Training | Stage::Testing, .. } = state.current() {
+        lines.push(format!("Generation {number} is unfinished; the next run goes on with it"));
+    }
     Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
 }
 

@@ -27,8 +27,7 @@ const REHEARSAL_POSITIONS: u64 = 30_000;
 const REHEARSAL_SHARE: f64 = 0.05;
 /// Fewer games may hold no position to train on.
 const FEWEST_GAMES: u64 = 8;
-/// A test runs into overtime until it has the first number of pairs. With fewer than the second at the
-/// end of that, it is left for the next session.
+/// A test runs into overtime until it has the first number of pairs, and beyond it for the second.
 const WANTED_PAIRS: u64 = 100;
 const FEWEST_PAIRS: u64 = 10;
 
@@ -82,7 +81,7 @@ impl<'a> Leader<'a> {
             match self.state.current().stage {
                 Stage::Playing if !self.session.is_time_up() => self.play()?,
                 Stage::Training if !self.session.is_overdue() => self.train()?,
-                Stage::Testing if !self.session.is_overdue() => self.test()?,
+                Stage::Testing if !self.session.stop.is_raised() => self.test()?,
                 _ => break,
             }
             self.save()?;
@@ -215,9 +214,10 @@ impl<'a> Leader<'a> {
                 stage: Stage::Testing,
                 done: 2 * pairs,
             });
-            Ok(session.is_overdue() || session.is_time_up() && pairs >= WANTED_PAIRS)
+            let enough = if session.is_overdue() { FEWEST_PAIRS } else { WANTED_PAIRS };
+            Ok(session.stop.is_raised() || session.is_time_up() && pairs >= enough)
         })?;
-        if gating.is_over(&results) || !session.stop.is_raised() && results.total().pairs() >= FEWEST_PAIRS {
+        if gating.is_over(&results) || !session.stop.is_raised() {
             self.state.conclude(gating::verdict(&results));
             self.census = Census::default();
             self.save()?;

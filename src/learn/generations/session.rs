@@ -48,7 +48,7 @@ impl Session<'_> {
         self.stop.is_raised() || self.seconds_left() <= 0.0
     }
 
-    /// Whether even training and testing must stop.
+    /// Whether even the overtime is used up.
     pub(super) fn is_overdue(&self) -> bool {
         self.stop.is_raised() || self.seconds_left() <= -OVERTIME * self.seconds
     }
