@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::search::Score;
 
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Assessment {
+pub(crate) struct Assessment {
     /// `None` if the result is proven.
     estimate: Option<i32>,
     /// Plies to the end of a proven game; negative for a loss.

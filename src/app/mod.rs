@@ -5,7 +5,7 @@
 //! through a callback, and is cut short by a [`Stop`](crate::Stop).
 
 pub(crate) mod analysis;
-mod assessment;
+pub(crate) mod assessment;
 pub(crate) mod play;
 pub(crate) mod review;
 pub(crate) mod solve;

@@ -5,23 +5,26 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::output::tell;
-use super::record_options::{RecordOptions, STANDARD_STREAM, formats};
+use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
 use super::usage::Usage;
+use crate::learn::export::Export;
 use crate::platform::new_file::NewFile;
 use crate::records::{Format, Record};
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Options {
-    /// Each IN is a record, a results file, a folder of records, or - for stdin. OUT is a .sgf, .psq,
-    /// .rec, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files
+    /// Each IN is a record, a results file, a self-play file, a folder, or - for stdin. OUT is a .sgf,
+    /// .psq, .rec, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files.
+    /// Self-play keeps its scores in a .jsonl or .npy file
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The output's format [default: from its extension]
-    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
-    to: Option<Format>,
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = targets())]
+    to: Option<Target>,
     /// Take only the Nth game of the file, from 1; of a results file, the game of that number
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     number: Option<u64>,
@@ -32,23 +35,46 @@ pub(super) struct Options {
     input: RecordOptions,
 }
 
+#[derive(Clone, Copy)]
+enum Target {
+    Records(Format),
+    Export(Export),
+}
+
+impl Target {
+    fn named(name: &str) -> Option<Target> {
+        Format::named(name).map(Target::Records).or(Export::named(name).map(Target::Export))
+    }
+}
+
+fn targets() -> impl TypedValueParser<Value = Target> {
+    PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(Export::ALL.map(Export::name)))
+        .try_map(|name| Target::named(&name).context("unknown format"))
+}
+
 pub(super) fn run(options: &Options) -> Result<()> {
     ensure!(options.files.len() >= 2, Usage("name an input and an output".into()));
     let output = options.output();
-    let format = options.to.or(Format::of_path(output)).with_context(|| {
-        format!("cannot tell which format {} is to have; end it in .sgf, .psq, .rec, .pos or .offset, or use --to", output.display())
+    let target = options.to.or_else(|| Target::named(output.extension()?.to_str()?)).with_context(|| {
+        format!(
+            "cannot tell which format {} is to have; end it in .sgf, .psq, .rec, .pos, .offset, .jsonl or \
+             .npy, or use --to",
+            output.display()
+        )
     })?;
-    let inputs = options.input_files()?;
+    let inputs = options.input_files(target)?;
     if output == Path::new(STANDARD_STREAM) {
         let mut out = BufWriter::new(io::stdout().lock());
-        options.write_stream(&inputs, format, &mut out)?;
+        options.write_stream(&inputs, target, &mut out)?;
         Ok(out.flush()?)
-    } else if format.holds_many_games() {
-        let mut out = NewFile::create(output, options.force)?;
-        options.write_stream(&inputs, format, &mut out)?;
-        out.commit()
-    } else {
+    } else if let Target::Records(format) = target
+        && !format.holds_many_games()
+    {
         options.write_files(&inputs, format)
+    } else {
+        let mut out = NewFile::create(output, options.force)?;
+        options.write_stream(&inputs, target, &mut out)?;
+        out.commit()
     }
 }
 
@@ -57,11 +83,11 @@ impl Options {
         &self.files[self.files.len() - 1]
     }
 
-    fn input_files(&self) -> Result<Vec<PathBuf>> {
+    fn input_files(&self, target: Target) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for input in &self.files[..self.files.len() - 1] {
             if input.is_dir() {
-                files.extend(records_in(input).with_context(|| input.display().to_string())?);
+                files.extend(files_in(input, target).with_context(|| input.display().to_string())?);
             } else {
                 files.push(input.clone());
             }
@@ -70,25 +96,27 @@ impl Options {
     }
 
     /// Passes on each wanted game, with its number among them from 1.
-    fn for_each_game(
+    fn for_each<G>(
         &self,
         inputs: &[PathBuf],
-        mut take: impl FnMut(u64, Record) -> Result<()>,
+        next: fn(&mut Games) -> Result<Option<G>>,
+        find: fn(&mut Games, u64) -> Result<G>,
+        mut take: impl FnMut(u64, G) -> Result<()>,
     ) -> Result<()> {
         let mut count = 0;
         for path in inputs {
             let name = || path.display().to_string();
             let mut games = self.input.open(path).with_context(name)?;
-            if self.number.is_some() {
+            if let Some(number) = self.number {
                 ensure!(inputs.len() == 1, "--number picks a game from one file, not from {}", inputs.len());
                 count += 1;
-                take(count, games.find(self.number).with_context(name)?)?;
+                take(count, find(&mut games, number).with_context(name)?)?;
             }
             while self.number.is_none()
-                && let Some(record) = games.next_game().with_context(name)?
+                && let Some(game) = next(&mut games).with_context(name)?
             {
                 count += 1;
-                take(count, record)?;
+                take(count, game)?;
             }
             games.warn(path);
         }
@@ -96,15 +124,29 @@ impl Options {
         Ok(())
     }
 
-    fn write_stream(&self, inputs: &[PathBuf], format: Format, out: &mut impl Write) -> Result<()> {
-        self.for_each_game(inputs, |number, record| {
-            ensure!(
-                number == 1 || format.holds_many_games(),
-                "{} holds one game; pick it with --number",
-                format.name()
-            );
-            format.write(out, &record).with_context(|| format!("cannot write {}", self.output().display()))
-        })
+    fn for_each_record(&self, inputs: &[PathBuf], take: impl FnMut(u64, Record) -> Result<()>) -> Result<()> {
+        self.for_each(inputs, Games::next_game, |games, number| games.find(Some(number)), take)
+    }
+
+    fn write_stream(&self, inputs: &[PathBuf], target: Target, out: &mut impl Write) -> Result<()> {
+        let cannot_write = || format!("cannot write {}", self.output().display());
+        match target {
+            Target::Records(format) => self.for_each_record(inputs, |number, record| {
+                ensure!(
+                    number == 1 || format.holds_many_games(),
+                    "{} holds one game; pick it with --number",
+                    format.name()
+                );
+                format.write(out, &record).with_context(cannot_write)
+            }),
+            Target::Export(export) => {
+                let mut exporter = export.begin(out).with_context(cannot_write)?;
+                self.for_each(inputs, Games::next_played, Games::find_played, |_, game| {
+                    exporter.add(&game).with_context(cannot_write)
+                })?;
+                exporter.finish().with_context(cannot_write)
+            }
+        }
     }
 
     /// One game goes to OUT itself. Several go to `OUT-000001.psq` and so on.
@@ -116,7 +158,7 @@ impl Options {
         };
         // Each game is held back until it is known whether another follows.
         let mut held = None;
-        self.for_each_game(inputs, |number, record| match held.replace((number, record)) {
+        self.for_each_record(inputs, |number, record| match held.replace((number, record)) {
             Some((number, record)) => save(&numbered(self.output(), number), &record),
             None => Ok(()),
         })?;
@@ -142,19 +184,28 @@ fn numbered(path: &Path, number: u64) -> PathBuf {
     path.with_file_name(name)
 }
 
-/// The psq, rec and SGF files directly in `folder`, by name.
-fn records_in(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
+/// The files directly in `folder`, by name: its psq, rec and SGF files, or else its self-play files.
+fn files_in(folder: &Path, target: Target) -> Result<Vec<PathBuf>> {
+    let (mut records, mut selfplay) = (Vec::new(), Vec::new());
     for entry in fs::read_dir(folder)? {
-        let entry = entry?;
+        let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
         // macOS leaves a hidden `._name` beside each file that it copies.
-        let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        if !hidden && matches!(Format::of_path(&entry.path()), Some(Format::Psq | Format::Rec | Format::Sgf))
-        {
-            files.push(entry.path());
+        if name.as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
+        if matches!(Format::of_path(&path), Some(Format::Psq | Format::Rec | Format::Sgf)) {
+            records.push(path);
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("games")) {
+            selfplay.push(path);
         }
     }
-    ensure!(!files.is_empty(), "the folder holds no psq, rec or SGF file");
+    let (mut files, wanted) = match target {
+        Target::Export(_) => (selfplay, ".games"),
+        Target::Records(_) => {
+            (if records.is_empty() { selfplay } else { records }, "psq, rec, SGF or .games")
+        }
+    };
+    ensure!(!files.is_empty(), "the folder holds no {wanted} file");
     files.sort();
     Ok(files)
 }

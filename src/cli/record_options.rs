@@ -1,7 +1,7 @@
-//! Opens any file of games, a match's results included, for `convert` and `show`.
+//! Opens any file of games, a match's results and self-play included, for `convert` and `show`.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -11,6 +11,8 @@ use encoding_rs::Encoding;
 use super::game_options::GameOptions;
 use super::output::tell;
 use crate::arena::results::ResultsReader;
+use crate::learn::games_file::{self, GamesReader};
+use crate::learn::played_game::PlayedGame;
 use crate::records::text::Text;
 use crate::records::{Format, Hints, Reader, Record};
 
@@ -29,7 +31,7 @@ pub(super) struct RecordOptions {
     pub game: GameOptions,
 }
 
-pub(super) fn formats() -> impl TypedValueParser<Value = Format> {
+fn formats() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::ALL.map(Format::name))
         .try_map(|name| Format::named(&name).context("unknown format"))
 }
@@ -44,6 +46,7 @@ fn encoding(label: &str) -> Result<&'static Encoding> {
 pub(super) enum Games {
     Records(Reader),
     Results(ResultsReader),
+    SelfPlay(GamesReader<BufReader<Box<dyn Read>>>),
 }
 
 impl Games {
@@ -51,20 +54,29 @@ impl Games {
         match self {
             Games::Records(reader) => reader.next_game(),
             Games::Results(reader) => reader.next_record(),
+            Games::SelfPlay(reader) => Ok(reader.next_game()?.as_ref().map(PlayedGame::record)),
         }
+    }
+
+    /// The next game with its searches, which only self-play records.
+    pub fn next_played(&mut self) -> Result<Option<PlayedGame>> {
+        let Games::SelfPlay(reader) = self else {
+            bail!("it is not a file from `pentad selfplay`, so it has no searches to export")
+        };
+        reader.next_game()
     }
 
     /// The game of this number, or else the first. A match numbers its own games; they end in any order.
     pub fn find(&mut self, number: Option<u64>) -> Result<Record> {
         let title = number.filter(|_| matches!(self, Games::Results(_))).map(|number| number.to_string());
-        let mut count = 0;
-        while let Some(record) = self.next_game()? {
-            count += 1;
-            if title.as_ref().map_or(count == number.unwrap_or(1), |title| *title == record.title) {
-                return Ok(record);
-            }
-        }
-        bail!("there is no game {} among its {count}", number.unwrap_or(1))
+        let number = number.unwrap_or(1);
+        let is_wanted =
+            |count, record: &Record| title.as_ref().map_or(count == number, |title| *title == record.title);
+        seek(number, || self.next_game(), is_wanted)
+    }
+
+    pub fn find_played(&mut self, number: u64) -> Result<PlayedGame> {
+        seek(number, || self.next_played(), |count, _| count == number)
     }
 
     /// Tells the user what was guessed or left out.
@@ -77,6 +89,9 @@ impl Games {
                 reader.skipped_annotations().then(|| "variations and comments were left out".to_owned()),
             ],
             Games::Results(reader) => [reader.torn.then(|| ResultsReader::TORN.to_owned()), None],
+            Games::SelfPlay(reader) => {
+                [reader.torn.then(|| "it ends in an unfinished game, which was left out".to_owned()), None]
+            }
         };
         for warning in warnings.into_iter().flatten() {
             tell(&format!("warning: {}: {warning}", path.display()));
@@ -84,14 +99,38 @@ impl Games {
     }
 }
 
+/// The first game that `is_wanted`, which is told how many have been read.
+fn seek<G>(
+    number: u64,
+    mut next: impl FnMut() -> Result<Option<G>>,
+    is_wanted: impl Fn(u64, &G) -> bool,
+) -> Result<G> {
+    let mut count = 0;
+    while let Some(game) = next()? {
+        count += 1;
+        if is_wanted(count, &game) {
+            return Ok(game);
+        }
+    }
+    bail!("there is no game {number} among its {count}")
+}
+
 impl RecordOptions {
     /// Errors do not name the file.
     pub fn open(&self, path: &Path) -> Result<Games> {
-        if path == Path::new(STANDARD_STREAM) {
-            self.read(Text::new(io::stdin(), self.encoding)?, path)
+        let mut source: Box<dyn Read> = if path == Path::new(STANDARD_STREAM) {
+            Box::new(io::stdin())
         } else {
-            self.read(Text::new(File::open(path)?, self.encoding)?, path)
+            Box::new(File::open(path)?)
+        };
+        let mut start = Vec::new();
+        source.by_ref().take(games_file::MAGIC.len() as u64).read_to_end(&mut start)?;
+        let is_selfplay = start == games_file::MAGIC;
+        let source: Box<dyn Read> = Box::new(Cursor::new(start).chain(source));
+        if is_selfplay {
+            return Ok(Games::SelfPlay(GamesReader::new(BufReader::new(source))?));
         }
+        self.read(Text::new(source, self.encoding)?, path)
     }
 
     pub fn read(&self, mut text: Text, path: &Path) -> Result<Games> {

@@ -19,7 +19,7 @@ const MOVES_IN_A_LINE: usize = 20;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// A record, a results file of `pentad match`, or - for stdin
+    /// A record, a results file of `pentad match`, a self-play file, or - for stdin
     #[arg(required_unless_present = "moves")]
     file: Option<PathBuf>,
     /// Show these moves instead of a file, as in h8i9j10 or 7,7;8,8

@@ -14,7 +14,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use serde_json::Value;
 
 use super::played_game::{PlayedGame, SearchedMove};
@@ -22,7 +22,7 @@ use crate::rules::{Outcome, Point, Rule, Setting, Side, Size};
 use crate::search::Score;
 
 pub(crate) const MAGIC: &[u8; 8] = b"PENTADSP";
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 2;
 const LONGEST_BLOCK: usize = 1 << 16;
 const OUTCOMES: [Outcome; 3] = [Outcome::Draw, Outcome::Win(Side::Black), Outcome::Win(Side::White)];
 
@@ -83,23 +83,26 @@ fn decode(mut bytes: &[u8], version: u32) -> Option<PlayedGame> {
 /// Reads games one at a time, so that a file of any size takes little memory.
 pub(crate) struct GamesReader<R = BufReader<File>> {
     source: R,
-    /// For messages.
-    path: PathBuf,
+    /// For messages. Without it, the caller names the source.
+    path: Option<PathBuf>,
     pub version: u32,
     /// What `selfplay` was given.
     pub settings: Value,
+    /// Whether the source has ended in something other than a whole game.
+    pub torn: bool,
     offset: u64,
 }
 
 impl GamesReader {
     pub fn open(path: &Path) -> Result<GamesReader> {
         let file = File::open(path).with_context(|| cannot_read(path))?;
-        GamesReader::new(BufReader::new(file), path)
+        let reader = GamesReader::new(BufReader::new(file)).with_context(|| cannot_read(path))?;
+        Ok(GamesReader { path: Some(path.into()), ..reader })
     }
 
     /// Goes on from an earlier [`GamesReader::offset`].
     pub fn seek(&mut self, offset: u64) -> Result<()> {
-        self.source.seek(SeekFrom::Start(offset)).with_context(|| cannot_read(&self.path))?;
+        self.source.seek(SeekFrom::Start(offset)).map_err(|error| self.named(error.into()))?;
         self.offset = offset;
         Ok(())
     }
@@ -107,15 +110,15 @@ impl GamesReader {
     /// The game that begins at an earlier [`GamesReader::offset`].
     pub fn game_at(&mut self, offset: u64) -> Result<PlayedGame> {
         self.seek(offset)?;
-        self.next_game()?.with_context(|| format!("{} has become shorter", self.path.display()))
+        self.next_game()?.ok_or_else(|| self.named(anyhow!("it has become shorter")))
     }
 }
 
 impl<R: BufRead> GamesReader<R> {
-    pub fn new(source: R, path: &Path) -> Result<GamesReader<R>> {
+    pub fn new(source: R) -> Result<GamesReader<R>> {
         let mut reader =
-            GamesReader { source, path: path.into(), version: 0, settings: Value::Null, offset: 0 };
-        reader.read_header().with_context(|| cannot_read(path))?;
+            GamesReader { source, path: None, version: 0, settings: Value::Null, torn: false, offset: 0 };
+        reader.read_header()?;
         Ok(reader)
     }
 
@@ -130,7 +133,14 @@ impl<R: BufRead> GamesReader<R> {
             let impossible = || format!("the game that ends at byte {} is impossible", self.offset);
             contents.map(|contents| decode(&contents, self.version).with_context(impossible)).transpose()
         });
-        game.with_context(|| cannot_read(&self.path))
+        game.map_err(|error| self.named(error))
+    }
+
+    fn named(&self, error: Error) -> Error {
+        match &self.path {
+            Some(path) => error.context(cannot_read(path)),
+            None => error,
+        }
     }
 
     fn read_header(&mut self) -> Result<()> {
@@ -150,7 +160,15 @@ impl<R: BufRead> GamesReader<R> {
     }
 
     fn next_block(&mut self) -> Result<Option<Vec<u8>>> {
-        let Ok(length) = self.take(4)?.try_into().map(u32::from_le_bytes) else { return Ok(None) };
+        let start = self.take(4)?;
+        // Until the block proves whole.
+        self.torn |= !start.is_empty();
+        ensure!(
+            start != MAGIC[..4],
+            "a second file begins at byte {}; self-play files cannot be joined, so name each one",
+            self.offset
+        );
+        let Ok(length) = start.try_into().map(u32::from_le_bytes) else { return Ok(None) };
         let length = length as usize;
         ensure!(length <= LONGEST_BLOCK, "it is damaged at byte {}", self.offset);
         let mut contents = self.take(length + 4)?;
@@ -159,7 +177,7 @@ impl<R: BufRead> GamesReader<R> {
         }
         let checksum = contents.split_off(length);
         if length > 0 && checksum == crc32fast::hash(&contents).to_le_bytes() {
-            self.offset += length as u64 + 8;
+            (self.offset, self.torn) = (self.offset + length as u64 + 8, false);
             return Ok(Some(contents));
         }
         // After a power cut, the zeros may begin anywhere in the last block that reached the disk.
@@ -200,7 +218,7 @@ mod tests {
     }
 
     fn read(bytes: &[u8]) -> Result<Vec<PlayedGame>> {
-        let mut reader = GamesReader::new(bytes, Path::new("file"))?;
+        let mut reader = GamesReader::new(bytes)?;
         std::iter::from_fn(|| reader.next_game().transpose()).collect()
     }
 

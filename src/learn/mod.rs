@@ -1,5 +1,6 @@
 //! Getting stronger from our own games: openings, self-play, training and tuning.
 
+pub(crate) mod export;
 mod game_play;
 pub(crate) mod games_file;
 pub(crate) mod generations;

@@ -1,5 +1,6 @@
 //! One game of self-play: its moves, and what the search thought of each position.
 
+use crate::records::{Decision, Manner, Record};
 use crate::rules::{Outcome, Point, Setting, Size};
 use crate::search::Score;
 
@@ -33,6 +34,20 @@ impl PlayedGame {
     /// Every stone, in order.
     pub fn stones(&self) -> impl Iterator<Item = Point> + '_ {
         self.opening.iter().copied().chain(self.moves.iter().map(|searched| searched.played))
+    }
+
+    /// The moves and the result. The title is the game's number.
+    pub fn record(&self) -> Record {
+        let (size, stones) = (self.setting.size(), self.stones().collect::<Vec<_>>());
+        let mut record = Record::new(Some(self.setting.variant()), size, &stones);
+        record.opening = self.opening.len();
+        record.names = ["Pentad", "Pentad"].map(String::from);
+        record.title = self.number.to_string();
+        record.decision = Some(Decision { outcome: self.outcome, manner: Manner::Play });
+        if self.outcome == Outcome::Draw && stones.len() < size.cells() {
+            record.remark = "adjudicated".into();
+        }
+        record
     }
 
     /// Whether every point is on the board, and no two stones share one.
