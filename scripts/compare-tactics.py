@@ -16,6 +16,7 @@ import time
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Self
 
 EVERY: int = 10
 ORDERS_TRIED: int = 2000
@@ -28,9 +29,11 @@ PAUSE_SECONDS: float = 0.02
 class Engine:
     def __init__(self, path: Path) -> None:
         self.child = subprocess.Popen(path, cwd=path.parent, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.send("START 15", "INFO rule 4", "INFO timeout_turn 1000", "INFO timeout_match 0", "INFO max_memory 367001600")
+        self.send(
+            "START 15", "INFO rule 4", "INFO timeout_turn 1000", "INFO timeout_match 0", "INFO max_memory 367001600"
+        )
 
-    def __enter__(self) -> "Engine":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -32,7 +32,8 @@ class Program:
         """Sends the lines, and returns the first answer that is not a MESSAGE."""
         assert self.process.stdin and self.process.stdout
         print(*lines, sep="\n", file=self.process.stdin, flush=True)
-        return next(line.strip() for line in self.process.stdout if not line.startswith("MESSAGE "))
+        answer: str = next(line for line in self.process.stdout if not line.startswith("MESSAGE "))
+        return answer.strip()
 
 
 class Engine(Program):
@@ -125,7 +126,7 @@ def main() -> bool:
     options = parser.parse_args()
 
     engine = Engine(options.folder, f"INFO timeout_turn {options.turn}")
-    solver = Program(os.path.join(options.folder, "pentad"), *"solve --game connect4 --weak --threads 1".split())
+    solver = Program(os.path.join(options.folder, "pentad"), "solve", "--game=connect4", "--weak", "--threads=1")
     result = functools.cache(lambda moves: int(solver.ask(moves).split()[1]))
     if options.positions:
         checked, faults = check_positions(engine, result, options.positions)

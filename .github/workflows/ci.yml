@@ -9,30 +9,60 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
+  # .ci/tools.txt pins the version of every linter, clippy included.
+  lint-and-wasm:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
+      - run: .ci/run lint wasm
+
+  # One of the tests compares the bench signature with the pinned one.
   test:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, windows-latest, macos-latest]
+        os: [ubuntu-latest, ubuntu-24.04-arm, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update
-      - if: runner.os == 'Linux'
-        run: .ci/run
-      - if: runner.os != 'Linux'
-        run: cargo test --locked
+      - run: cargo test --locked
+
+  minimum-rust:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+      - run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+          rustup toolchain install "$version" --profile minimal --no-self-update
+          cargo "+$version" build --locked
+
+  simd128:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v7
+      - run: rustup update stable --no-self-update && rustup target add wasm32-unknown-unknown
+      - run: scripts/check-platforms.sh simd128
 
   package:
     if: github.ref_type == 'tag'
-    needs: test
+    needs: [lint-and-wasm, test, minimum-rust, simd128]
     runs-on: ubuntu-latest
+    timeout-minutes: 30
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable --no-self-update && rustup target add x86_64-pc-windows-gnu
       - run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64-win32 zip
       - run: scripts/package.sh dist
