@@ -1,5 +1,6 @@
 //! What an engine answers when it is asked for a move or for a swap2 decision.
 
+use crate::rules::notation::parse_coordinate;
 use crate::rules::opening::Choice;
 use crate::rules::{Point, Size};
 
@@ -11,7 +12,7 @@ impl Reply {
     /// Reads `x,y`, ignoring any words after it.
     pub fn parse(line: &str) -> Option<Reply> {
         let (x, rest) = line.split_once(',')?;
-        Some(Reply(x.trim().parse().ok()?, rest.split_whitespace().next()?.parse().ok()?))
+        Some(Reply(parse_coordinate(x).ok()?, parse_coordinate(rest.split_whitespace().next()?).ok()?))
     }
 
     pub fn on_board(self, size: Size) -> Option<Point> {
