@@ -229,6 +229,7 @@ impl ResultsReader {
                 self.board = Some(header.settings.board);
                 Ok(Item::Header(header))
             }
+            (Err(error), _) if line.contains(&format!("\"{FORMAT}\"")) => Err(without_line(error)),
             (_, Err(error)) if self.board.is_some() => Err(without_line(error)),
             _ => bail!("this is not a results file of `pentad match`, or its header is missing"),
         }

@@ -137,8 +137,10 @@ impl RecordOptions {
         if self.from.is_none() && text.peek()?.trim_ascii_start().starts_with(b"{") {
             return Ok(Games::Results(ResultsReader::new(text)));
         }
-        let format = self.from.map_or_else(|| Format::detect(&mut text, path), Ok)?;
         let hints = Hints { variant: self.game.variant()?, size: self.game.size };
-        Ok(Games::Records(Reader::new(text, format, hints)))
+        Ok(Games::Records(match self.from {
+            Some(format) => Reader::new(text, format, hints),
+            None => Reader::detecting(text, path, hints)?,
+        }))
     }
 }

@@ -89,6 +89,8 @@ pub(crate) struct Hints {
 pub(crate) struct Reader {
     text: Text,
     format: Format,
+    /// Whether the file is read as a move list only because its extension is unknown.
+    is_last_resort: bool,
     hints: Hints,
     games: usize,
     /// Whether a name has held a character that could not be decoded.
@@ -98,7 +100,15 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(text: Text, format: Format, hints: Hints) -> Reader {
-        Reader { text, format, hints, games: 0, garbled: false, sgf: sgf::Progress::default() }
+        let sgf = sgf::Progress::default();
+        Reader { text, format, is_last_resort: false, hints, games: 0, garbled: false, sgf }
+    }
+
+    /// Reads `text` in the format that [`Format::detect`] finds.
+    pub fn detecting(mut text: Text, path: &Path, hints: Hints) -> io::Result<Reader> {
+        let format = Format::detect(&mut text, path)?;
+        let is_unknown = path.extension().is_some() && Format::of_path(path).is_none();
+        Ok(Reader { is_last_resort: is_unknown && format == Format::Pos, ..Reader::new(text, format, hints) })
     }
 
     /// The next game. A file with none at all is an error.
@@ -108,6 +118,9 @@ impl Reader {
             Format::Psq => piskvork::read_psq(&mut self.text)?,
             Format::Rec => piskvork::read_rec(&mut self.text, self.hints.variant, self.hints.size)?,
             Format::Sgf => sgf::read(&mut self.text, &mut self.sgf)?,
+            Format::Pos if self.is_last_resort && self.games == 0 => {
+                self.next_list().context("its format is unknown, and it is not a move list")?
+            }
             Format::Pos | Format::Offset => self.next_list()?,
         };
         let Some(mut record) = record else {
