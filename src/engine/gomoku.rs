@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::keeper::Keeper;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::gomoku::nnue::{Network, Prepared};
 use crate::gomoku::search::{Parameters, Searcher};
 use crate::platform::simd::portable::Portable;
-use crate::platform::simd::{InstructionSet, with_simd};
+use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
@@ -26,6 +27,7 @@ pub(crate) struct Player {
     network: Option<Arc<Network>>,
     /// For the rule last played.
     weights: Option<Prepared>,
+    keeper: Keeper,
 }
 
 /// Whether the mover wins by a pattern, or has only one way to stop a five.
@@ -39,6 +41,10 @@ pub(super) fn is_obvious(rule: Rule, position: &Position) -> bool {
 impl Player {
     pub(super) fn use_network(&mut self, network: Arc<Network>) {
         (self.network, self.weights) = (Some(network), None);
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.keeper = Keeper::default();
     }
 
     pub(super) fn search(
@@ -71,7 +77,8 @@ impl Player {
             .get_or_insert_with(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
         with_simd!(self.instruction_set, |simd| {
             let searcher = |_| Searcher::new(simd, weights, &self.parameters, position, &self.excluded);
-            driver.run(&mut (0..driver.threads()).map(searcher).collect::<Vec<_>>(), progress)
+            let mut searchers: Vec<_> = (0..driver.threads()).map(searcher).collect();
+            run_searchers(&mut searchers, &mut self.keeper, &self.excluded, position, driver, progress)
         })
     }
 
@@ -95,4 +102,42 @@ impl Player {
         }
         self.excluded = excluded;
     }
+}
+
+/// Runs the driver from the win that is already known, if any. Keeps new wins, and completes short lines.
+fn run_searchers<S: Simd>(
+    searchers: &mut [Searcher<S>],
+    keeper: &mut Keeper,
+    excluded: &[Point],
+    position: &Position,
+    driver: Driver,
+    progress: &mut dyn FnMut(&Report),
+) -> Report {
+    let earlier_win = keeper.recall(&mut searchers[0], position, driver);
+    searchers.iter_mut().for_each(|searcher| searcher.earlier_win = earlier_win);
+    let mut report = driver.run_with(searchers, &mut |searcher, mut report| {
+        // At once, since the search for a faster win may use up the time.
+        keeper.keep(searcher, &report, driver);
+        for line in &mut report.lines {
+            searcher.complete_line(driver.tt, &keeper.store, line, report.depth);
+        }
+        progress(&report);
+    });
+    let searcher = &mut searchers[0];
+    if !searcher.is_at_root() {
+        return report;
+    }
+    // In a game, a win that is sure to be followed is worth more than a faster one.
+    if let Some((point, score)) = keeper.finish(searcher, &report, driver)
+        && !driver.limits.analysis
+        && report.lines.len() == 1
+        && !excluded.contains(&point)
+    {
+        report.lines[0] = Line { score, moves: vec![point] };
+    }
+    let plays_out = driver.limits.analysis && !driver.limits.stop.is_raised();
+    for line in report.lines.iter_mut().filter(|line| !plays_out || line.score.plies_to_end().is_none()) {
+        searcher.complete_line(driver.tt, &keeper.store, line, report.depth);
+    }
+    report
 }

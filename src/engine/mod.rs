@@ -4,6 +4,7 @@ pub(crate) mod balance;
 pub mod bench;
 mod connect4;
 mod gomoku;
+mod keeper;
 mod options;
 mod player;
 mod resources;

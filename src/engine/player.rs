@@ -44,6 +44,7 @@ impl Engine {
     /// Forgets all that earlier searches have learned, as for a new game.
     pub fn forget(&mut self) {
         self.resources.drop_table();
+        self.gomoku.forget();
     }
 
     pub(crate) fn table_percent_full(&self) -> usize {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::gomoku::is_obvious;
 use super::options::Options;
 use crate::connect4::solver::ProofTable;
+use crate::gomoku::search::ProofStore;
 use crate::platform::threads::{ThreadPool, cores, start_helpers};
 use crate::rules::{Position, Size, Variant};
 use crate::search::Limits;
@@ -150,7 +151,7 @@ fn table_bytes(
     expected: Option<Duration>,
     size: Size,
 ) -> (u64, u64) {
-    let others = PROCESS_MEMORY + THREAD_MEMORY * threads as u64;
+    let others = PROCESS_MEMORY + ProofStore::BYTES + THREAD_MEMORY * threads as u64;
     let most = options.max_memory.map_or(u64::MAX, |most| most.saturating_sub(others).max(MIB));
     let in_time = |bytes_per_ms: u64| {
         let bytes = expected?.as_millis() * u128::from(bytes_per_ms);

@@ -24,6 +24,8 @@ const PERCENT_WHEN_FORCED: u32 = 2;
 
 /// Hears of each finished iteration.
 type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
+/// The same, but it may also use the leading thread's search, which is then at the root.
+type Interlude<'a, N> = &'a mut dyn FnMut(&mut N, Report<<N as NodeSearch>::Move>);
 
 /// All that a search needs besides the position.
 #[derive(Clone, Copy)]
@@ -47,6 +49,11 @@ impl Driver<'_> {
     /// Searches with one thread for each of `searches`, which all hold the same position.
     /// Even after a panic that is recovered from, the report holds a legal move.
     pub fn run<N: NodeSearch>(self, searches: &mut [N], progress: Progress<N::Move>) -> Report<N::Move> {
+        self.run_with(searches, &mut |_, report| progress(&report))
+    }
+
+    /// The same as [`Driver::run`], for a caller with work of its own to do between iterations.
+    pub fn run_with<N: NodeSearch>(self, searches: &mut [N], progress: Interlude<N>) -> Report<N::Move> {
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
         let moves = main.root_moves();
@@ -88,7 +95,7 @@ impl Driver<'_> {
         search: &mut N,
         moves: &[N::Move],
         control: &Control,
-        mut progress: Option<Progress<N::Move>>,
+        mut progress: Option<Interlude<N>>,
     ) -> (Report<N::Move>, Vec<N::Move>) {
         let mut worker = Worker::new(self.tt, control);
         let mut root = Root::new(search, moves, self.multi_pv);
@@ -102,7 +109,8 @@ impl Driver<'_> {
                 depth += 1;
                 pace.record(before, root.best(), root.proven_plies().is_some());
                 if let Some(progress) = &mut progress {
-                    progress(&self.report(&mut worker, depth, root.lines()));
+                    let report = self.report(&mut worker, depth, root.lines());
+                    progress(root.search(), report);
                     let forced = root.is_forced() && !self.limits.analysis && self.multi_pv == 1;
                     let is_scored =
                         worker.nodes() >= NODES_WHEN_FORCED || self.clock.has_used(PERCENT_WHEN_FORCED);
@@ -123,7 +131,7 @@ impl Driver<'_> {
             }
             control.finished.raise();
         });
-        root.settle_unproven_loss(before.1);
+        root.settle_loss(before.1);
         let report = self.report(&mut worker, depth, root.lines());
         (Report { root_nodes: root.nodes_by_move(), ..report }, root.lost_moves())
     }

@@ -22,7 +22,7 @@ pub struct Limits {
     pub started: Option<Instant>,
     /// The deepest iteration, in plies.
     pub depth: Option<u32>,
-    /// The most moves to make on the board.
+    /// The most moves to make on the board. Keeping the proof of a win in gomoku takes some more.
     pub nodes: Option<u64>,
     /// Search on even when the move is forced, for the sake of its score; and afterwards, play proven
     /// lines of gomoku out to the five, which may take a moment beyond the limits.

@@ -29,6 +29,11 @@ pub(crate) trait NodeSearch: Send {
         Some(depth)
     }
 
+    /// A win at the root that was proved before this search. The root then looks only for a faster one.
+    fn earlier_win(&self) -> Option<(Self::Move, Score)> {
+        None
+    }
+
     /// A proven win, from a search that looks for nothing else, such as gomoku's VCT search.
     /// The root asks after each iteration that ends in an estimate.
     fn find_win(

@@ -40,7 +40,13 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     pub fn new(search: &'s mut N, moves: &[N::Move], multi_pv: usize) -> Root<'s, N> {
         let multi_pv = multi_pv.clamp(1, moves.len());
         let unsearched = |&mv| RootMove { mv, score: None, has_held: false, pv: Vec::new(), nodes: 0 };
-        Root { search, moves: moves.iter().map(unsearched).collect(), multi_pv }
+        let mut root = Root { search, moves: moves.iter().map(unsearched).collect(), multi_pv };
+        root.take_win(root.search.earlier_win());
+        root
+    }
+
+    pub fn search(&mut self) -> &mut N {
+        self.search
     }
 
     pub fn best(&self) -> (N::Move, Score) {
@@ -98,21 +104,21 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             }
         }
         if self.moves[0].score().plies_to_end().is_none() {
-            self.take_win(worker)?;
+            let win = self.search.find_win(worker, self.moves[0].score())?;
+            self.take_win(win);
         }
         Ok(self.search.take_exactness())
     }
 
-    /// Puts first the winning move that the node search finds by its own means, if it is a root move.
-    fn take_win(&mut self, worker: &mut Worker) -> Result<(), Stopped> {
-        if let Some((mv, score)) = self.search.find_win(worker, self.moves[0].score())?
+    /// Puts first a winning move that the node search has found by its own means, if it is a root move.
+    fn take_win(&mut self, win: Option<(N::Move, Score)>) {
+        if let Some((mv, score)) = win
             && let Some(at) = self.moves.iter().position(|root| root.mv == mv)
         {
             self.moves[at].score = Some(score);
             self.moves[at].pv.clear();
             self.moves[..=at].rotate_right(1);
         }
-        Ok(())
     }
 
     /// Finds the best of `moves[first..]`, widening a window round its last score until it holds.
@@ -179,14 +185,20 @@ impl<'s, N: NodeSearch> Root<'s, N> {
                 if score < window.beta || !score.is_loss() {
                     root.score = Some(score);
                 }
-                root.pv.clear();
-                root.pv.extend(self.search.pv().iter().take(LONGEST_PV));
+                // A cutoff brings no line. The last one is then the best there is, but it proves nothing.
+                if score < window.beta || score.plies_to_end().is_some() {
+                    root.pv.clear();
+                    root.pv.extend(self.search.pv().iter().take(LONGEST_PV));
+                }
                 self.moves[first..=at].rotate_right(1);
                 window.alpha = score;
                 if score >= window.beta {
                     break;
                 }
             } else if score.is_loss() {
+                if !known.is_loss() {
+                    root.pv.clear();
+                }
                 root.score = Some(score);
             }
         }
@@ -222,13 +234,17 @@ impl<'s, N: NodeSearch> Root<'s, N> {
         search(full_depth, window)
     }
 
-    /// Settles an iteration that was cut short after the favourite had lost, but before all moves had.
+    /// Settles an iteration that was cut short after the favourite had lost, so that the first line's
+    /// score is the position's and not merely that move's.
     ///
-    /// A move that has held so far replaces it; failing that, it still resists longest. Either way the
-    /// score is no proof, and no better than `estimate`, the score before the iteration.
-    pub fn settle_unproven_loss(&mut self, estimate: Score) {
+    /// If every move has lost, the position lasts as long as the slowest of them may. Otherwise a move
+    /// that has held so far replaces the favourite; failing that, it still resists longest. Either way the
+    /// score is then no proof, and no better than `estimate`, the score before the iteration.
+    pub fn settle_loss(&mut self, estimate: Score) {
         let is_open = |root: &RootMove<N::Move>| !root.score().is_loss();
-        if !is_open(&self.moves[0]) && self.moves.iter().any(is_open) {
+        if !self.moves.iter().any(is_open) {
+            self.moves.sort_by_key(|root| -root.score());
+        } else if !is_open(&self.moves[0]) {
             let held = self.moves.iter().position(|root| is_open(root) && root.has_held);
             self.moves[..=held.unwrap_or(0)].rotate_right(1);
             self.moves[0].score = Some(Score::estimate(self.moves[0].score().min(estimate).value()));
@@ -245,7 +261,10 @@ mod tests {
     use crate::search::worker::Control;
 
     /// Answers each search in turn from a list, and is then stopped.
-    struct Scripted(std::vec::IntoIter<Score>);
+    struct Scripted {
+        scores: std::vec::IntoIter<Score>,
+        is_cut: bool,
+    }
 
     impl NodeSearch for Scripted {
         type Move = char;
@@ -254,24 +273,30 @@ mod tests {
             vec!['a', 'b', 'c']
         }
 
-        fn search_move(&mut self, _: &mut Worker, _: char, _: Depth, _: Window) -> Searched {
-            self.0.next().ok_or(Stopped)
+        fn search_move(&mut self, _: &mut Worker, _: char, _: Depth, window: Window) -> Searched {
+            self.scores.next().ok_or(Stopped).inspect(|&score| self.is_cut = score >= window.beta)
         }
 
         fn pv(&self) -> &[char] {
-            &[]
+            if self.is_cut { &[] } else { &['z'] }
         }
     }
 
     fn best_after(scores: &[Score]) -> (char, Score) {
+        let line = first_line_after(1, scores);
+        (line.moves[0], line.score)
+    }
+
+    fn first_line_after(iterations: u32, scores: &[Score]) -> Line<char> {
         let (limits, table) = (Limits::default(), TranspositionTable::new(0));
         let control = Control::new(&limits, Clock::new(&limits, 1));
-        let mut search = Scripted(Vec::from(scores).into_iter());
+        let mut search = Scripted { scores: Vec::from(scores).into_iter(), is_cut: false };
         let moves = search.root_moves();
         let mut root = Root::new(&mut search, &moves, 1);
-        let _ = root.deepen(&mut Worker::new(&table, &control), 1);
-        root.settle_unproven_loss(Score::estimate(-50));
-        root.best()
+        let _ = (1..=iterations)
+            .try_for_each(|plies| root.deepen(&mut Worker::new(&table, &control), plies).map(drop));
+        root.settle_loss(Score::estimate(-50));
+        root.lines().remove(0)
     }
 
     #[test]
@@ -287,5 +312,20 @@ mod tests {
         assert_eq!(best_after(&[slow, fast, fast]), ('a', slow));
         assert_eq!(best_after(&[slow, fast]), ('a', Score::estimate(i32::MIN)));
         assert_eq!(best_after(&[slow, fast, Score::DRAW]), ('c', Score::estimate(-50)));
+    }
+
+    #[test]
+    fn a_stopped_iteration_claims_no_faster_loss_than_the_slowest_moves() {
+        let scores = [14, 12, 4, 10].map(Score::loss_in);
+        let line = first_line_after(2, &scores);
+        assert_eq!((line.moves[0], line.score), ('b', Score::loss_in(12)));
+    }
+
+    #[test]
+    fn a_line_outlasts_a_cutoff_of_the_aspiration_window() {
+        let mut scores = vec![Score::DRAW; 3 * (FIRST_ASPIRATION_DEPTH as usize - 1)];
+        scores.push(Score::estimate(500));
+        let line = first_line_after(FIRST_ASPIRATION_DEPTH, &scores);
+        assert_eq!(line, Line { score: Score::estimate(500), moves: vec!['a', 'z'] });
     }
 }

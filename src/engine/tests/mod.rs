@@ -1,5 +1,7 @@
 //! Tests of whole searches of gomoku. They hold for any network that plays tolerably.
 
+mod following;
+mod lines;
 mod proofs;
 
 use crate::engine::{Engine, Options};

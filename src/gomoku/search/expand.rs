@@ -1,7 +1,7 @@
 //! A node's move loop: singular extension, multi-cut, late move pruning and late move reductions.
 
 use super::movepick::{MoveList, Ranked};
-use super::node::{HOPELESS, Kind, Node};
+use super::node::{HOPELESS, Kind, Node, is_proof};
 use super::parameters::SIXTEENTHS;
 use super::searcher::Searcher;
 use crate::gomoku::board::square::{Square, SquareSet};
@@ -69,6 +69,13 @@ impl<S: Simd> Searcher<'_, S> {
                     self.search_moves(worker, &node, &moves, replies.is_some(), &mut progress)?;
                 }
 
+                // A proof stands even if this search has missed it.
+                if let Some(proof) =
+                    entry.filter(|entry| is_proof(entry) && !matches_proof(progress.best, entry.score))
+                {
+                    self.pv.clear(ply);
+                    return Ok(proof.score);
+                }
                 self.remember(worker, &node, entry, tt_move, &progress);
                 Ok(progress.best)
             },
@@ -100,14 +107,17 @@ impl<S: Simd> Searcher<'_, S> {
         if is_outranked && bound != Bound::Exact && progress.best.plies_to_end().is_none() {
             return;
         }
-        let entry = Entry {
+        let new = Entry {
             score: progress.best,
             bound,
             depth: node.depth,
             evaluation: Some(node.value),
             best: progress.best_move.or(tt_move).map(|square| square.index() as u16),
         };
-        worker.tt.store(self.board.key(), self.board.ply(), entry);
+        // Only a proof replaces a proof. "No faster win here" is none.
+        if is_proof(&new) || entry.is_none_or(|entry| !is_proof(&entry)) {
+            worker.tt.store(self.board.key(), self.board.ply(), new);
+        }
     }
 
     /// Searches `moves`. Unless they are `forced`, those far from the stones come last, for a proof only.
@@ -289,6 +299,12 @@ impl<S: Simd> Searcher<'_, S> {
             true => Singularity::Ordinary,
         })
     }
+}
+
+/// Whether `score` has the result of `proof`, and comes at least as soon.
+#[inline(always)]
+fn matches_proof(score: Score, proof: Score) -> bool {
+    if proof.is_win() { score >= proof } else { score <= proof }
 }
 
 /// How the TT move compares with the node's other moves.

@@ -2,13 +2,17 @@
 //!
 //! Read `node` first and `expand` next: they take one node from its TT probe to the end of its move
 //! loop. `vcf` and `vct` look only for wins by continuous fours and by continuous threats.
+//! `proof_walk` and `line` work between iterations, on what the search has left in the TT.
 
 mod correction;
 mod expand;
 mod history;
+mod line;
 mod movepick;
 mod node;
 mod parameters;
+mod proof_store;
+mod proof_walk;
 mod pv;
 mod reductions;
 mod root;
@@ -17,4 +21,5 @@ mod vcf;
 mod vct;
 
 pub(crate) use parameters::Parameters;
+pub(crate) use proof_store::ProofStore;
 pub(crate) use searcher::Searcher;

@@ -200,7 +200,14 @@ impl<S: Simd> Searcher<'_, S> {
                 self.pv.extend(self.board.ply(), square);
             }
         }
-        if score.is_win() || entry.is_none_or(|entry| entry.depth == 0 && !is_proof(&entry)) {
+        let replaces = |old: Entry| {
+            if is_proof(&old) {
+                score.is_win() && score > old.score
+            } else {
+                score.is_win() || old.depth == 0
+            }
+        };
+        if entry.is_none_or(replaces) {
             let entry = Entry { score, bound, depth: 0, evaluation: Some(node.value), best };
             worker.tt.store(self.board.key(), self.board.ply(), entry);
         }
@@ -270,7 +277,7 @@ impl<S: Simd> Searcher<'_, S> {
 
 /// Whether the entry proves its result, and so holds at any depth.
 #[inline(always)]
-fn is_proof(entry: &Entry) -> bool {
+pub(super) fn is_proof(entry: &Entry) -> bool {
     entry.score.is_win() && entry.bound != Bound::Upper
         || entry.score.is_loss() && entry.bound != Bound::Lower
 }

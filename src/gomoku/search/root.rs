@@ -5,31 +5,12 @@ use super::node::{Kind, Node};
 use super::parameters::SIXTEENTHS;
 use super::searcher::{Prospect, Searcher};
 use crate::gomoku::board::shape::Force;
-use crate::gomoku::board::square::{Square, SquareSet};
+use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::platform::simd::Simd;
 use crate::rules::Point;
 use crate::search::worker::{Searched, Stopped, Worker};
 use crate::search::{Depth, NodeSearch, PLY, Score, Window};
-
-impl<S: Simd> Searcher<'_, S> {
-    /// `moves`, best policy first.
-    fn ranked(&mut self, moves: &SquareSet) -> Vec<Ranked> {
-        let mut list = self.simd.enter(
-            #[inline(always)]
-            || self.rank_moves(moves, self.root_threat),
-        );
-        let ranked = std::iter::from_fn(|| {
-            self.simd.enter(
-                #[inline(always)]
-                || self.ordering.next(&mut list),
-            )
-        })
-        .collect();
-        self.ordering.release(0);
-        ranked
-    }
-}
 
 impl<S: Simd> NodeSearch for Searcher<'_, S> {
     type Move = Point;
@@ -47,7 +28,9 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
         let replies = self.board.replies(self.simd, self.root_threat);
         let likely = replies.unwrap_or(self.board.candidates());
         let mut moves = Vec::from_iter(winner);
-        for (rank, Ranked { square, surprise }) in self.ranked(&likely).into_iter().enumerate() {
+        for (rank, Ranked { square, surprise }) in
+            self.ranked(&likely, self.root_threat).into_iter().enumerate()
+        {
             self.prospects[square.index()] =
                 Prospect::Ranked { rank: rank as u16, surprise: surprise.min(2_000) as i16 };
             moves.extend(Some(square).filter(|&square| Some(square) != winner));
@@ -74,6 +57,10 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             return Ok(Score::loss_in(1));
         }
         self.try_move(worker, square, if window.is_null() { Kind::Cut } else { Kind::Pv }, depth, window)
+    }
+
+    fn earlier_win(&self) -> Option<(Point, Score)> {
+        self.earlier_win
     }
 
     fn find_win(&mut self, worker: &mut Worker, estimate: Score) -> Result<Option<(Point, Score)>, Stopped> {

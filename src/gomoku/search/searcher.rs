@@ -2,11 +2,11 @@
 
 use super::correction::CorrectionHistory;
 use super::history::History;
-use super::movepick::{MoveList, Ordering};
+use super::movepick::{MoveList, Ordering, Ranked};
 use super::parameters::Parameters;
 use super::pv::PvTable;
-use crate::gomoku::board::square::{SQUARES, SquareSet};
-use crate::gomoku::board::threats::Threat;
+use crate::gomoku::board::square::{SQUARES, Square, SquareSet};
+use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::gomoku::board::{Board, MAX_PLY};
 use crate::gomoku::nnue::{Evaluator, Prepared};
 use crate::platform::simd::Simd;
@@ -44,6 +44,8 @@ pub(crate) struct Searcher<'a, S: Simd> {
     /// The same for the VCT search.
     pub(super) vct_deadline: u64,
     pub(super) excluded: SquareSet,
+    /// A win at the root that was proved before this search.
+    pub earlier_win: Option<(Point, Score)>,
     pub(super) root_threat: Threat,
     pub(super) prospects: [Prospect; SQUARES],
 }
@@ -70,15 +72,52 @@ impl<'a, S: Simd> Searcher<'a, S> {
             vcf_deadline: 0,
             vct_deadline: 0,
             excluded: excluded.iter().map(|&point| point.into()).collect(),
+            earlier_win: None,
             root_threat: Threat::None,
             prospects: [Prospect::Remote; SQUARES],
         }
+    }
+
+    /// False only after a panic, which leaves the board where it struck.
+    pub fn is_at_root(&self) -> bool {
+        self.board.ply() == 0
+    }
+
+    /// For callers outside the node search, which need no inlined copy of their own.
+    pub(super) fn play(&mut self, square: Square) {
+        self.board.play(square);
+    }
+
+    /// Likewise.
+    pub(super) fn verdict(&mut self) -> Verdict {
+        self.simd.enter(
+            #[inline(always)]
+            || self.board.verdict(self.simd),
+        )
     }
 
     #[inline(always)]
     pub(super) fn undo(&mut self) {
         self.board.undo();
         self.evaluator.undone(&self.board);
+    }
+
+    /// All of `moves`, best policy first.
+    pub(super) fn ranked(&mut self, moves: &SquareSet, threat: Threat) -> Vec<Ranked> {
+        let mark = self.ordering.mark();
+        let mut list = self.simd.enter(
+            #[inline(always)]
+            || self.rank_moves(moves, threat),
+        );
+        let ranked = std::iter::from_fn(|| {
+            self.simd.enter(
+                #[inline(always)]
+                || self.ordering.next(&mut list),
+            )
+        })
+        .collect();
+        self.ordering.release(mark);
+        ranked
     }
 
     /// Orders `moves` for the side to move, by the network's policy and the history heuristic.

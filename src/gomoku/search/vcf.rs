@@ -16,8 +16,26 @@ impl<S: Simd> Searcher<'_, S> {
     /// A win for the side to move, who faces no four and has no static win, with its first move.
     #[inline(always)]
     pub(super) fn vcf(&mut self, worker: &mut Worker) -> Result<Option<(Square, Score)>, Stopped> {
-        self.vcf_deadline = worker.nodes() + self.parameters.vcf_nodes.max(2) as u64;
+        self.allow_vcf_nodes(worker);
         self.try_fours(worker, None)
+    }
+
+    /// The same, from the middle of a sequence whose `last` four has been blocked.
+    pub(super) fn vcf_after(
+        &mut self,
+        worker: &mut Worker,
+        last: Option<Square>,
+    ) -> Result<Option<(Square, Score)>, Stopped> {
+        self.allow_vcf_nodes(worker);
+        self.simd.enter(
+            #[inline(always)]
+            || self.try_fours(worker, last),
+        )
+    }
+
+    #[inline(always)]
+    fn allow_vcf_nodes(&mut self, worker: &Worker) {
+        self.vcf_deadline = worker.nodes() + self.parameters.vcf_nodes.max(2) as u64;
     }
 
     /// Tries the fours that follow up the attacker's `last` stone; without one, all that build something.
