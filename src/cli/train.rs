@@ -52,12 +52,18 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let print =
         |text: String| drop((!options.work.json).then(|| bar.suspend(|| writeln!(io::stdout(), "{text}"))));
     let tell = |event: Event| match event {
-        Event::Loaded { games, training, validation: 0 } => print(format!(
-            "{games} games: {training} positions for training, and too few to validate on; ignore those columns\n{HEADINGS}"
-        )),
-        Event::Loaded { games, training, validation } => print(format!(
-            "{games} games: {training} positions for training, {validation} for validation\n{HEADINGS}"
-        )),
+        Event::Loaded { games, repeats, training, validation } => {
+            if repeats > 0 {
+                bar.suspend(|| {
+                    log::warn!("{repeats} games stand in the files more than once; each counts once")
+                });
+            }
+            let validation = match validation {
+                0 => "and too few to validate on; ignore those columns".into(),
+                _ => format!("{validation} for validation"),
+            };
+            print(format!("{games} games: {training} positions for training, {validation}\n{HEADINGS}"));
+        }
         Event::Progress(done, total) => {
             bar.set_length(total);
             bar.set_position(done);

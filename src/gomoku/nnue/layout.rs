@@ -1,10 +1,13 @@
 //! Where each weight lives, and its scale. The trainer and the search share this.
 //!
-//! A network is a list of rows of 32 weights: one for each window, then a block for each [`Style`].
+//! A network is a list of rows of 32 weights: one for each slant and window, then a block for each
+//! [`Style`].
+
+use anyhow::{Result, bail};
 
 use crate::gomoku::board::patterns::{View, WINDOWS};
 use crate::gomoku::board::shape::Class;
-use crate::gomoku::board::square::{SQUARES, STRIDE, Square};
+use crate::gomoku::board::square::{Axis, SQUARES, STRIDE, Square};
 use crate::gomoku::board::threats::Threat;
 use crate::platform::simd::LANES;
 use crate::rules::{Rule, Side, Size};
@@ -16,6 +19,10 @@ pub(crate) const DENSE_SCALE: i16 = 1024;
 /// The cap on a region's outputs, low enough that nine of them fit 16 bits.
 pub(crate) const REGION_CAP: i16 = 3584;
 
+/// Straight lines have rows of their own, and so have diagonals.
+pub(crate) const SLANTS: usize = 2;
+pub(crate) const WINDOW_ROWS: usize = SLANTS * WINDOWS;
+pub(crate) const CLASS_PAIRS: usize = Class::COUNT * Class::COUNT;
 pub(crate) const REGIONS: usize = 9;
 /// The offsets between two moves, up to symmetry: 15 within four steps, and one for all others.
 pub(crate) const OFFSETS: usize = 16;
@@ -23,19 +30,39 @@ pub(crate) const FAR: u8 = OFFSETS as u8 - 1;
 /// The policy reads this channel as always 1, which gives it a bias.
 pub(crate) const BIAS_CHANNEL: usize = LANES - 1;
 
-// The rows of a style's block.
-pub(crate) const CLASS_ROWS: usize = 0;
+// The rows of a style's block. It begins with one for each slant and pair of line classes.
 /// One row for each input, then the biases.
-pub(crate) const REGION_LAYER: usize = CLASS_ROWS + Class::COUNT * Class::COUNT;
+pub(crate) const REGION_LAYER: usize = SLANTS * CLASS_PAIRS;
 /// One row for each of the regions' outputs, one for each of the board's sums, then the biases.
 pub(crate) const HIDDEN_LAYER: usize = REGION_LAYER + LANES + 1;
 /// The weights, then a row whose first lane is the bias.
 pub(crate) const OUTPUT_LAYER: usize = HIDDEN_LAYER + 2 * LANES + 1;
 /// By threat, then by which of the last two moves, then by offset from it.
 pub(crate) const POLICY_ROWS: usize = OUTPUT_LAYER + 2;
-pub(crate) const STYLE_ROWS: usize = POLICY_ROWS + 3 * 2 * OFFSETS;
+/// One row for each hidden unit, which it adds to the policy's weights.
+pub(crate) const STEERING_LAYER: usize = POLICY_ROWS + 3 * 2 * OFFSETS;
+pub(crate) const STYLE_ROWS: usize = STEERING_LAYER + LANES;
 
-pub(crate) const NETWORK_ROWS: usize = WINDOWS + Style::COUNT * STYLE_ROWS;
+pub(crate) const NETWORK_ROWS: usize = WINDOW_ROWS + Style::COUNT * STYLE_ROWS;
+
+/// What the value makes of a cell's clipped channels. The number is their exponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activation {
+    /// Clipped ReLU, which networks of version 1 have.
+    Linear = 1,
+    /// Squared clipped ReLU (SCReLU). The square holds the products of a cell's lines.
+    Squared = 2,
+}
+
+impl Activation {
+    pub fn with_exponent(exponent: u32) -> Result<Activation> {
+        match exponent {
+            1 => Ok(Activation::Linear),
+            2 => Ok(Activation::Squared),
+            _ => bail!("its activation has the exponent {exponent}, and this program knows 1 and 2"),
+        }
+    }
+}
 
 /// A way of playing that has weights of its own, besides the window rows that all share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,16 +88,23 @@ impl Style {
     }
 
     pub fn first_row(self) -> usize {
-        WINDOWS + self as usize * STYLE_ROWS
+        WINDOW_ROWS + self as usize * STYLE_ROWS
     }
 }
 
-/// The row in a style's block that is added to a pattern's window row.
+#[inline(always)]
+pub(crate) const fn slant(axis: Axis) -> usize {
+    axis as usize / 2
+}
+
+/// The network's rows that add up to a pattern's: that of its window, and that of its line classes.
 ///
-/// A window with no stones has none, and its own row is never positive. So cells far from the
-/// stones count for nothing, and one network serves boards of every size.
-pub(crate) fn class_row(view: &View) -> Option<usize> {
-    view.has_stones.then(|| CLASS_ROWS + view.classes[0] as usize * Class::COUNT + view.classes[1] as usize)
+/// A window with no stones has no class row, and its own row is never positive. So cells far from
+/// the stones count for nothing, and one network serves boards of every size.
+pub(crate) fn pattern_rows(style: Style, view: &View, slant: usize) -> (usize, Option<usize>) {
+    let classes = view.classes[0] as usize * Class::COUNT + view.classes[1] as usize;
+    let class_row = view.has_stones.then_some(style.first_row() + slant * CLASS_PAIRS + classes);
+    (slant * WINDOWS + usize::from(view.window), class_row)
 }
 
 /// The first of the `2 * OFFSETS` policy rows for moves made against `threat`.

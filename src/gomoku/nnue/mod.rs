@@ -1,10 +1,11 @@
 //! The network: a value and a policy from the line patterns of the empty cells.
 //!
 //! ```text
-//! each empty cell:  four pattern rows, added and clipped      32 channels
-//!   policy:         the cell's channels . weights chosen by the threat and the last two moves
-//!   value:          cells summed in 3x3 regions -> dense 32 -> summed ----+
-//!                   cells summed over the board -------------------------+-> dense 32 -> score
+//! each empty cell:  four pattern rows, added and clipped: 32 channels
+//! value:            their squares, summed in 3x3 regions -> dense 32 -> summed --+
+//!                   their squares, summed over the board ------------------------+-> hidden 32 -> score
+//!                                                                                       |
+//! policy:           a cell's channels . (rows for the threat and the last two moves + steering)
 //! ```
 //!
 //! Everything is seen from the mover's side, and is symmetric under rotation and mirroring.
@@ -13,6 +14,7 @@ mod evaluator;
 pub(crate) mod layout;
 mod network;
 mod prepared;
+pub(crate) mod version1;
 
 pub(crate) use evaluator::{BIT, Evaluator, LARGEST_VALUE};
 pub(crate) use network::Network;

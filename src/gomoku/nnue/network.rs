@@ -1,37 +1,45 @@
 //! A network's weights, and its file.
 //!
-//! The file is `PENTADNN`, a version, a row count, the rows as 16-bit numbers, and a CRC-32 of all
-//! that. Numbers are little-endian; the version, the count and the CRC have 32 bits.
+//! The file is `PENTADNN`, a version, a shape, the rows as 16-bit numbers, and a CRC-32 of all that.
+//! The shape of version 2 is the channels of a row, the window rows, the styles, the rows of a style,
+//! and the activation's exponent. That of version 1 is the count of rows. Numbers are little-endian,
+//! and all but the weights have 32 bits.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::Prepared;
-use super::layout::NETWORK_ROWS;
+use super::layout::{Activation, NETWORK_ROWS, STYLE_ROWS, Style, WINDOW_ROWS};
+use super::version1;
 use crate::platform::simd::{LANES, Row};
-use crate::rules::Rule;
 
 const MAGIC: &[u8; 8] = b"PENTADNN";
-const VERSION: u32 = 1;
-const HEADER_BYTES: usize = MAGIC.len() + 8;
-const FILE_BYTES: usize = HEADER_BYTES + NETWORK_ROWS * size_of::<Row>() + 4;
+const VERSION: u32 = 2;
+const SHAPE: [u32; 4] = [LANES as u32, WINDOW_ROWS as u32, Style::COUNT as u32, STYLE_ROWS as u32];
+/// Above the size of every version's file.
+const MOST_BYTES: u64 = 8 << 20;
 
+#[derive(PartialEq, Eq)]
 pub(crate) struct Network {
     rows: Vec<Row>,
+    activation: Activation,
 }
 
 impl Network {
-    pub fn new(rows: Vec<Row>) -> Network {
+    pub fn new(rows: Vec<Row>, activation: Activation) -> Network {
         assert_eq!(rows.len(), NETWORK_ROWS);
-        Network { rows }
+        Network { rows, activation }
     }
 
     pub fn rows(&self) -> &[Row] {
         &self.rows
+    }
+
+    pub fn activation(&self) -> Activation {
+        self.activation
     }
 
     /// Whether the file at `path` claims to be a network.
@@ -51,43 +59,72 @@ impl Network {
 
     pub fn read(path: &Path) -> Result<Network> {
         let mut bytes = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
+        let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
         (read.map_err(anyhow::Error::from).and_then(|_| Network::from_bytes(&bytes)))
             .with_context(|| format!("cannot load the network {}", path.display()))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        ensure!(bytes.starts_with(MAGIC) && bytes.len() >= HEADER_BYTES, "it is not a Pentad network");
-        let word = |at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[at + byte]));
-        let version = word(MAGIC.len());
-        ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads version {VERSION}"
-        );
-        ensure!(bytes.len() == FILE_BYTES, "it is damaged: it should have {FILE_BYTES} bytes");
-        let checked = &bytes[..FILE_BYTES - 4];
-        ensure!(crc32fast::hash(checked) == word(checked.len()), "it is damaged: its checksum is wrong");
-        let (weights, _) = checked[HEADER_BYTES..].as_chunks::<2>();
-        let (rows, _) = weights.as_chunks::<LANES>();
-        Ok(Network::new(rows.iter().map(|row| Row(row.map(i16::from_le_bytes))).collect()))
+        let (words, _) = bytes.strip_prefix(MAGIC).context("it is not a Pentad network")?.as_chunks();
+        let word = |at: usize| words.get(at).map(|&word| u32::from_le_bytes(word)).context("it is cut short");
+        match word(0)? {
+            1 => {
+                let rows = read_rows(bytes, 2, version1::NETWORK_ROWS)?;
+                Ok(Network::new(version1::widen(&rows), Activation::Linear))
+            }
+            VERSION => {
+                let shape = [word(1)?, word(2)?, word(3)?, word(4)?];
+                ensure!(
+                    shape == SHAPE,
+                    "it has {}, and this program needs {}",
+                    describe(shape),
+                    describe(SHAPE)
+                );
+                let rows = read_rows(bytes, 6, NETWORK_ROWS)?;
+                Ok(Network::new(rows, Activation::with_exponent(word(5)?)?))
+            }
+            version => {
+                bail!("it has format version {version}, and this program reads versions up to {VERSION}")
+            }
+        }
     }
 
+    /// A network that version 1 can hold is written so. Thus it keeps its checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(NETWORK_ROWS as u32).to_le_bytes()].concat();
-        bytes.extend(self.rows.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes));
+        let narrow = version1::narrow(&self.rows).filter(|_| self.activation == Activation::Linear);
+        let (header, rows) = match &narrow {
+            Some(rows) => (vec![1, rows.len() as u32], rows),
+            None => ([&[VERSION], &SHAPE[..], &[self.activation as u32]].concat(), &self.rows),
+        };
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
+        bytes.extend(rows.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     /// The CRC-32 at the end of its file, which names the network.
     pub fn checksum(&self) -> u32 {
-        crc32fast::hash(&self.to_bytes()[..FILE_BYTES - 4])
+        let bytes = self.to_bytes();
+        crc32fast::hash(&bytes[..bytes.len() - 4])
     }
+}
 
-    /// The weights laid out for searching under `rule`.
-    pub fn prepare(&self, rule: Rule) -> Prepared {
-        Prepared::new(&self.rows, rule)
-    }
+/// The `count` rows of a whole file, whose header has `words` after the magic.
+fn read_rows(bytes: &[u8], words: usize, count: usize) -> Result<Vec<Row>> {
+    let start = MAGIC.len() + 4 * words;
+    let end = start + count * size_of::<Row>();
+    ensure!(bytes.len() == end + 4, "it is damaged: it should have {} bytes", end + 4);
+    ensure!(
+        crc32fast::hash(&bytes[..end]).to_le_bytes() == bytes[end..],
+        "it is damaged: its checksum is wrong"
+    );
+    let (weights, _) = bytes[start..end].as_chunks::<2>();
+    Ok(weights.as_chunks::<LANES>().0.iter().map(|row| Row(row.map(i16::from_le_bytes))).collect())
+}
+
+fn describe([channels, window_rows, styles, style_rows]: [u32; 4]) -> String {
+    format!("{channels} channels, {window_rows} window rows and {styles} styles of {style_rows} rows")
 }
 
 #[cfg(test)]
@@ -96,13 +133,24 @@ mod tests {
 
     #[test]
     fn a_network_reads_back_and_damage_is_named() {
-        let bytes = Network::embedded().to_bytes();
-        assert_eq!(Network::from_bytes(&bytes).unwrap().rows, Network::embedded().rows);
+        let network = Network::new(Network::embedded().rows.clone(), Activation::Squared);
+        let bytes = network.to_bytes();
+        assert!(Network::from_bytes(&bytes).unwrap() == network);
         let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
-        let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 2], &bytes[at + 1..]].concat();
+        let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
         assert!(error(b"").contains("not a Pentad network"));
         assert!(error(&changed(8)).contains("format version 3"));
+        assert!(error(&changed(12)).contains("it has 33 channels"));
+        assert!(error(&bytes[..14]).contains("cut short"));
         assert!(error(&bytes[..5000]).contains("bytes"));
         assert!(error(&changed(5000)).contains("checksum"));
+    }
+
+    #[test]
+    fn a_version_1_network_keeps_its_bytes_and_its_name() {
+        let bytes = std::fs::read("tests/samples/network-v1.nn").unwrap();
+        let network = Network::from_bytes(&bytes).unwrap();
+        assert!(network.to_bytes() == bytes);
+        assert_eq!(network.checksum().to_le_bytes(), bytes[bytes.len() - 4..]);
     }
 }

@@ -2,10 +2,17 @@
 
 use std::array::from_fn;
 
-use super::layout::{self, DENSE_SCALE, HIDDEN_LAYER, OUTPUT_LAYER, REGION_LAYER, STYLE_ROWS, Style};
+use super::layout::{
+    self, Activation, CELL_SCALE, DENSE_SCALE, HIDDEN_LAYER, OUTPUT_LAYER, REGION_LAYER, SLANTS,
+    STEERING_LAYER, STYLE_ROWS, Style,
+};
+use super::network::Network;
 use crate::gomoku::board::patterns::{Patterns, View};
 use crate::platform::simd::{LANES, Row, Simd};
 use crate::rules::{Rule, Side};
+
+/// The steering layer's bias. [`Dense`] gives no negative outputs, so this stands for zero.
+pub(super) const NO_STEERING: i16 = 8192;
 
 pub(crate) struct Prepared {
     pub rule: Rule,
@@ -14,29 +21,39 @@ pub(crate) struct Prepared {
 
 /// The weights for positions with one side to move.
 pub(super) struct SideWeights {
-    /// By pattern id.
-    pub patterns: Vec<Row>,
+    /// By pattern id and slant.
+    pub patterns: Vec<[Row; SLANTS]>,
+    /// The value multiplies each channel by the greater of itself and this: 0 squares it, and 1 keeps it.
+    pub least_factor: Row,
     pub region: Dense<1>,
     pub hidden: Dense<2>,
+    pub steering: Dense<1>,
     /// The style's block, for the output layer and the policy.
     pub block: Box<[Row; STYLE_ROWS]>,
 }
 
-impl Prepared {
-    pub(super) fn new(rows: &[Row], rule: Rule) -> Prepared {
+impl Network {
+    /// The weights laid out for searching under `rule`.
+    pub fn prepare(&self, rule: Rule) -> Prepared {
+        let rows = self.rows();
+        let least_factor = if self.activation() == Activation::Squared { 0 } else { CELL_SCALE };
         let sides = Side::BOTH.map(|side| {
-            let block = &rows[Style::of(rule, side).first_row()..][..STYLE_ROWS];
-            let pattern_row = |views: &[View; 2]| {
-                let view = &views[side.index()];
-                let (window, class) = (rows[usize::from(view.window)], layout::class_row(view));
-                class.map_or(window, |class| {
-                    Row(from_fn(|lane| window.0[lane].wrapping_add(block[class].0[lane])))
+            let style = Style::of(rule, side);
+            let block = &rows[style.first_row()..][..STYLE_ROWS];
+            let pattern_rows = |views: &[View; 2]| {
+                from_fn(|slant| match layout::pattern_rows(style, &views[side.index()], slant) {
+                    (window, None) => rows[window],
+                    (window, Some(class)) => {
+                        Row(from_fn(|lane| rows[window].0[lane].wrapping_add(rows[class].0[lane])))
+                    }
                 })
             };
             SideWeights {
-                patterns: Patterns::of(rule).views().iter().map(pattern_row).collect(),
+                patterns: Patterns::of(rule).views().iter().map(pattern_rows).collect(),
+                least_factor: Row([least_factor; LANES]),
                 region: Dense::new(&block[REGION_LAYER..HIDDEN_LAYER]),
                 hidden: Dense::new(&block[HIDDEN_LAYER..OUTPUT_LAYER]),
+                steering: Dense::new(&[&block[STEERING_LAYER..], &[Row([NO_STEERING; LANES])]].concat()),
                 block: Box::new(from_fn(|row| block[row])),
             }
         });

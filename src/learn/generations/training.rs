@@ -76,7 +76,7 @@ fn run(
     let (mut positions, mut began, mut first, mut last) = (0, Instant::now(), None, None);
     let listen = |event: train::Event| {
         if let train::Event::Loaded { training, .. } = event {
-            (positions, began) = (training as u64, Instant::now());
+            (positions, began) = (training, Instant::now());
         } else if let train::Event::Progress(done, total) = event {
             (session.tell)(Event::Progress { generation, stage: Stage::Training, done });
             last = Some((Instant::now(), done));

@@ -1,7 +1,7 @@
 //! The state of a training run after an epoch.
 //!
 //! The file is `PENTADCK`, a 32-bit version, a line of JSON, the model's state as 32-bit floats, and
-//! a CRC-32 of all that. Numbers are little-endian.
+//! a CRC-32 of all that. Numbers are little-endian. Version 1 has the rows of that version's network.
 
 use std::path::Path;
 
@@ -9,24 +9,37 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Epoch;
-use super::model::Model;
+use super::losses::Epoch;
+use super::math::Floats;
+use super::model::{self, MODEL_ROWS, Model, VERSION_1_ROWS};
+use crate::gomoku::nnue::layout::Activation;
 use crate::learn::replace_file;
 
 const MAGIC: &[u8; 8] = b"PENTADCK";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
     /// All that decides the result; a run resumes only from its own checkpoint.
     pub settings: Value,
     pub epochs: Vec<Epoch>,
-    pub steps: u32,
+}
+
+/// The line of JSON.
+#[derive(Serialize, Deserialize)]
+struct Head {
+    #[serde(flatten)]
+    checkpoint: Checkpoint,
+    steps: u32,
+    /// Of the activation. Version 1 has none, and is linear.
+    exponent: Option<u32>,
 }
 
 impl Checkpoint {
     pub fn write(&self, model: &Model, path: &Path) -> Result<()> {
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &serde_json::to_vec(self)?, b"\n"].concat();
+        let head =
+            Head { checkpoint: self.clone(), steps: model.steps, exponent: Some(model.activation as u32) };
+        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &serde_json::to_vec(&head)?, b"\n"].concat();
         bytes.extend(
             bytemuck::cast_slice::<_, f32>(&model.state).iter().flat_map(|weight| weight.to_le_bytes()),
         );
@@ -46,22 +59,25 @@ impl Checkpoint {
         let (version, rest) = rest.context("it is not a checkpoint from `pentad train`")?;
         let version = u32::from_le_bytes(*version);
         ensure!(
-            version == VERSION,
-            "it has format version {version}, and this program reads version {VERSION}"
+            (1..=VERSION).contains(&version),
+            "it has format version {version}, and this program reads versions up to {VERSION}"
         );
         let (rest, checksum) = rest.split_last_chunk::<4>().context("it is cut short")?;
         ensure!(crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() == *checksum, "it is damaged");
 
-        let state = bytemuck::cast_slice_mut::<_, f32>(&mut model.state);
+        let mut rows = vec![[Floats::default(); 3]; if version == 1 { VERSION_1_ROWS } else { MODEL_ROWS }];
+        let state = bytemuck::cast_slice_mut::<_, f32>(&mut rows);
         let json_length =
             rest.len().checked_sub(size_of_val(state)).context("it is of another network's shape")?;
         let (json, numbers) = rest.split_at(json_length);
-        let checkpoint: Checkpoint = serde_json::from_slice(json)?;
+        let head: Head = serde_json::from_slice(json)?;
         state
             .iter_mut()
             .zip(numbers.as_chunks().0)
             .for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
-        model.steps = checkpoint.steps;
-        Ok(checkpoint)
+        model.state = if version == 1 { model::widen(&rows) } else { rows };
+        (model.steps, model.activation) =
+            (head.steps, Activation::with_exponent(head.exponent.unwrap_or(1))?);
+        Ok(head.checkpoint)
     }
 }

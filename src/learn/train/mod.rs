@@ -1,31 +1,33 @@
 //! Fits the network to self-play games, by Adam on shuffled batches.
 
 mod checkpoint;
+mod dataset;
+mod losses;
 mod math;
 mod model;
 mod pass;
 mod samples;
+mod trainer;
 
 use std::f32::consts::PI;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{random_stream, replace_file};
 use crate::gomoku::nnue::Network;
-use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use checkpoint::Checkpoint;
-use math::Floats;
-use model::{MODEL_ROWS, Model};
-use pass::{Losses, Pass, ZERO_ROW};
-use samples::{Sample, Samples};
+use dataset::Dataset;
+pub(crate) use losses::Epoch;
+use losses::Losses;
+use model::Model;
+use trainer::Trainer;
 
-const BATCH: usize = 1024;
-/// A thread's share of a batch must outweigh the cost of adding up its gradient.
-const MOST_THREADS: usize = 8;
+/// Larger batches are faster, so they grow with the run once it has this many.
+const ENOUGH_BATCHES: u64 = 8192;
+const SMALLEST_BATCH: u64 = 2048;
+const LARGEST_BATCH: u64 = 16_384;
 /// The share of the run over which the rate rises from zero. It then falls along a cosine.
 const WARM_UP: f32 = 0.02;
 
@@ -40,23 +42,14 @@ pub(crate) struct Training {
     pub seed: u64,
 }
 
-/// Mean losses after one pass over the data, in nats.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Epoch {
-    pub epoch: u32,
-    pub training_value: f64,
-    pub training_policy: f64,
-    pub validation_value: f64,
-    pub validation_policy: f64,
-    /// The share of validation positions in which the policy's favourite is the search's move.
-    pub validation_accuracy: f64,
-}
-
 pub(crate) enum Event<'a> {
     Loaded {
         games: usize,
-        training: usize,
-        validation: usize,
+        /// Games that were left out, because they stand in the files more than once.
+        repeats: usize,
+        /// Positions.
+        training: u64,
+        validation: u64,
     },
     /// Positions trained on, and those of the whole run.
     Progress(u64, u64),
@@ -67,30 +60,36 @@ impl Training {
     /// Trains on the current rayon pool, and writes the network to `out`.
     /// It resumes from `checkpoint_path` if that is there.
     pub fn run(&self, out: &Path, checkpoint_path: &Path, mut tell: impl FnMut(Event)) -> Result<Vec<Epoch>> {
-        let samples = Samples::load(&self.data, self.lookahead)?;
-        let (training, validation) = (samples.training.len(), samples.validation.len());
+        let data = Dataset::index(&self.data, self.lookahead)?;
+        let [training, validation] =
+            [&data.training, &data.validation].map(|games| dataset::positions(games));
         ensure!(training > 0, "the games hold no positions to train on");
-        tell(Event::Loaded { games: samples.games(), training, validation });
-        let (model, mut checkpoint) = self.begin(&samples, checkpoint_path)?;
+        tell(Event::Loaded { games: data.games(), repeats: data.repeats, training, validation });
+        let (model, mut checkpoint) = self.begin(&data, checkpoint_path)?;
         checkpoint.epochs.iter().for_each(|epoch| tell(Event::Finished(epoch)));
 
-        let mut trainer = Trainer::new(model, &samples);
-        let total = training as u64 * u64::from(self.epochs);
+        let mut trainer = Trainer::new(model);
+        let total = training * u64::from(self.epochs);
+        let batch_size = (total / ENOUGH_BATCHES).clamp(SMALLEST_BATCH, LARGEST_BATCH) as usize;
         for epoch in checkpoint.epochs.len() as u32..self.epochs {
-            let (mut order, mut losses) = (samples.training.clone(), Losses::default());
-            random_stream(self.seed, epoch.into()).shuffle(&mut order);
-            for (batch, done) in
-                order.chunks(BATCH).zip((training as u64 * u64::from(epoch)..).step_by(BATCH))
-            {
-                let share = (done + batch.len() as u64 / 2) as f32 / total as f32;
-                let rate = self.rate * (share / WARM_UP).min(1.0) * (1.0 + (PI * share).cos()) / 2.0;
-                losses += trainer.run(batch, Some(rate));
-                tell(Event::Progress(done + batch.len() as u64, total));
+            let (mut done, mut losses) = (training * u64::from(epoch), Losses::default());
+            for samples in data.shuffled(&data.training, random_stream(self.seed, epoch.into())) {
+                let samples = samples?;
+                for batch in samples.list.chunks(batch_size) {
+                    let share = (done + batch.len() as u64 / 2) as f32 / total as f32;
+                    let rate = self.rate * (share / WARM_UP).min(1.0) * (1.0 + (PI * share).cos()) / 2.0;
+                    losses += trainer.learn(&samples, batch, rate);
+                    done += batch.len() as u64;
+                    tell(Event::Progress(done, total));
+                }
             }
-            let summary = Epoch::new(epoch + 1, &losses, &trainer.run(&samples.validation, None));
+            let mut held_out = Losses::default();
+            for samples in data.shuffled(&data.validation, random_stream(self.seed, 0)) {
+                held_out += trainer.validate(&samples?);
+            }
+            let summary = Epoch::new(epoch + 1, &losses, &held_out);
             tell(Event::Finished(&summary));
             checkpoint.epochs.push(summary);
-            checkpoint.steps = trainer.model.steps;
             checkpoint.write(&trainer.model, checkpoint_path)?;
         }
         replace_file(out, &trainer.model.export().to_bytes())?;
@@ -98,7 +97,7 @@ impl Training {
     }
 
     /// The model to go on from, and the epochs that it has had.
-    fn begin(&self, samples: &Samples, checkpoint_path: &Path) -> Result<(Model, Checkpoint)> {
+    fn begin(&self, data: &Dataset, checkpoint_path: &Path) -> Result<(Model, Checkpoint)> {
         let mut model = Model::random(&mut fastrand::Rng::with_seed(self.seed));
         match &self.start {
             Some(start) if Network::is_at(start) => model.import(&Network::read(start)?),
@@ -107,7 +106,7 @@ impl Training {
         }
         let settings = json!({
             "from": self.start.as_ref().map(|_| format!("{:08x}", model.export().checksum())),
-            "games": format!("{} with checksum {:08x}", samples.games(), samples.checksum),
+            "games": format!("{} with checksum {:08x}", data.games(), data.checksum()),
             "epochs": self.epochs,
             "rate": self.rate.to_string(),
             "lookahead": self.lookahead.to_string(),
@@ -122,89 +121,7 @@ impl Training {
             }
             return Ok((model, checkpoint));
         }
-        Ok((model, Checkpoint { settings, epochs: Vec::new(), steps: 0 }))
-    }
-}
-
-impl Epoch {
-    fn new(epoch: u32, training: &Losses, validation: &Losses) -> Epoch {
-        Epoch {
-            epoch,
-            training_value: training.value / training.positions.max(1.0),
-            training_policy: training.policy / training.policy_positions.max(1.0),
-            validation_value: validation.value / validation.positions.max(1.0),
-            validation_policy: validation.policy / validation.policy_positions.max(1.0),
-            validation_accuracy: validation.best_moves_found / validation.policy_positions.max(1.0),
-        }
-    }
-}
-
-struct Trainer<'a> {
-    model: Model,
-    samples: &'a Samples,
-    /// The model, folded into the network's rows.
-    weights: Vec<Floats>,
-    /// Each thread's scratch space and gradient.
-    threads: Vec<(Pass, Vec<Floats>)>,
-}
-
-impl<'a> Trainer<'a> {
-    fn new(model: Model, samples: &'a Samples) -> Trainer<'a> {
-        let thread = |_| (Pass::new(samples.new_board()), vec![Floats::default(); MODEL_ROWS]);
-        let threads = (0..rayon::current_num_threads().min(MOST_THREADS)).map(thread).collect();
-        Trainer { model, samples, weights: vec![Floats::default(); ZERO_ROW + 1], threads }
-    }
-
-    /// The losses on `batch`. With a `rate`, the model then learns from it.
-    fn run(&mut self, batch: &[Sample], rate: Option<f32>) -> Losses {
-        with_simd!(InstructionSet::default(), |simd| self.run_with(simd, batch, rate))
-    }
-
-    fn run_with(&mut self, simd: impl Simd, batch: &[Sample], rate: Option<f32>) -> Losses {
-        let Trainer { model, samples, weights, threads } = self;
-        simd.enter(
-            #[inline(always)]
-            || model.fold(weights),
-        );
-        let shares = batch.par_chunks(batch.len().div_ceil(threads.len()).max(1));
-        let learn_share = |(share, (pass, gradient)): (&[Sample], &mut (Pass, Vec<Floats>))| {
-            simd.enter(
-                #[inline(always)]
-                || {
-                    let mut total = Losses::default();
-                    for sample in share {
-                        samples.show(sample, &mut pass.board);
-                        let losses = pass.forward(simd, weights, sample);
-                        if rate.is_some() {
-                            pass.backward(weights, sample, gradient);
-                        }
-                        total += losses;
-                    }
-                    total
-                },
-            )
-        };
-        let mut total = Losses::default();
-        shares
-            .zip(&mut *threads)
-            .map(learn_share)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|losses| total += losses);
-        if let (Some(rate), [(_, gradient), others @ ..]) = (rate, &mut threads[..]) {
-            simd.enter(
-                #[inline(always)]
-                || {
-                    for (_, other) in others {
-                        for (sum, part) in gradient.iter_mut().zip(other) {
-                            sum.add(&std::mem::take(part));
-                        }
-                    }
-                    model.step(gradient, batch.len(), rate);
-                },
-            );
-        }
-        total
+        Ok((model, Checkpoint { settings, epochs: Vec::new() }))
     }
 }
 

@@ -7,25 +7,30 @@
 use std::f32::consts::LOG2_E;
 
 use super::math::Floats;
-use super::pass::ZERO_ROW;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
-use crate::gomoku::nnue::Network;
 use crate::gomoku::nnue::layout::{
-    CELL_SCALE, DENSE_SCALE, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER, STYLE_ROWS,
+    Activation, CELL_SCALE, DENSE_SCALE, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER, SLANTS,
+    STYLE_ROWS, WINDOW_ROWS,
 };
+use crate::gomoku::nnue::{Network, version1};
 use crate::platform::simd::Row;
 use crate::rules::Rule;
 
-// The network's own rows come first. The zero row's place gets gradients, but is never read.
-const OUTLINE_ROWS: usize = ZERO_ROW + 1;
-const COMMON_BLOCK: usize = OUTLINE_ROWS + 2 * OUTLINES;
+/// By slant, colour and outline. They follow the network's own rows.
+const OUTLINE_ROWS: usize = NETWORK_ROWS;
+const COMMON_BLOCK: usize = OUTLINE_ROWS + SLANTS * 2 * OUTLINES;
 pub(super) const MODEL_ROWS: usize = COMMON_BLOCK + STYLE_ROWS;
+
+// The same in a checkpoint of version 1, where an unused row follows the network's.
+const VERSION_1_OUTLINE_ROWS: usize = version1::NETWORK_ROWS + 1;
+const VERSION_1_COMMON_BLOCK: usize = VERSION_1_OUTLINE_ROWS + 2 * OUTLINES;
+pub(super) const VERSION_1_ROWS: usize = VERSION_1_COMMON_BLOCK + version1::STYLE_ROWS;
 
 /// Keeps the sum of all rows of a cell, and every dense sum, within its integer.
 const LARGEST_WEIGHT: f32 = 4.0;
 /// The pull towards zero on shared rows, and on the rows of one window or style.
-const SHARED_DECAY: f32 = 2e-6;
-const OWN_DECAY: f32 = 4e-5;
+const SHARED_DECAY: f32 = 1e-6;
+const OWN_DECAY: f32 = 2e-5;
 /// Rounds of coordinate descent in [`Model::import`]. The sum of the rows is exact after any number.
 const SPLITTING_SWEEPS: usize = 50;
 /// Adam's memory for the gradient, and for its square.
@@ -35,18 +40,23 @@ const MOMENTUM: (f32, f32) = (0.9, 0.995);
 pub(super) struct Model {
     pub state: Vec<[Floats; 3]>,
     pub steps: u32,
+    pub activation: Activation,
     /// For each of the network's rows, the shared rows that are added to it.
     shared: Vec<Vec<usize>>,
 }
 
 impl Model {
     pub fn random(rng: &mut fastrand::Rng) -> Model {
-        let mut shared: Vec<Vec<usize>> = vec![Vec::new(); WINDOWS];
+        let mut shared: Vec<Vec<usize>> = vec![Vec::new(); WINDOW_ROWS];
         for view in Patterns::of(Rule::Freestyle).views().iter().flatten().filter(|view| view.has_stones) {
             let [own, other] = view.outlines.map(usize::from);
-            shared[usize::from(view.window)] = vec![OUTLINE_ROWS + own, OUTLINE_ROWS + OUTLINES + other];
+            for slant in 0..SLANTS {
+                let first = OUTLINE_ROWS + slant * 2 * OUTLINES;
+                shared[slant * WINDOWS + usize::from(view.window)] =
+                    vec![first + own, first + OUTLINES + other];
+            }
         }
-        shared.extend((0..NETWORK_ROWS - WINDOWS).map(|row| vec![COMMON_BLOCK + row % STYLE_ROWS]));
+        shared.extend((0..NETWORK_ROWS - WINDOW_ROWS).map(|row| vec![COMMON_BLOCK + row % STYLE_ROWS]));
 
         let spread = |row: usize| match row.checked_sub(COMMON_BLOCK) {
             Some(..REGION_LAYER) => 0.1,
@@ -56,7 +66,7 @@ impl Model {
         let row = |row| Floats(std::array::from_fn(|_| (2.0 * rng.f32() - 1.0) * spread(row)));
         let state =
             (0..MODEL_ROWS).map(row).map(|weights| [weights, Floats::default(), Floats::default()]).collect();
-        Model { state, steps: 0, shared }
+        Model { state, steps: 0, activation: Activation::Squared, shared }
     }
 
     /// Writes the network's rows.
@@ -84,13 +94,13 @@ impl Model {
         let (first, second) = MOMENTUM;
         let rate =
             rate * (1.0 - second.powi(self.steps as i32)).sqrt() / (1.0 - first.powi(self.steps as i32));
+        let each = 1.0 / positions as f32;
         for (row, ([weights, mean, square], sum)) in self.state.iter_mut().zip(gradient).enumerate() {
             let has_no_stones = self.shared.get(row).is_some_and(Vec::is_empty);
             let decay = if row >= NETWORK_ROWS || has_no_stones { SHARED_DECAY } else { OWN_DECAY };
             let most = if has_no_stones { 0.0 } else { LARGEST_WEIGHT };
             // The tiny term keeps unused rows clear of subnormal numbers, which are slow.
-            let slope = std::mem::take(sum)
-                .zip(weights, |sum, weight| sum / positions as f32 + decay * weight + 1e-15);
+            let slope = std::mem::take(sum).zip(weights, |sum, weight| sum * each + decay * weight + 1e-15);
             *mean = mean.zip(&slope, |mean, slope| first * mean + (1.0 - first) * slope);
             *square =
                 square.zip(&slope, |square, slope| second * square + (1.0 - second) * slope * slope + 1e-30);
@@ -105,13 +115,14 @@ impl Model {
         let quantise = |(row, weights): (usize, &Floats)| {
             Row(weights.0.map(|weight| (weight * scale(row)).round() as i16))
         };
-        Network::new(weights.iter().enumerate().map(quantise).collect())
+        Network::new(weights.iter().enumerate().map(quantise).collect(), self.activation)
     }
 
     /// Takes the weights of `network`, and splits them between shared and own rows as the decay
     /// would. Otherwise training would first wear down what the network knows.
     pub fn import(&mut self, network: &Network) {
         self.state.fill(Default::default());
+        self.activation = network.activation();
         let mut sharers = vec![Vec::new(); MODEL_ROWS];
         for (row, weights) in network.rows().iter().enumerate() {
             self.state[row][0] = Floats(weights.0.map(|weight| f32::from(weight) / scale(row)));
@@ -130,9 +141,19 @@ impl Model {
     }
 }
 
+/// The state of a version 1 model, in today's rows.
+pub(super) fn widen(state: &[[Floats; 3]]) -> Vec<[Floats; 3]> {
+    let source = |row: usize| match row {
+        ..OUTLINE_ROWS => version1::source(row),
+        OUTLINE_ROWS..COMMON_BLOCK => Some(VERSION_1_OUTLINE_ROWS + (row - OUTLINE_ROWS) % (2 * OUTLINES)),
+        _ => version1::source_in_block(row - COMMON_BLOCK).map(|row| VERSION_1_COMMON_BLOCK + row),
+    };
+    (0..MODEL_ROWS).map(|row| source(row).map(|row| state[row]).unwrap_or_default()).collect()
+}
+
 /// The integer that stands for 1 in a row of the network.
 fn scale(row: usize) -> f32 {
-    match row.checked_sub(WINDOWS).map(|row| row % STYLE_ROWS) {
+    match row.checked_sub(WINDOW_ROWS).map(|row| row % STYLE_ROWS) {
         None | Some(..REGION_LAYER) => f32::from(CELL_SCALE),
         Some(REGION_LAYER..POLICY_ROWS) => f32::from(DENSE_SCALE),
         // The search counts policy in bits.

@@ -1,21 +1,13 @@
 //! Training positions: which positions of a game are used, and what the network should say of them.
 
-use std::path::PathBuf;
-
-use anyhow::Result;
-
 use super::math::sigmoid;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::learn::games_file::GamesReader;
-use crate::learn::played_game::PlayedGame;
-use crate::platform::simd::portable::Portable;
-use crate::rules::{Cell, Outcome, Setting, Side};
+use crate::learn::played_game::{LISTED_MOVES, PlayedGame, SearchedMove};
+use crate::platform::simd::{InstructionSet, Simd, with_simd};
+use crate::rules::{Cell, Outcome, Rule, Setting, Side, Size};
 use crate::search::SCORE_PER_LOGIT;
-
-/// One game in this many is kept for validation. Positions of one game are too alike to be split.
-const VALIDATE_EVERY: u32 = 40;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sample {
@@ -23,85 +15,89 @@ pub(super) struct Sample {
     /// How many of the game's stones are on the board.
     pub stones: u16,
     pub threat: Threat,
-    /// The move to learn. A lost position has none worth learning.
+    /// The search's move. A lost position has none worth learning.
     pub best: Option<Square>,
+    /// The root's distribution over moves; the shares are all zero if it is unknown.
+    pub rivals: [Square; LISTED_MOVES],
+    pub shares: [u8; LISTED_MOVES],
     /// The mover's expected result, from 0 to 1.
     pub target: f32,
 }
 
+/// Positions in memory, with the games that they come from.
 #[derive(Default)]
 pub(super) struct Samples {
     games: Vec<(Setting, Vec<Square>)>,
-    pub training: Vec<Sample>,
-    pub validation: Vec<Sample>,
-    /// Of the games, whatever their order.
-    pub checksum: u32,
+    pub list: Vec<Sample>,
 }
 
 impl Samples {
+    /// Leaves out static wins and forced blocks, which the search never evaluates.
     /// `lookahead` is the share of each target that comes from the next position's target.
-    pub fn load(paths: &[PathBuf], lookahead: f32) -> Result<Samples> {
-        let (mut samples, mut board) = (Samples::default(), None);
-        for path in paths {
-            let mut games = Vec::new();
-            let mut reader = GamesReader::open(path)?;
-            while let Some(game) = reader.next_game()? {
-                games.push(game);
-            }
-            // Threads finish games in any order.
-            games.sort_by_key(|game| game.number);
-            for game in games {
-                let board = board
-                    .get_or_insert_with(|| Board::new(game.setting.rule(), &game.setting.empty_position()));
-                samples.add(&game, board, lookahead);
-            }
-        }
-        Ok(samples)
+    pub fn add(&mut self, game: &PlayedGame, board: &mut Board, lookahead: f32) {
+        with_simd!(InstructionSet::default(), |simd| simd.enter(
+            #[inline(always)]
+            || self.add_with(simd, game, board, lookahead)
+        ));
     }
 
-    /// Leaves out static wins and forced blocks, which the search never evaluates.
-    fn add(&mut self, game: &PlayedGame, board: &mut Board, lookahead: f32) {
+    #[inline(always)]
+    fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, lookahead: f32) {
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
-        let checksum = crc32fast::hash(bytemuck::cast_slice(&stones));
-        self.checksum = self.checksum.wrapping_add(checksum);
-        let list =
-            if checksum.is_multiple_of(VALIDATE_EVERY) { &mut self.validation } else { &mut self.training };
         set_up(board, game.setting, &stones[..game.opening.len()]);
         for ((searched, target), count) in
             game.moves.iter().zip(targets(game, lookahead)).zip(game.opening.len()..)
         {
             if let Verdict::Open(threat @ (Threat::None | Threat::FourThree | Threat::Three)) =
-                board.verdict(Portable)
+                board.verdict(simd)
             {
-                let best = (!searched.score.is_loss()).then(|| searched.best.into());
-                list.push(Sample {
-                    game: self.games.len() as u32,
-                    stones: count as u16,
-                    threat,
-                    best,
-                    target,
-                });
+                self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
             }
             board.play(searched.played.into());
         }
         self.games.push((game.setting, stones));
     }
 
-    pub fn games(&self) -> usize {
-        self.games.len()
+    pub fn append(&mut self, other: Samples) {
+        let first = self.games.len() as u32;
+        self.list.extend(other.list.iter().map(|&sample| Sample { game: first + sample.game, ..sample }));
+        self.games.extend(other.games);
     }
 
-    pub fn new_board(&self) -> Board {
-        let (setting, _) = self.games[0];
-        Board::new(setting.rule(), &setting.empty_position())
+    /// The rule, and the side to move.
+    pub fn mover(&self, sample: &Sample) -> (Rule, Side) {
+        (self.games[sample.game as usize].0.rule(), Side::after(sample.stones.into()))
     }
 
+    #[inline(always)]
     pub fn show(&self, sample: &Sample, board: &mut Board) {
         let (setting, stones) = &self.games[sample.game as usize];
         set_up(board, *setting, &stones[..sample.stones.into()]);
     }
 }
 
+impl Sample {
+    fn new(game: u32, stones: u16, threat: Threat, searched: &SearchedMove, target: f32) -> Sample {
+        let best = (!searched.score.is_loss()).then(|| searched.best.into());
+        let (rivals, shares) = Default::default();
+        let mut sample = Sample { game, stones, threat, best, rivals, shares, target };
+        // A winning move has no rivals, however many nodes the others took.
+        for (at, &(point, share)) in
+            searched.distribution.iter().enumerate().filter(|_| !searched.score.is_win())
+        {
+            (sample.rivals[at], sample.shares[at]) = (point.into(), share);
+        }
+        sample
+    }
+}
+
+/// A board for [`Samples`] to show its positions on.
+pub(super) fn scratch_board() -> Board {
+    let setting = Setting::gomoku(Rule::Freestyle, Size::square(15)).expect("that is the usual board");
+    Board::new(setting.rule(), &setting.empty_position())
+}
+
+#[inline(always)]
 fn set_up(board: &mut Board, setting: Setting, stones: &[Square]) {
     let cells = stones.iter().enumerate().map(|(ply, &square)| (square, Cell::Stone(Side::after(ply))));
     let mut newest = stones.iter().rev().copied();
@@ -115,18 +111,25 @@ fn set_up(board: &mut Board, setting: Setting, stones: &[Square]) {
 }
 
 /// Each search's score, blended with those that followed it and at last with the result: TD(λ).
-/// What follows an exploring move says nothing about best play, and nothing improves on a proof.
+/// What follows an exploring move says nothing about best play, and nothing improves on a proof. A
+/// position that the opponent has proved a win over is lost, whether or not its own search saw that.
 fn targets(game: &PlayedGame, lookahead: f32) -> Vec<f32> {
     let mut next = match game.outcome {
         Outcome::Draw => 0.5,
         Outcome::Win(side) => f32::from(side == Side::after(game.opening.len() + game.moves.len())),
     };
     let mut targets = vec![0.0; game.moves.len()];
-    for (target, searched) in targets.iter_mut().zip(&game.moves).rev() {
+    for (at, searched) in game.moves.iter().enumerate().rev() {
         let own = sigmoid(searched.score.value() as f32 / SCORE_PER_LOGIT as f32);
         let stands_alone = searched.played != searched.best || searched.score.plies_to_end().is_some();
-        *target = if stands_alone { own } else { own + lookahead * (1.0 - next - own) };
-        next = *target;
+        let is_beaten =
+            game.moves[..at].last().is_some_and(|last| last.score.is_win() && last.played == last.best);
+        next = match () {
+            _ if is_beaten => 0.0,
+            _ if stands_alone => own,
+            _ => own + lookahead * (1.0 - next - own),
+        };
+        targets[at] = next;
     }
     targets
 }

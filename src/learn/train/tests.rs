@@ -1,82 +1,73 @@
-//! The float network against its gradient, and against the integer network that it exports.
+//! Models that come from networks and from old checkpoints, and the stream of positions.
 
-use std::f32::consts::LOG2_E;
-
+use super::math::Floats;
+use super::model::VERSION_1_ROWS;
 use super::*;
-use crate::gomoku::board::Board;
-use crate::gomoku::board::threats::Threat;
-use crate::gomoku::nnue::{BIT, Evaluator};
-use crate::gomoku::tests::random_game;
-use crate::platform::simd::portable::Portable;
-use crate::rules::{Rule, Size};
-use crate::search::SCORE_PER_LOGIT;
+use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
+use crate::gomoku::nnue::layout::{Activation, NETWORK_ROWS};
+use crate::gomoku::nnue::version1;
+use crate::rules::Rule;
 
-/// A model with no weight left at zero, its folded rows, and a pass set to a random position.
-fn scene(rule: Rule) -> (Model, Vec<Floats>, Pass, Sample) {
-    let mut rng = fastrand::Rng::with_seed(rule.bits().into());
-    let mut model = Model::random(&mut rng);
-    let mut noise: Vec<Floats> = (0..MODEL_ROWS).map(|_| Floats([0; 32].map(|_| rng.f32() - 0.5))).collect();
-    model.step(&mut noise, 1, 0.03);
-    let mut weights = vec![Floats::default(); ZERO_ROW + 1];
-    model.fold(&mut weights);
-    let board = Board::new(rule, &random_game(&mut rng, rule, Size::new(14, 11), 15));
-    let best = board.candidates().iter().nth(20);
-    (
-        model,
-        weights,
-        Pass::new(board),
-        Sample { game: 0, stones: 15, threat: Threat::None, best, target: 0.8 },
-    )
+fn random_model() -> Model {
+    Model::random(&mut fastrand::Rng::with_seed(1))
 }
 
-#[test]
-fn the_exported_network_agrees_with_the_floats() {
-    for rule in Rule::ALL {
-        let (model, weights, mut pass, sample) = scene(rule);
-        pass.forward(Portable, &weights, &sample);
-        let prepared = model.export().prepare(rule);
-        let mut evaluator = Evaluator::new(Portable, &prepared, &pass.board);
-        let (value, expected) =
-            (evaluator.value(Portable, &pass.board).value(), pass.logit * SCORE_PER_LOGIT as f32);
-        assert!((value as f32 - expected).abs() < 5.0 && value != 0, "{rule}: {value} against {expected}");
-        for (square, logit) in pass.policies() {
-            let mut policy = [0];
-            evaluator.policy(Portable, &pass.board, sample.threat, &[square], &mut policy);
-            assert!(
-                (policy[0] as f32 - logit * LOG2_E * BIT as f32).abs() < 2.5,
-                "{rule}: {policy:?} against {logit}"
-            );
-        }
-    }
+fn folded(model: &Model) -> Vec<Floats> {
+    let mut weights = vec![Floats::default(); NETWORK_ROWS];
+    model.fold(&mut weights);
+    weights
 }
 
 #[test]
 fn an_imported_network_is_exported_as_it_was_and_is_mostly_shared() {
-    let (network, mut model) = (Network::embedded(), Model::random(&mut fastrand::Rng::with_seed(1)));
+    let (network, mut model) = (Network::embedded(), random_model());
     model.import(&network);
-    assert!(model.export().rows() == network.rows());
-    let mut weights = vec![Floats::default(); ZERO_ROW];
-    model.fold(&mut weights);
-    let own: f32 = model.state[..ZERO_ROW].iter().map(|[own, ..]| own.dot(own)).sum();
-    assert!(own < weights.iter().map(|row| row.dot(row)).sum::<f32>() / 2.0);
+    assert!(model.export() == *network);
+    let own: f32 = model.state[..NETWORK_ROWS].iter().map(|[own, ..]| own.dot(own)).sum();
+    assert!(own < folded(&model).iter().map(|row| row.dot(row)).sum::<f32>() / 2.0);
 }
 
 #[test]
-fn the_gradient_predicts_the_change_in_the_loss() {
-    let (_, weights, mut pass, sample) = scene(Rule::Renju);
-    let mut gradient = vec![Floats::default(); MODEL_ROWS];
-    pass.forward(Portable, &weights, &sample);
-    pass.backward(&weights, &sample, &mut gradient);
-    let touched: Vec<usize> = (0..ZERO_ROW).filter(|&row| gradient[row].dot(&gradient[row]) > 1e-4).collect();
-    assert!(touched.len() > 100);
-    for row in touched {
-        let length = gradient[row].dot(&gradient[row]).sqrt();
-        let mut loss = |step: f32| {
-            let mut moved = weights.clone();
-            moved[row].add_scaled(&gradient[row], step / length);
-            pass.forward(Portable, &moved, &sample).total()
-        };
-        let slope = (loss(2e-4) - loss(-2e-4)) / 4e-4;
-        assert!((slope / f64::from(length) - 1.0).abs() < 0.2, "row {row}: {slope} against {length}");
+fn a_version_1_checkpoint_gives_the_weights_that_it_stood_for() {
+    // Each weight is the number of its row, so a sum shows which rows went into it.
+    let mut bytes = std::fs::read("tests/samples/checkpoint-v1.head").unwrap();
+    bytes.extend((0..VERSION_1_ROWS).flat_map(|row| [row as f32; 96]).flat_map(f32::to_le_bytes));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let (file, mut model) = (tempfile::NamedTempFile::new().unwrap(), random_model());
+    std::fs::write(&file, bytes).unwrap();
+    let checkpoint = Checkpoint::read(file.path(), &mut model).unwrap();
+    assert_eq!((checkpoint.epochs.len(), model.steps, model.activation), (3, 3276, Activation::Linear));
+
+    let (outlines, common) = (9342, 10_334);
+    let mut expected: Vec<usize> = (0..version1::NETWORK_ROWS).collect();
+    (WINDOWS..expected.len()).for_each(|row| expected[row] += common + (row - WINDOWS) % 392);
+    for view in Patterns::of(Rule::Freestyle).views().iter().flatten().filter(|view| view.has_stones) {
+        let [window, own, other] = [view.window, view.outlines[0], view.outlines[1]].map(usize::from);
+        expected[window] = window + (outlines + own) + (outlines + OUTLINES + other);
     }
+    for (row, weights) in folded(&model).iter().enumerate() {
+        assert_eq!(
+            weights.0[0] as usize,
+            version1::source(row).map_or(0, |source| expected[source]),
+            "row {row}"
+        );
+    }
+}
+
+#[test]
+fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
+    let mut data = Dataset::index(&["tests/samples/selfplay-v2.games".into()], 0.7).unwrap();
+    let mut epoch = |buffer_positions: u64| {
+        data.buffer_positions = buffer_positions;
+        let buffers = data.shuffled(&data.training, fastrand::Rng::with_seed(buffer_positions));
+        let buffers: Vec<_> = buffers.map(|samples| samples.unwrap().list).collect();
+        let mut seen: Vec<_> =
+            buffers.concat().iter().map(|sample| (sample.stones, sample.target.to_bits())).collect();
+        seen.sort_unstable();
+        assert_eq!(seen.len() as u64, dataset::positions(&data.training));
+        (buffers.len(), seen)
+    };
+    let ((one, whole), (several, streamed)) = (epoch(1 << 20), epoch(40));
+    assert!(one == 1 && several > 2);
+    assert_eq!(whole, streamed);
 }

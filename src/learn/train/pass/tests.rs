@@ -1,0 +1,104 @@
+//! The float network against its gradient, and against the integer network that it exports.
+
+use std::f32::consts::LOG2_E;
+
+use super::policy::{DISTRIBUTION_WEIGHT, POLICY_WEIGHT};
+use super::*;
+use crate::gomoku::board::square::Square;
+use crate::gomoku::board::threats::Threat;
+use crate::gomoku::nnue::layout::{NETWORK_ROWS, STEERING_LAYER};
+use crate::gomoku::nnue::{BIT, Evaluator};
+use crate::gomoku::tests::random_game;
+use crate::learn::train::model::{MODEL_ROWS, Model};
+use crate::platform::simd::portable::Portable;
+use crate::rules::Size;
+use crate::search::SCORE_PER_LOGIT;
+
+const ACTIVATIONS: [Activation; 2] = [Activation::Linear, Activation::Squared];
+
+/// A model with no weight left at zero, and a random position.
+struct Scene {
+    model: Model,
+    weights: Vec<Floats>,
+    pass: Pass,
+    board: Board,
+    sample: Sample,
+}
+
+impl Scene {
+    fn new(rule: Rule, activation: Activation) -> Scene {
+        let mut rng = fastrand::Rng::with_seed(rule.bits().into());
+        let mut model = Model::random(&mut rng);
+        model.activation = activation;
+        let mut noise: Vec<_> = (0..MODEL_ROWS).map(|_| Floats([0; 32].map(|_| rng.f32() - 0.5))).collect();
+        model.step(&mut noise, 1, 0.03);
+        let mut weights = vec![Floats::default(); NETWORK_ROWS];
+        model.fold(&mut weights);
+        let board = Board::new(rule, &random_game(&mut rng, rule, Size::new(14, 11), 15));
+        let moves: Vec<Square> = board.candidates().iter().collect();
+        let (best, rivals, shares) = (Some(moves[20]), [moves[9]; 5], [102, 0, 0, 0, 0]);
+        let sample = Sample { game: 0, stones: 15, threat: Threat::None, best, rivals, shares, target: 0.8 };
+        Scene { model, weights, pass: Pass::new(activation), board, sample }
+    }
+
+    /// What training minimises.
+    fn loss(&mut self, weights: &[Floats]) -> f64 {
+        self.pass.begin((self.board.rule(), self.board.turn()), weights);
+        let rival = Sample { best: Some(self.sample.rivals[0]), ..self.sample };
+        let [rival, best] =
+            [rival, self.sample].map(|sample| self.pass.forward(Portable, weights, &mut self.board, &sample));
+        let share = 0.4 * f64::from(DISTRIBUTION_WEIGHT);
+        best.value + f64::from(POLICY_WEIGHT) * ((1.0 - share) * best.policy + share * rival.policy)
+    }
+}
+
+#[test]
+fn the_exported_network_agrees_with_the_floats() {
+    for (rule, activation) in Rule::ALL.into_iter().flat_map(|rule| ACTIVATIONS.map(|each| (rule, each))) {
+        let mut scene = Scene::new(rule, activation);
+        scene.loss(&scene.weights.clone());
+        let Scene { model, pass, board, sample, .. } = scene;
+        let prepared = model.export().prepare(rule);
+        let mut evaluator = Evaluator::new(Portable, &prepared, &board);
+        let squares: Vec<Square> = pass.policy.moves.iter().map(|each| each.square).collect();
+        let mut policies = vec![0; squares.len()];
+        evaluator.policy(Portable, &board, sample.threat, &squares, &mut policies);
+        assert!(policies.len() > 20);
+        for (policy, each) in policies.into_iter().zip(&pass.policy.moves) {
+            let expected = each.logit * LOG2_E * BIT as f32;
+            assert!((policy as f32 - expected).abs() < 2.5, "{rule}: {policy} against {expected}");
+        }
+        let (value, expected) =
+            (evaluator.value(Portable, &board).value(), pass.value.logit * SCORE_PER_LOGIT as f32);
+        assert!((value as f32 - expected).abs() < 5.0 && value != 0, "{rule}: {value} against {expected}");
+    }
+}
+
+#[test]
+fn the_gradient_predicts_the_change_in_the_loss() {
+    for activation in ACTIVATIONS {
+        let mut scene = Scene::new(Rule::Renju, activation);
+        let (mut weights, mut gradient) = (scene.weights.clone(), vec![Floats::default(); NETWORK_ROWS]);
+        scene.loss(&weights);
+        scene.pass.backward(&weights, &scene.sample, &mut gradient);
+        scene.pass.end(&mut gradient);
+        let length = |row: usize| gradient[row].dot(&gradient[row]).sqrt();
+        let touched: Vec<usize> = (0..NETWORK_ROWS).filter(|&row| length(row) > 1e-2).collect();
+        assert!(touched.len() > 100);
+        assert!(touched.iter().any(|&row| row >= scene.pass.block + STEERING_LAYER));
+        for row in touched {
+            let [ahead, behind] = [2e-4, -2e-4].map(|step| {
+                weights[row].add_scaled(&gradient[row], step / length(row));
+                let loss = scene.loss(&weights);
+                weights[row] = scene.weights[row];
+                loss
+            });
+            let slope = (ahead - behind) / 4e-4;
+            assert!(
+                (slope / f64::from(length(row)) - 1.0).abs() < 0.2,
+                "row {row}: {slope} against {}",
+                length(row)
+            );
+        }
+    }
+}
