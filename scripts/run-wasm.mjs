@@ -11,7 +11,7 @@ const imports = { host: { put_byte: (byte) => process.stdout.write(Uint8Array.of
 // generates: one handle serves as the global object and as its `performance`. Any other call is an error.
 function standIn(name) {
   if (/^__wbg_(static_accessor|performance)_|_object_clone_ref$/.test(name)) return () => 1;
-  if (/_is_undefined|_object_drop_ref$/.test(name)) return () => 0;
+  if (/_is_undefined|_object_drop_ref$|_externref_statics_end$/.test(name)) return () => 0;
   if (name.startsWith("__wbg_now_")) return () => performance.now();
   return () => {
     throw new Error(`the program called ${name}`);
