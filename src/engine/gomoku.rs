@@ -57,24 +57,23 @@ impl Player {
         // Twice as deep as the board has room leaves nothing to find, reductions and all.
         let depth = driver.limits.depth.unwrap_or(u32::MAX).min(2 * position.empty_cells() as u32);
         let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
-        let mut report = self.run(rule, position, driver, progress);
+        let weights = (self.weights.take().filter(|weights| weights.rule == rule))
+            .unwrap_or_else(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
+        let mut report = self.run(&weights, position, driver, progress);
         for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
-            self.play_out(rule, position, driver, line);
+            self.play_out(&weights, position, driver, line);
         }
+        self.weights = Some(weights);
         report
     }
 
     fn run(
         &mut self,
-        rule: Rule,
+        weights: &Prepared,
         position: &Position,
         driver: Driver,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        self.weights.take_if(|weights| weights.rule != rule);
-        let weights = self
-            .weights
-            .get_or_insert_with(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
         with_simd!(self.instruction_set, |simd| {
             let searcher = |_| Searcher::new(simd, weights, &self.parameters, position, &self.excluded);
             let mut searchers: Vec<_> = (0..driver.threads()).map(searcher).collect();
@@ -83,7 +82,7 @@ impl Player {
     }
 
     /// A proven line ends where the search saw the win coming. People want to see the five.
-    fn play_out(&mut self, rule: Rule, position: &Position, driver: Driver, line: &mut Line) {
+    fn play_out(&mut self, weights: &Prepared, position: &Position, driver: Driver, line: &mut Line) {
         let Some(plies) = line.score.plies_to_end() else { return };
         let stop = driver.limits.stop.clone();
         let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, stop, ..Limits::default() };
@@ -93,7 +92,7 @@ impl Player {
         // They bind only the root's mover.
         let excluded = std::mem::take(&mut self.excluded);
         while position.outcome().is_none() && line.moves.len() < plies {
-            let point = self.run(rule, &position, driver, &mut |_| {}).best_move();
+            let point = self.run(weights, &position, driver, &mut |_| {}).best_move();
             if limits.stop.is_raised() {
                 break;
             }

@@ -73,26 +73,15 @@ impl<S: Simd> Searcher<'_, S> {
     ) -> Searched {
         worker.count_node(self.board.ply())?;
         worker.tt.prefetch(self.board.key_after(square));
-        let score = self.play_and_search(worker, square, kind, depth, -window);
-        self.undo();
-        Ok(-score?)
-    }
-
-    fn play_and_search(
-        &mut self,
-        worker: &mut Worker,
-        square: Square,
-        kind: Kind,
-        depth: Depth,
-        window: Window,
-    ) -> Searched {
-        self.simd.enter(
+        let score = self.simd.enter(
             #[inline(always)]
             || {
                 self.board.play(square);
-                self.search(worker, kind, depth, window)
+                self.search(worker, kind, depth, -window)
             },
-        )
+        );
+        self.undo();
+        Ok(-score?)
     }
 
     #[inline(always)]
