@@ -13,6 +13,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const CHECKPOINT_V1_STATE_BYTES: usize = 4_118_784;
+const CHECKPOINT_V2_STATE_BYTES: usize = 7_858_944;
 const SELFPLAY: &str = "selfplay --nodes 100 --boards freestyle:9,renju:9x8 --threads 1 --json";
 const LEARN: &str = "learn run --nodes 100 --boards freestyle:9,renju:9 --test-nodes 100 --threads 1 --json";
 
@@ -202,17 +203,48 @@ fn training_lowers_the_losses_and_its_network_plays() {
     assert!(pentad(&folder, "train games --out new.nn --epochs 3").unwrap_err().contains("epochs 12, not 3"));
 }
 
+/// Writes `old`. A whole checkpoint has megabytes, so a sample is one with zero weights, less those and its checksum.
+fn write_checkpoint(folder: &TempDir, sample: &str, state_bytes: usize) {
+    let mut checkpoint = fs::read(Path::new("tests/samples").join(sample)).unwrap();
+    checkpoint.resize(checkpoint.len() + state_bytes, 0);
+    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
+    fs::write(folder.path().join("old"), checkpoint).unwrap();
+}
+
+#[test]
+fn a_game_that_is_given_twice_counts_once() {
+    let folder = folder_with_sample("selfplay-v2.games");
+    fs::copy(folder.path().join("selfplay-v2.games"), folder.path().join("copy")).unwrap();
+    json(&folder, "train copy --out once.nn --epochs 1 --json");
+    let said = stderr(&folder, "train copy copy selfplay-v2.games --out thrice.nn --epochs 1");
+    assert!(said.contains("more than once"), "{said}");
+    let [once, thrice] = ["once.nn", "thrice.nn"].map(|name| fs::read(folder.path().join(name)).unwrap());
+    assert!(once == thrice);
+}
+
+#[test]
+fn training_keeps_the_activation_of_its_start_unless_it_is_told_otherwise() {
+    let folder = folder_with_sample("selfplay-v2.games");
+    fs::copy("tests/samples/network-v1.nn", folder.path().join("first.nn")).unwrap();
+    write_checkpoint(&folder, "checkpoint-v2.head", CHECKPOINT_V2_STATE_BYTES);
+    let exponent = |out: &str, flags: &str| {
+        json(&folder, &format!("train selfplay-v2.games --out {out} --epochs 2 --json {flags}"));
+        let network = fs::read(folder.path().join(out)).unwrap();
+        assert_eq!(network[8], 2, "the version");
+        network[28]
+    };
+    assert_eq!(exponent("kept.nn", "--from first.nn"), 1);
+    assert_eq!(exponent("changed.nn", "--from first.nn --squared"), 2);
+    assert_eq!(exponent("resumed.nn", "--from old"), 2);
+}
+
 #[test]
 fn version_1_files_still_open() {
     let folder = folder_with_sample("selfplay-v1.games");
     let said = pentad(&folder, "train selfplay-v1.games --out new.nn --epochs 1").unwrap();
     assert!(said.starts_with("4 games"), "{said}");
 
-    // A whole checkpoint has 4 MB, so the sample is one with zero weights, less those and its checksum.
-    let mut checkpoint = fs::read("tests/samples/checkpoint-v1.head").unwrap();
-    checkpoint.resize(checkpoint.len() + CHECKPOINT_V1_STATE_BYTES, 0);
-    checkpoint.extend(crc32fast::hash(&checkpoint).to_le_bytes());
-    fs::write(folder.path().join("old"), checkpoint).unwrap();
+    write_checkpoint(&folder, "checkpoint-v1.head", CHECKPOINT_V1_STATE_BYTES);
     pentad(&folder, "train selfplay-v1.games --out other.nn --epochs 1 --from old").unwrap();
 
     let folder = folder_with_sample("network-v1.nn");

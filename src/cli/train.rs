@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::output::print_json;
+use super::output::{print_json, tell};
 use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::train::{Epoch, Event, Training};
 
@@ -23,6 +23,9 @@ pub(super) struct Options {
     /// Start from the weights of a network, or of another run's checkpoint
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Change a network from version 1 to the squared activation. It takes millions of positions to adapt
+    #[arg(long, requires = "from")]
+    squared: bool,
     /// Passes over the games
     #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -37,11 +40,11 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let Options { epochs, rate, lookahead, .. } = *options;
+    let Options { squared, epochs, rate, lookahead, .. } = *options;
     ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
     ensure!((0.0..=1.0).contains(&lookahead), "--lookahead must be from 0 to 1");
     let (data, start) = (options.data.clone(), options.from.clone());
-    let training = Training { data, start, epochs, rate, lookahead, seed: options.work.seed };
+    let training = Training { data, start, squared, epochs, rate, lookahead, seed: options.work.seed };
     let mut checkpoint = options.out.clone().into_os_string();
     checkpoint.push(".checkpoint");
     let is_anothers = options.out.exists() && !Path::new(&checkpoint).exists();
@@ -51,11 +54,13 @@ pub(super) fn run(options: &Options) -> Result<()> {
     // A closed stdout is no reason to lose hours of training.
     let print =
         |text: String| drop((!options.work.json).then(|| bar.suspend(|| writeln!(io::stdout(), "{text}"))));
-    let tell = |event: Event| match event {
+    let listen = |event: Event| match event {
         Event::Loaded { games, repeats, training, validation } => {
             if repeats > 0 {
                 bar.suspend(|| {
-                    log::warn!("{repeats} games stand in the files more than once; each counts once")
+                    tell(&format!(
+                        "note: {repeats} games stand in the files more than once; each counts once"
+                    ))
                 });
             }
             let validation = match validation {
@@ -70,7 +75,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         }
         Event::Finished(epoch) => print(table_row(epoch)),
     };
-    let epochs = options.work.on_pool(|| training.run(&options.out, checkpoint.as_ref(), tell))?;
+    let epochs = options.work.on_pool(|| training.run(&options.out, checkpoint.as_ref(), listen))?;
     drop(bar);
     if options.work.json { print_json(&json!({ "epochs": epochs })) } else { Ok(()) }
 }

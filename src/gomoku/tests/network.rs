@@ -6,13 +6,20 @@ use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::{Evaluator, Network, Prepared};
 use crate::platform::simd::portable::Portable;
-use crate::platform::simd::{InstructionSet, with_simd};
+use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule, Size, Variant, notation};
 use crate::search::Score;
 
 fn fresh_value(weights: &Prepared, position: &Position) -> Score {
     let board = Board::new(weights.rule, position);
     Evaluator::new(Portable, weights, &board).value(Portable, &board)
+}
+
+fn policies(simd: impl Simd, evaluator: &mut Evaluator, board: &Board) -> Vec<i32> {
+    let squares: Vec<Square> = board.empty().iter().collect();
+    let mut policies = vec![0; squares.len()];
+    evaluator.policy(simd, board, Threat::None, &squares, &mut policies);
+    policies
 }
 
 #[test]
@@ -31,6 +38,13 @@ fn lazy_updates_match_a_fresh_evaluation_on_every_instruction_set() {
             } else {
                 board.play(point.into());
                 position.play(point);
+            }
+            // With or without a value before it, as when the search has that from the TT.
+            if rng.u8(..3) == 0 {
+                let lazy = with_simd!(set, |simd| policies(simd, &mut evaluator, &board));
+                let fresh = Board::new(rule, &position);
+                let fresh = policies(Portable, &mut Evaluator::new(Portable, &weights, &fresh), &fresh);
+                assert_eq!(lazy, fresh, "{set} {}", describe(&position));
             }
             if rng.bool() {
                 let lazy = with_simd!(set, |simd| evaluator.value(simd, &board));
@@ -54,9 +68,9 @@ fn rotation_and_mirroring_change_no_value() {
     }
 }
 
-#[test]
-fn the_version_1_sample_gives_its_recorded_values_and_policies() {
-    let network = Network::read("tests/samples/network-v1.nn".as_ref()).unwrap();
+/// For four positions, the value and three policies.
+fn outputs_of(sample: &str) -> [(i32, [i32; 3]); 4] {
+    let network = Network::read(sample.as_ref()).unwrap();
     let squares: Vec<Square> =
         notation::parse_pos("a1g7i8k9").unwrap().into_iter().map(Square::from).collect();
     let cases = [
@@ -65,7 +79,7 @@ fn the_version_1_sample_gives_its_recorded_values_and_policies() {
         (Rule::Renju, 15, "h8i9j7j9h9h7"),
         (Rule::Caro, 12, "h8i7g9"),
     ];
-    let outputs = cases.map(|(rule, side, moves)| {
+    cases.map(|(rule, side, moves)| {
         let moves = notation::parse_pos(moves).unwrap();
         let position = Position::from_moves(Variant::Gomoku(rule), Size::square(side), &moves).unwrap();
         let (weights, board) = (network.prepare(rule), Board::new(rule, &position));
@@ -74,8 +88,19 @@ fn the_version_1_sample_gives_its_recorded_values_and_policies() {
         evaluator.policy(Portable, &board, Threat::None, &squares, &mut policies);
         // Only differences between policies mean anything.
         (value, [1, 2, 3].map(|at| policies[at] - policies[0]))
-    });
+    })
+}
+
+#[test]
+fn the_version_1_sample_gives_its_recorded_values_and_policies() {
     let expected =
         [(-23, [-129, -705, -9]), (9, [-110, -585, -83]), (23, [-40, 419, 48]), (19, [74, -199, -172])];
-    assert_eq!(outputs, expected);
+    assert_eq!(outputs_of("tests/samples/network-v1.nn"), expected);
+}
+
+#[test]
+fn the_version_2_sample_gives_its_recorded_values_and_policies() {
+    let expected =
+        [(353, [228, 1141, 1174]), (-227, [977, 1053, 719]), (354, [43, 1545, 329]), (-135, [810, 757, 96])];
+    assert_eq!(outputs_of("tests/samples/network-v2.nn"), expected);
 }

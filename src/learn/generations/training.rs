@@ -46,6 +46,7 @@ fn training(session: &Session, state: &State, data: Vec<PathBuf>) -> Training {
     Training {
         data,
         start: Some(session.folder.network(state.best())),
+        squared: false,
         epochs: state.settings.epochs,
         rate: state.settings.rate as f32,
         lookahead: state.settings.lookahead as f32,

@@ -17,6 +17,7 @@ use serde_json::json;
 
 use super::{random_stream, replace_file};
 use crate::gomoku::nnue::Network;
+use crate::gomoku::nnue::layout::Activation;
 use checkpoint::Checkpoint;
 use dataset::Dataset;
 pub(crate) use losses::Epoch;
@@ -35,6 +36,8 @@ pub(crate) struct Training {
     pub data: Vec<PathBuf>,
     /// A network or checkpoint whose weights to start from.
     pub start: Option<PathBuf>,
+    /// Whether a start with the linear activation changes to the squared one.
+    pub squared: bool,
     pub epochs: u32,
     pub rate: f32,
     /// The share of each value target that comes from later in the game.
@@ -103,6 +106,9 @@ impl Training {
             Some(start) if Network::is_at(start) => model.import(&Network::read(start)?),
             Some(start) => drop(Checkpoint::read(start, &mut model)?),
             None => {}
+        }
+        if self.squared {
+            model.activation = Activation::Squared;
         }
         let settings = json!({
             "from": self.start.as_ref().map(|_| format!("{:08x}", model.export().checksum())),

@@ -4,7 +4,7 @@ use super::math::Floats;
 use super::model::VERSION_1_ROWS;
 use super::*;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
-use crate::gomoku::nnue::layout::{Activation, NETWORK_ROWS};
+use crate::gomoku::nnue::layout::NETWORK_ROWS;
 use crate::gomoku::nnue::version1;
 use crate::rules::Rule;
 
