@@ -34,7 +34,7 @@ fn a_failed_conversion_leaves_the_output_as_it_was() {
 #[test]
 fn an_unknown_format_and_a_broken_header_are_named_as_such() {
     let refusal =
-        |name: &str, text: &str| pentad(folder_with(name, text), &format!("show {name}")).unwrap_err();
+        |name: &str, text: &str| pentad(folder_with(name, text).path(), &format!("show {name}")).unwrap_err();
     assert!(refusal("games.json", "[\n{}]").contains("its format is unknown"));
     assert!(refusal("games.pos", "[").starts_with("error: games.pos: line 1:"));
     let results = include_str!("samples/match-v1.jsonl").replacen(r#""version":1"#, r#""version":1.0"#, 1);
