@@ -4,9 +4,10 @@
 //! - To use the rules of the three games, start from [`Position`]. [`TicTacToe`] and
 //!   [`ConnectFour`] are faster forms of the small ones.
 //! - To ask for a strong move in one of them, use [`Engine`].
+//! - To read, save and review games, use [`GameRecord`] and [`Engine::review`].
 //!
 //! The default feature `native` adds the two programs and all that only they need. Without it the
-//! library also builds for WebAssembly.
+//! library also builds for WebAssembly. The feature `serde` makes the plain public types serialisable.
 
 // Much of the library is private, and only the programs call it.
 #![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
@@ -17,7 +18,10 @@ mod arena;
 #[cfg(feature = "native")]
 mod cli;
 mod connect4;
+#[cfg(feature = "native")]
+mod database;
 mod engine;
+mod facade;
 mod gomoku;
 #[cfg(feature = "native")]
 mod learn;
@@ -36,8 +40,10 @@ pub use connect4::ConnectFour;
 #[doc(hidden)]
 pub use engine::bench;
 pub use engine::{Engine, Options};
+pub use facade::{GameRecord, MoveReview};
 #[cfg(feature = "native")]
 pub use protocol::run as run_protocol;
+pub use rules::notation::FirstRow;
 pub use rules::{Cell, Ending, Foul, Game, IllegalMove, Outcome, Point, Position, Rule, Side, Size, Variant};
 pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};
 pub use tictactoe::TicTacToe;

@@ -197,5 +197,5 @@ fn arguments_are_answered_or_ignored() {
     assert!(stdout(&["--help"]).contains("--threads"));
     let served = stdout(&["--force-utf8", "--threads", "5000", "--threads=2", "--seed=x"]);
     assert!(served.starts_with("OK\n") && served.ends_with("\n1,1\n"), "{served}");
-    assert!(served.contains("limit of 1024") && served.contains("ignored INFO seed"), "{served}");
+    assert!(served.contains("limit of 1024") && served.contains("ignored --seed"), "{served}");
 }

@@ -110,7 +110,7 @@ fn swap2_seats_the_players_by_their_choices() {
     );
     assert_in_order(
         &people("h8/h9/j8/k9/undo/undo"),
-        &["Bob takes white", "Took back k9", "no move to take back"],
+        &["Bob takes white", "Took back k9", "Took back a step", "Bob: move to take white"],
     );
     assert_in_order(
         &people("h8/h9/j8/add/a1/a2/c3"),

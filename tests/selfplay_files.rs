@@ -116,3 +116,20 @@ fn what_cannot_be_exported_is_refused_with_its_cause() {
         assert!(!folder.path().join("out.npy").exists());
     }
 }
+
+#[test]
+fn a_file_that_is_being_written_is_open_to_readers_only() {
+    const SELFPLAY: &str =
+        "selfplay --out a.games --games 1000000 --nodes 100 --threads 1 --boards freestyle:9";
+    let folder = TempDir::new().unwrap();
+    let mut writer = std::process::Command::new(env!("CARGO_BIN_EXE_pentad"));
+    let mut writer = writer.args(SELFPLAY.split(' ')).current_dir(&folder).spawn().unwrap();
+    while pentad(&folder, "show a.games").is_err() {
+        assert_eq!(writer.try_wait().unwrap(), None);
+    }
+    // On Windows, a lock on the file itself would keep readers out.
+    let is_unlocked = fs::File::open(folder.path().join("a.games")).unwrap().try_lock().is_ok();
+    let second = pentad(&folder, &SELFPLAY.replace("1000000", "1"));
+    writer.kill().and_then(|()| writer.wait()).unwrap();
+    assert!(is_unlocked && second.unwrap_err().contains("another run is writing to a.games"));
+}

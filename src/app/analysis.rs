@@ -1,5 +1,6 @@
 //! The best lines of one position.
 
+use std::collections::{BTreeSet, HashSet};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -7,8 +8,9 @@ use serde_json::json;
 
 use super::assessment::Assessment;
 use crate::engine::Engine;
-use crate::rules::notation::move_name;
-use crate::rules::{Position, Side, Variant};
+use crate::rules::notation::{FirstRow, Notation};
+use crate::rules::symmetry::Symmetry;
+use crate::rules::{Point, Position, Setting, Side, Variant};
 use crate::search::{Limits, Line, Report};
 
 /// The time for a position, if the user sets no limit.
@@ -17,22 +19,40 @@ pub(crate) const POSITION_TIME: Duration = Duration::from_secs(5);
 /// What a search has found, with all that is needed to put it into words.
 #[derive(Clone, Debug)]
 pub(crate) struct Analysis {
-    pub variant: Variant,
+    pub notation: Notation,
     pub to_move: Side,
     pub report: Report,
+    /// Those that leave the position as it is.
+    symmetries: Vec<Symmetry>,
 }
 
 impl Analysis {
     /// Searches for as many lines as `limits` ask for (MultiPV). `progress` hears of each finished iteration.
+    ///
+    /// Moves that mirror each other are one candidate.
     pub fn of(
         position: &Position,
+        first_row: FirstRow,
         engine: &mut Engine,
         limits: &Limits,
         mut progress: impl FnMut(&Analysis),
     ) -> Result<Analysis> {
-        let analysis = |report| Analysis { variant: position.variant(), to_move: position.turn(), report };
+        let (notation, symmetries) =
+            (Notation::new(Setting::of(position), first_row), Symmetry::of(position));
+        let least_image = |point: Point| symmetries.iter().map(|symmetry| symmetry.apply(point)).min();
+        let distinct: Vec<Point> = position.open_points().filter(|&it| Some(it) == least_image(it)).collect();
+        let wanted = limits.lines.unwrap_or(engine.options.lines).max(1);
+        // The small games' searches cannot leave moves out, so they find the images too.
+        let images = if matches!(position.variant(), Variant::Gomoku(_)) { 1 } else { symmetries.len() };
+        let limits = Limits { analysis: true, lines: Some(wanted.saturating_mul(images)), ..limits.clone() };
+        let analysis = |mut report: Report| {
+            let mut seen = HashSet::new();
+            report.lines.retain(|line| seen.insert(least_image(line.moves[0])));
+            report.lines.truncate(wanted);
+            Analysis { notation, to_move: position.turn(), report, symmetries: symmetries.clone() }
+        };
         let mut finished = None;
-        let last = engine.search(position, &Limits { analysis: true, ..limits.clone() }, |report| {
+        let last = engine.search_among(position, &distinct, &limits, &mut |report| {
             progress(finished.insert(analysis(report.clone())));
         })?;
         // An iteration that was cut short mixes the scores of two depths, which may be out of order.
@@ -43,13 +63,19 @@ impl Analysis {
         }))
     }
 
-    /// The moves of a line, as people write them.
-    pub fn names(&self, line: &Line) -> Vec<String> {
-        line.moves.iter().map(|&point| move_name(self.variant, point)).collect()
+    /// The other moves that are the same as the line's first, by symmetry.
+    pub fn mirrors(&self, line: &Line) -> Vec<Point> {
+        let images: BTreeSet<Point> =
+            self.symmetries.iter().map(|symmetry| symmetry.apply(line.moves[0])).collect();
+        images.into_iter().filter(|&point| point != line.moves[0]).collect()
     }
 
     pub fn json(&self) -> serde_json::Value {
-        let line = |line: &Line| json!({ "score": Assessment::from(line.score), "moves": self.names(line) });
+        let line = |line: &Line| {
+            let [moves, mirrors] =
+                [&line.moves, &self.mirrors(line)].map(|points| self.notation.names(points));
+            json!({ "score": Assessment::from(line.score), "moves": moves, "mirrors": mirrors })
+        };
         json!({
             "format": "pentad-analysis",
             "version": 1,
@@ -65,8 +91,9 @@ impl Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Setting;
+    use crate::rules::Rule;
     use crate::rules::notation::parse_game;
+    use crate::rules::symmetry::Keys;
 
     #[test]
     fn the_lines_come_best_first_and_progress_is_told() {
@@ -74,11 +101,29 @@ mod tests {
         let limits = Limits { depth: Some(9), lines: Some(3), ..Limits::default() };
         let mut depths = Vec::new();
         let note_depth = |so_far: &Analysis| depths.push(so_far.report.depth);
-        let json = Analysis::of(&position, &mut Engine::default(), &limits, note_depth).unwrap().json();
+        let json = Analysis::of(&position, FirstRow::Top, &mut Engine::default(), &limits, note_depth)
+            .unwrap()
+            .json();
         assert!(!depths.is_empty() && depths.is_sorted());
         let lines = json["lines"].as_array().unwrap();
         let proven: Vec<_> = lines.iter().map(|line| line["score"]["proven"].as_i64()).collect();
         assert_eq!(proven, [Some(1), None, Some(-2)]);
         assert_eq!(lines[0]["moves"], json!(["c1"]));
+    }
+
+    #[test]
+    fn moves_that_mirror_each_other_are_one_candidate() {
+        let cases =
+            [(Variant::Gomoku(Rule::Renju), "h8h9h10h7", 10), (Variant::TicTacToe { win_length: 3 }, "", 3)];
+        for (variant, moves, count) in cases {
+            let position = parse_game(moves, Setting::classic(variant)).unwrap();
+            let limits = Limits { nodes: Some(20_000), lines: Some(10), ..Limits::default() };
+            let analysis =
+                Analysis::of(&position, FirstRow::Top, &mut Engine::default(), &limits, |_| {}).unwrap();
+            let keys = Keys::of(&position);
+            let after: HashSet<_> =
+                analysis.report.lines.iter().map(|it| keys.after(it.moves[0]).canonical().0).collect();
+            assert_eq!((analysis.report.lines.len(), after.len()), (count, count));
+        }
     }
 }

@@ -71,6 +71,13 @@ impl TimeControl {
         TimeControl { game: Seconds::new(game), turn: Seconds::new(turn), increment: Seconds::new(0) }
     }
 
+    /// As `10 s a game, 1 s a move`.
+    pub fn in_words(self) -> String {
+        let parts = [(self.game, "a game"), (self.turn, "a move"), (self.increment, "added a move")];
+        let parts = parts.into_iter().filter(|(time, _)| !time.0.is_zero());
+        parts.map(|(time, what)| format!("{time} s {what}")).collect::<Vec<_>>().join(", ")
+    }
+
     /// The longest that one move may take.
     pub fn turn_limit(self) -> Duration {
         if self.turn.0.is_zero() { self.game.0 } else { self.turn.0 }

@@ -1,18 +1,19 @@
 //! Appends to a results file so that no finished game is lost, and takes up an earlier run's file.
 
 use std::fmt;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::UTF_8;
 use serde::Serialize;
 
 use super::Standings;
-use super::results::{Header, Item, ResultsReader};
+use super::results::{GameResult, Header, Item, ResultsReader, today};
 use super::settings::differences;
+use crate::platform::write_lock::WriteLock;
 use crate::records::text::Text;
 
 /// Every game reaches the system at once, which survives a kill. Waiting for the disk too, against a
@@ -43,47 +44,50 @@ pub(super) struct Journal {
     synced: Option<Instant>,
     /// A failed write may have torn the last line, and then nothing must follow it.
     failed: bool,
+    /// The one that the next game is to stand under.
+    header: Header,
+    last_header: Option<Header>,
+    _lock: Option<WriteLock>,
 }
 
 impl Journal {
     /// Opens or creates the file, and adds the games in it to `standings`. A refused file is untouched.
-    pub fn open(path: &Path, header: &Header, standings: &mut Standings) -> Result<Journal> {
-        let mut open = || {
+    pub fn open(path: &Path, header: Header, standings: &mut Standings) -> Result<Journal> {
+        let open = || {
             let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             let synced = file.metadata()?.is_file().then(Instant::now);
-            let mut journal = Journal { path: path.into(), file, synced, failed: false };
-            let last_header = if synced.is_some() { journal.resume(header, standings)? } else { None };
-            anyhow::Ok((journal, last_header))
+            let _lock = synced.map(|_| WriteLock::take(path).context(FileTaken::Locked)).transpose()?;
+            let mut journal =
+                Journal { path: path.into(), file, synced, failed: false, header, last_header: None, _lock };
+            if synced.is_some() {
+                journal.resume(standings)?;
+            }
+            anyhow::Ok(journal)
         };
-        let (mut journal, last_header) = open().with_context(|| path.display().to_string())?;
-        if last_header.as_ref() != Some(header) {
-            journal.append(header)?;
+        let mut journal = open().with_context(|| path.display().to_string())?;
+        // A new date alone can wait for a game, so that a finished match leaves its file as it is.
+        if journal.last_header.as_ref().is_none_or(|last| last.plan != journal.header.plan) {
+            journal.write_header()?;
         }
-        standings.add(Item::Header(Box::new(header.clone())))?;
+        standings.add_header(journal.header.clone())?;
         Ok(journal)
     }
 
-    /// Reads the file, leaves the cursor after its last whole line, and returns its last header.
-    fn resume(&mut self, header: &Header, standings: &mut Standings) -> Result<Option<Header>> {
-        // Some cluster file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = self.file.try_lock() {
-            bail!(FileTaken::Locked);
-        }
+    /// Reads the file, and leaves the cursor after its last whole line.
+    fn resume(&mut self, standings: &mut Standings) -> Result<()> {
         let text = Text::new(self.file.try_clone()?, Some(UTF_8))?;
         ensure!(text.encoding == UTF_8, "games cannot be added to UTF-16; save the file as UTF-8");
 
-        let mut last_header = None;
         let mut reader = ResultsReader::new(text);
         while let Some((line, item)) = reader.next_item()? {
             if let Item::Header(found) = &item {
-                let changes = differences(&found.settings, &header.settings).join("; ");
+                let changes = differences(&found.settings, &self.header.settings).join("; ");
                 ensure!(changes.is_empty(), FileTaken::OtherSettings(changes));
-                last_header = Some(Header::clone(found));
+                self.last_header = Some(Header::clone(found));
             }
             standings.add(item).with_context(|| format!("line {line}"))?;
         }
-        self.mend_last_line(reader.torn)?;
-        Ok(last_header)
+        Ok(self.mend_last_line(reader.torn)?)
     }
 
     /// Cuts off a torn last line, or ends a whole one that lacks its line end.
@@ -108,8 +112,26 @@ impl Journal {
         Ok(())
     }
 
+    /// Adds a game that has just ended to the file, and then to `standings`.
+    pub fn record(&mut self, game: &GameResult, standings: &mut Standings) -> Result<()> {
+        self.header.date = Some(today());
+        if self.last_header.as_ref() != Some(&self.header) {
+            self.write_header()?;
+            standings.add_header(self.header.clone())?;
+        }
+        self.append(game)?;
+        standings.add_game(game).map(drop)
+    }
+
+    fn write_header(&mut self) -> Result<()> {
+        let header = self.header.clone();
+        self.append(&header)?;
+        self.last_header = Some(header);
+        Ok(())
+    }
+
     /// Adds one line with one write.
-    pub fn append(&mut self, item: &impl Serialize) -> Result<()> {
+    fn append(&mut self, item: &impl Serialize) -> Result<()> {
         let mut line = serde_json::to_vec(item)?;
         line.push(b'\n');
         ensure!(!self.failed, self.cannot_write());

@@ -4,12 +4,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Stopwatch};
+use super::forfeit::{Cause, Forfeit};
 use super::process::Process;
 use super::reply::{Reply, Swap2Reply};
-use super::results::{Cause, Forfeit};
+use super::requests::{info_commands, move_request, start_command, swap2_request};
+use super::stray::{StrayLines, first_word, has_keyword};
+use super::terms::Terms;
+use super::thought::Thought;
 use super::{EngineSettings, Seconds};
-use crate::records::text::excerpt;
-use crate::rules::{Point, Position, Setting, Size, Variant};
+use crate::rules::{Point, Position, Setting};
+
+/// An engine's notices that reach the user. Beyond this many, it is just talkative.
+pub(super) const MOST_NOTICES: usize = 10;
 
 /// Why a game stopped short of its end on the board.
 pub(super) enum Interruption {
@@ -24,29 +30,23 @@ impl From<Forfeit> for Interruption {
     }
 }
 
-/// How long an answer may take, and what its absence counts as.
-struct Terms {
-    wanted: &'static str,
-    limit: Duration,
-    /// How much longer to wait once the engine has said ERROR.
-    after_error: Duration,
-    cause: Cause,
-}
-
-impl Terms {
-    /// `stray` is the last line that was not the answer.
-    fn forfeit(&self, stray: Option<String>) -> Forfeit {
-        let lateness = format!("gave no {} within {} ms", self.wanted, self.limit.as_millis());
-        self.cause.of(match stray {
-            Some(line) if self.cause == Cause::Error => format!("answered {}", excerpt(&line)),
-            Some(line) => format!("{lateness}, only {}", excerpt(&line)),
-            None => lateness,
-        })
-    }
+/// What an engine shows of itself before the match.
+#[derive(Clone, Default)]
+pub(super) struct Introduction {
+    pub about: Option<String>,
+    /// Whether it replies to INFO, so that its UNKNOWN need not be about a request.
+    pub answers_info: bool,
 }
 
 pub(super) struct Player<'a> {
     pub process: Process,
+    pub introduction: Introduction,
+    /// Those of this game.
+    pub stray_lines: StrayLines,
+    /// What it said of its last search.
+    pub thought: Thought,
+    /// Its messages about its own set-up, until someone takes them.
+    pub notices: Vec<String>,
     engine: &'a EngineSettings,
     stop: &'a AtomicBool,
     clock: Option<Clock>,
@@ -57,18 +57,54 @@ pub(super) struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(process: Process, engine: &'a EngineSettings, stop: &'a AtomicBool) -> Player<'a> {
-        Player { process, engine, stop, clock: None, has_moved: false, memory_checked: Instant::now() }
+        Player {
+            process,
+            introduction: Introduction::default(),
+            stray_lines: StrayLines::default(),
+            thought: Thought::default(),
+            notices: Vec::new(),
+            engine,
+            stop,
+            clock: None,
+            has_moved: false,
+            memory_checked: Instant::now(),
+        }
     }
 
     /// Starts a game, off the clock.
     pub fn start(&mut self, board: Setting) -> Result<(), Interruption> {
         self.clock = self.engine.tc.map(Clock::new);
-        self.has_moved = false;
-        let limit = self.engine.start_timeout.duration();
+        (self.has_moved, self.stray_lines) = (false, StrayLines::default());
         let accept = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
-        let terms = Terms { wanted: "OK to START", limit, after_error: Duration::ZERO, cause: Cause::Hang };
-        self.ask(&start_command(board), terms, accept)?;
+        self.ask(&start_command(board), Terms::for_start(self.engine.start_timeout.duration()), accept)?;
         Ok(self.process.send(&info_commands(board, self.engine))?)
+    }
+
+    /// Asks a started engine for its ABOUT. A match does not need that, so nothing here is an offence.
+    pub fn introduce(&mut self) -> Introduction {
+        const PAUSE: Duration = Duration::from_millis(50);
+        const PATIENCE: Duration = Duration::from_secs(2);
+        let mut lines = self.lines_after("INFO time_left 1000\n", PAUSE);
+        let replies_to_info = lines.len();
+        lines.extend(self.lines_after("ABOUT\n", PATIENCE));
+        // A slow engine's replies to INFO may still have been on their way.
+        if lines.last().is_some_and(|line| !line.contains("name=")) {
+            lines.extend(self.lines_after("", PAUSE));
+        }
+        let about = if lines.len() > replies_to_info { lines.pop() } else { None };
+        let is_refusal = |line: &str| ["UNKNOWN", "ERROR", "OK"].iter().any(|word| has_keyword(line, word));
+        Introduction { about: about.filter(|line| !is_refusal(line)), answers_info: !lines.is_empty() }
+    }
+
+    /// Sends `request`, and gives the first lines that come within `limit`.
+    fn lines_after(&mut self, request: &str, limit: Duration) -> Vec<String> {
+        let (mut watch, mut lines) = (Stopwatch::start(), Vec::new());
+        let mut is_alive = self.process.send(request).is_ok();
+        while is_alive && lines.is_empty() && watch.look() < limit {
+            is_alive = self.wait(Stopwatch::GLANCE).is_ok();
+            lines.extend(std::iter::from_fn(|| self.next_line().ok().flatten()));
+        }
+        lines
     }
 
     /// Asks for a move in `position`, and says how long it took.
@@ -93,13 +129,13 @@ impl<'a> Player<'a> {
     ) -> Result<(T, Duration), Interruption> {
         let left = self.clock.as_ref().and_then(Clock::left).unwrap_or(Duration::MAX).min(Seconds::UNLIMITED);
         let request = format!("INFO time_left {}\n{request}", left.as_millis());
-        // An ERROR may be about an INFO key, with a move still to come. Gomocup's judge waits for it too.
-        let (limit, after_error, cause) = match &self.clock {
-            Some(clock) => (clock.deadline(self.engine.tolerance.duration()), Duration::MAX, Cause::Time),
-            None => (self.engine.move_timeout.duration(), Duration::from_secs(3), Cause::Hang),
+        let mut terms = match &self.clock {
+            Some(clock) => Terms::on_the_clock(clock.deadline(self.engine.tolerance.duration())),
+            None => Terms::off_the_clock(self.engine.move_timeout.duration()),
         };
-        let (reply, time) =
-            self.ask(&request, Terms { wanted: "move", limit, after_error, cause }, accept)?;
+        (terms.answers_info, terms.has_moved) = (self.introduction.answers_info, self.has_moved);
+        self.thought = Thought::default();
+        let (reply, time) = self.ask(&request, terms, accept)?;
         if let Some(clock) = &mut self.clock {
             clock.charge(time);
         }
@@ -115,31 +151,45 @@ impl<'a> Player<'a> {
     ) -> Result<(T, Duration), Interruption> {
         let mut watch = Stopwatch::start();
         self.process.send(request)?;
-        let mut stray = None;
         loop {
             let waited = watch.look();
             while waited <= terms.limit
-                && let Some(line) = self.process.next_line()?
+                && let Some(line) = self.next_line()?
             {
                 if let Some(answer) = accept(&line) {
                     return Ok((answer, waited));
                 }
-                let (word, rest) = line.split_once(' ').unwrap_or((&line, ""));
-                let is = |keyword: &str| word.eq_ignore_ascii_case(keyword);
-                if is("ERROR") {
-                    terms.limit = terms.limit.min(waited.saturating_add(terms.after_error));
-                    (terms.cause, stray) = (Cause::Error, Some(line));
-                } else if let Some(Reply(x, y)) = is("SUGGEST").then(|| Reply::parse(rest)).flatten() {
-                    self.process.send(&format!("PLAY {x},{y}\n"))?;
-                } else if terms.cause != Cause::Error {
-                    stray = Some(line);
+                match Reply::parse(first_word(&line).1).filter(|_| has_keyword(&line, "SUGGEST")) {
+                    Some(Reply(x, y)) => self.process.send(&format!("PLAY {x},{y}\n"))?,
+                    None => {
+                        self.stray_lines.add(&line);
+                        terms.note_stray(line, waited);
+                    }
                 }
             }
             if waited >= terms.limit {
-                return Err(terms.forfeit(stray).into());
+                return Err(terms.forfeit(self.process.unended().trim()).into());
             }
             self.wait((terms.limit - waited).min(Stopwatch::GLANCE))?;
         }
+    }
+
+    /// A line that has arrived already, trimmed. Remarks are noted and passed over.
+    fn next_line(&mut self) -> Result<Option<String>, Forfeit> {
+        while let Some(line) = self.process.next_line()? {
+            let line = line.trim_start_matches('\u{feff}').trim_ascii();
+            let text = first_word(line).1;
+            if has_keyword(line, "MESSAGE") {
+                self.thought.hear(text);
+                let is_notice = text.starts_with("ignored ") || text.starts_with("network: ");
+                if is_notice && self.notices.len() < MOST_NOTICES {
+                    self.notices.push(text.to_owned());
+                }
+            } else if !line.is_empty() && !has_keyword(line, "DEBUG") {
+                return Ok(Some(line.to_owned()));
+            }
+        }
+        Ok(None)
     }
 
     fn wait(&mut self, timeout: Duration) -> Result<(), Interruption> {
@@ -162,71 +212,5 @@ impl<'a> Player<'a> {
             return Err(Cause::Memory.of(format!("used {} MiB of {limit}", used.div_ceil(1 << 20))));
         }
         Ok(())
-    }
-}
-
-fn start_command(board: Setting) -> String {
-    let game = match board.variant() {
-        Variant::Gomoku(_) => String::new(),
-        other => format!("INFO game {}\n", other.name()),
-    };
-    match board.size() {
-        Size { width, height } if width == height => format!("{game}START {width}\n"),
-        Size { width, height } => format!("{game}RECTSTART {width},{height}\n"),
-    }
-}
-
-fn info_commands(board: Setting, engine: &EngineSettings) -> String {
-    const TOURNAMENT: u64 = 2;
-    let millis = |time: Duration| time.as_millis() as u64;
-    let rule = match board.variant() {
-        Variant::Gomoku(rule) => ("rule", Some(rule.bits().into())),
-        Variant::TicTacToe { win_length } => ("win_length", Some(win_length.into())),
-        Variant::ConnectFour => ("rule", None),
-    };
-    let ours = [
-        rule,
-        ("game_type", Some(TOURNAMENT)),
-        ("timeout_turn", engine.tc.map(|tc| millis(tc.turn_limit()))),
-        ("timeout_match", Some(engine.tc.map_or(0, |tc| millis(tc.game.duration())))),
-        ("time_increment", engine.tc.map(|tc| millis(tc.increment.duration())).filter(|&time| time > 0)),
-        ("max_depth", engine.depth.map(u64::from)),
-        ("max_node", engine.nodes),
-        ("max_memory", Some(engine.memory_bytes())),
-        ("thread_num", engine.threads.map(u64::from)),
-    ];
-    // The user's value replaces ours, since even passing through ours can cost a large allocation.
-    let ours =
-        ours.into_iter().filter(|(key, _)| !engine.info.iter().any(|(own, _)| own.eq_ignore_ascii_case(key)));
-    let ours = ours.filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
-    ours.chain(engine.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
-}
-
-fn swap2_request(stones: &[Point]) -> String {
-    format!("SWAP2BOARD\n{}DONE\n", stones.iter().map(|point| format!("{point}\n")).collect::<String>())
-}
-
-fn move_request(position: &Position, knows_the_rest: bool) -> String {
-    match position.stones() {
-        [] => "BEGIN\n".to_owned(),
-        [.., last] if knows_the_rest => format!("TURN {last}\n"),
-        stones => {
-            // Field 1 is the engine's own stone, and the last stone is the opponent's.
-            let line = |(ply, point)| format!("{point},{}\n", 1 + (stones.len() - ply) % 2);
-            format!("BOARD\n{}DONE\n", stones.iter().enumerate().map(line).collect::<String>())
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_board_marks_stones_from_the_engines_side() {
-        let stones = [Point::new(7, 7), Point::new(8, 8), Point::new(6, 7)];
-        let position = Position::from_moves(Variant::default(), Size::square(15), &stones).unwrap();
-        assert_eq!(move_request(&position, false), "BOARD\n7,7,2\n8,8,1\n6,7,2\nDONE\n");
-        assert_eq!(move_request(&position, true), "TURN 6,7\n");
     }
 }

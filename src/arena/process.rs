@@ -1,18 +1,17 @@
 //! A running engine as a source of lines, whatever it gets up to.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
-use std::path::Path;
-use std::process::{ChildStderr, Command, ExitStatus, Stdio};
-use std::sync::{Arc, OnceLock};
+use std::io::{self, ErrorKind};
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use super::Program;
 use super::clock::Stopwatch;
-use super::results::{Cause, Forfeit};
-use super::transcript::EngineLog;
-use super::{EngineSettings, Program};
+use super::forfeit::{Cause, Forfeit};
+use super::log::EngineLog;
+use super::stderr::Stderr;
 use crate::platform::process::{Pipes, ProcessGroup, Received};
 use crate::records::text::excerpt;
 
@@ -30,19 +29,15 @@ pub(super) struct Process {
     unread: Vec<u8>,
     consumed: usize,
     bytes_since_request: usize,
-    /// The last line on stderr, once that has closed.
-    last_words: Arc<OnceLock<String>>,
+    pub stderr: Stderr,
 }
 
 impl Process {
-    pub fn spawn(program: &Program, engine: &EngineSettings, log: EngineLog) -> Result<Process> {
-        let mut command = Command::new(&program.file);
-        command.args(&engine.args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(folder) = engine.dir.as_deref().map(Path::new).or(program.folder.as_deref()) {
-            ensure!(folder.is_dir(), "cannot start {}: there is no folder {}", engine.path, folder.display());
-            command.current_dir(folder);
-        }
-        Process::attach(&mut command, log).with_context(|| format!("cannot start {}", engine.path))
+    pub fn spawn(program: &Program, log: EngineLog) -> Result<Process> {
+        let mut command = program.command();
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let cannot_start = || format!("cannot start {}", program.path().display());
+        Process::attach(&mut command, log).with_context(cannot_start)
     }
 
     fn attach(command: &mut Command, log: EngineLog) -> io::Result<Process> {
@@ -50,15 +45,16 @@ impl Process {
         let mut group = ProcessGroup::spawn(command)?;
         let engine = &mut group.engine;
         let pipes = Pipes::new(engine.stdin.take().expect(PIPED), engine.stdout.take().expect(PIPED))?;
-        let last_words = Arc::new(OnceLock::new());
-        let (stderr, stderr_log, words) =
-            (engine.stderr.take().expect(PIPED), log.clone(), last_words.clone());
-        thread::Builder::new().spawn(move || words.set(drain(stderr, &stderr_log)))?;
-        Ok(Process { group, pipes, log, unread: Vec::new(), consumed: 0, bytes_since_request: 0, last_words })
+        let stderr = Stderr::drain(engine.stderr.take().expect(PIPED), log.clone())?;
+        Ok(Process { group, pipes, log, unread: Vec::new(), consumed: 0, bytes_since_request: 0, stderr })
     }
 
-    /// Sends lines, each ended by LF, in one write.
+    /// Sends lines, each ended by LF, in one write and with the system's line ends.
     pub fn send(&mut self, lines: &str) -> Result<(), Forfeit> {
+        if cfg!(windows) { self.send_exactly(&lines.replace('\n', "\r\n")) } else { self.send_exactly(lines) }
+    }
+
+    pub fn send_exactly(&mut self, lines: &str) -> Result<(), Forfeit> {
         self.log.note(EngineLog::SENT, lines);
         self.bytes_since_request = 0;
         match self.pipes.send(lines) {
@@ -70,7 +66,11 @@ impl Process {
         }
     }
 
-    /// A line that has arrived already, trimmed. Blank lines and remarks are only logged.
+    pub fn close_input(&mut self) {
+        self.pipes.close_input();
+    }
+
+    /// A line that has arrived already, as it was written. Empty lines are skipped.
     pub fn next_line(&mut self) -> Result<Option<String>, Forfeit> {
         loop {
             let rest = &self.unread[self.consumed..];
@@ -80,12 +80,16 @@ impl Process {
             }
             let Some(end) = end else { return Ok(None) };
             self.consumed += end + 1;
-            let line = rest[..end].strip_prefix("\u{feff}".as_bytes()).unwrap_or(&rest[..end]).trim_ascii();
-            self.log.note(EngineLog::RECEIVED, line);
-            if !is_remark(line) {
-                return Ok(Some(String::from_utf8_lossy(line).into_owned()));
+            if end > 0 {
+                self.log.note(EngineLog::RECEIVED, &rest[..end]);
+                return Ok(Some(String::from_utf8_lossy(&rest[..end]).into_owned()));
             }
         }
+    }
+
+    /// What is left once [`Process::next_line`] has no more: output that lacks its line end.
+    pub fn unended(&self) -> String {
+        String::from_utf8_lossy(&self.unread[self.consumed..]).into_owned()
     }
 
     /// Waits for more output, for `timeout` at most.
@@ -125,7 +129,7 @@ impl Process {
         }
     }
 
-    fn exit_status(&mut self) -> Option<ExitStatus> {
+    pub fn exit_status(&mut self) -> Option<ExitStatus> {
         self.group.engine.try_wait().ok().flatten()
     }
 
@@ -136,41 +140,15 @@ impl Process {
         let lingered = |status: ExitStatus, waited| status.code().is_some() || waited > EXIT_TIME / 2;
         while let waited = watch.look()
             && waited < EXIT_TIME
-            && !(self.exit_status().is_some_and(|status| lingered(status, waited))
-                && self.last_words.get().is_some())
+            && !(self.exit_status().is_some_and(|status| lingered(status, waited)) && self.stderr.is_closed())
         {
             thread::sleep(Duration::from_millis(1));
         }
         let fate =
             self.exit_status().map_or("closed its output".to_owned(), |status| format!("ended ({status})"));
-        match self.last_words.get().filter(|words| !words.is_empty()) {
-            Some(words) => Cause::Crash.of(format!("{fate}, saying {}", excerpt(words))),
+        match self.stderr.last_words() {
+            Some(words) => Cause::Crash.of(format!("{fate}, saying {}", excerpt(&words))),
             None => Cause::Crash.of(fate),
         }
     }
-}
-
-/// Most of an engine's lines are remarks, so they are dropped before anything is copied or decoded.
-fn is_remark(line: &[u8]) -> bool {
-    let word = line.split(|&byte| byte == b' ').next().unwrap_or_default();
-    word.is_empty() || word.eq_ignore_ascii_case(b"MESSAGE") || word.eq_ignore_ascii_case(b"DEBUG")
-}
-
-/// Reads stderr to its end, so that the engine never blocks on it, and returns its last line.
-fn drain(stderr: ChildStderr, log: &EngineLog) -> String {
-    let mut reader = BufReader::new(stderr);
-    let (mut line, mut last, mut total) = (Vec::new(), String::new(), 0usize);
-    while let Ok(length @ 1..) = reader.by_ref().take(LINE_LIMIT as u64).read_until(b'\n', &mut line) {
-        let text = String::from_utf8_lossy(line.trim_ascii());
-        total = total.saturating_add(length);
-        if total <= OUTPUT_LIMIT {
-            log.note(EngineLog::STDERR, &*text);
-        }
-        // A Rust panic ends with advice on backtraces, after the line that says what happened.
-        if !text.is_empty() && !text.starts_with("note: ") {
-            last = text.into_owned();
-        }
-        line.clear();
-    }
-    last
 }

@@ -1,62 +1,68 @@
 //! Plays games, one at a time, and judges them.
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
 use super::MatchSetup;
-use super::player::{Interruption, Player};
-use super::process::Process;
-use super::reply::{Reply, Swap2Reply};
-use super::results::{Cause, Finish, GameResult, Winner};
+use super::forfeit::Cause;
+use super::launch::{launch, prove_start};
+use super::log::EngineLog;
+use super::player::{Interruption, Introduction, Player};
+use super::reply::Swap2Reply;
+use super::results::{Finish, GameResult, Winner};
 use super::schedule::ScheduledGame;
-use super::transcript::{EngineLog, Transcript};
-use crate::rules::notation::{letters, pos};
+use super::scoresheet::Scoresheet;
+use crate::rules::notation::pos;
 use crate::rules::opening::{SWAP2, Step};
-use crate::rules::{Ending, IllegalMove, Outcome, Point, Position, Side};
+use crate::rules::{Outcome, Side};
+
+/// What all the referees of a match share.
+#[derive(Clone, Copy)]
+pub(super) struct Venue<'a> {
+    pub setup: &'a MatchSetup,
+    /// By engine.
+    pub introductions: &'a [Introduction],
+    pub log: &'a EngineLog,
+    pub stop: &'a AtomicBool,
+    /// Takes an engine's index and one of its notices.
+    pub pass_on: &'a (dyn Fn(usize, String) + Sync),
+}
 
 /// Keeps the processes of one game for the next, unless they misbehaved.
 pub(super) struct Referee<'a> {
-    setup: &'a MatchSetup,
-    transcript: Option<Arc<Transcript>>,
-    stop: &'a AtomicBool,
+    venue: Venue<'a>,
     /// By engine; at most two are running.
     players: Vec<Option<Player<'a>>>,
 }
 
-/// A game in progress.
-struct Scoresheet {
-    position: Position,
-    /// The stones, and an illegal last move if it was on the board.
-    moves: Vec<Point>,
-    times_ms: Vec<u32>,
-}
+/// The result of a game that was played out, with its reason; or else the side that was interrupted.
+type Conclusion = Result<(Outcome, Finish, Option<String>), (Side, Interruption)>;
 
 impl<'a> Referee<'a> {
-    pub fn new(
-        setup: &'a MatchSetup,
-        transcript: Option<Arc<Transcript>>,
-        stop: &'a AtomicBool,
-    ) -> Referee<'a> {
-        Referee { setup, transcript, stop, players: setup.programs.iter().map(|_| None).collect() }
+    pub fn new(venue: Venue<'a>) -> Referee<'a> {
+        Referee { venue, players: venue.setup.programs.iter().map(|_| None).collect() }
     }
 
     /// Plays one game, unless the match is stopped first. Fails only if a program cannot be started.
     pub fn play(&mut self, mut scheduled: ScheduledGame) -> Result<Option<GameResult>> {
-        let settings = &self.setup.settings;
+        let MatchSetup { settings, openings, .. } = self.venue.setup;
         self.dismiss(|engine| settings.restart || !scheduled.engines.contains(&engine));
-        let opening = self.setup.openings.get(scheduled.round);
+        let opening = openings.get(scheduled.round);
         // From here on, the engines are in the order black, white.
         scheduled.engines.rotate_left(opening.len() % 2);
-        let position = Position::from_moves(settings.board.variant(), settings.board.size(), &opening)?;
-        let mut sheet = Scoresheet { position, moves: opening.clone(), times_ms: Vec::new() };
+        let mut sheet = Scoresheet::new(settings.board, opening)?;
 
-        let (outcome, ending, reason) = match self.conduct(&mut scheduled, &mut sheet)? {
-            Ok(Some(ending @ Ending::Row(_))) => (ending.outcome(), Finish::Row, None),
-            Ok(Some(ending @ Ending::Foul(foul))) => (ending.outcome(), Finish::Foul, Some(foul.to_string())),
-            Ok(Some(Ending::Full)) => (Outcome::Draw, Finish::Full, None),
-            Ok(None) => (Outcome::Draw, Finish::DrawLimit, None),
+        let conclusion = self.conduct(&mut scheduled, &mut sheet)?;
+        let mut stray_lines = BTreeMap::new();
+        for engine in scheduled.engines {
+            let lines = self.players[engine].as_mut().map(|player| std::mem::take(&mut player.stray_lines));
+            let name = settings.engines[engine].name.clone();
+            stray_lines.extend(lines.filter(|lines| lines.count > 0).map(|lines| (name, lines)));
+        }
+        let (outcome, ending, reason) = match conclusion {
+            Ok(verdict) => verdict,
             Err((_, Interruption::Stopped)) => return Ok(None),
             Err((side, Interruption::Forfeit(forfeit))) => {
                 if let Some(player) = self.players[scheduled.engines[side.index()]].take() {
@@ -75,32 +81,58 @@ impl<'a> Referee<'a> {
             reason,
             opening: sheet.moves.len() - sheet.times_ms.len(),
             moves: pos(&sheet.moves),
+            scores: sheet.reported(|thought| thought.score),
+            depths: sheet.reported(|thought| thought.depth),
             times_ms: sheet.times_ms,
+            stray_lines,
         }))
     }
 
-    /// Gives the ending on the board, `None` at the draw limit, or the side that was interrupted.
     fn conduct(&mut self, scheduled: &mut ScheduledGame, sheet: &mut Scoresheet) -> Result<Conclusion> {
         for side in Side::BOTH {
             if let Err(interruption) = self.seat(*scheduled, side)? {
                 return Ok(Err((side, interruption)));
             }
         }
-        if self.setup.settings.swap2
+        if self.venue.setup.settings.swap2
             && let Err(interrupted) = self.negotiate(&mut scheduled.engines, sheet)
         {
             return Ok(Err(interrupted));
         }
-        let draw_after = self.setup.settings.draw_after.unwrap_or(usize::MAX);
-        while sheet.position.ending().is_none() && sheet.moves.len() < draw_after {
+        loop {
+            if let Some(verdict) = self.verdict(sheet) {
+                return Ok(Ok(verdict));
+            }
             let side = sheet.position.turn();
-            let player =
-                self.players[scheduled.engines[side.index()]].as_mut().expect("both sides are seated");
-            if let Err(interruption) = take_turn(player, sheet) {
+            let engine = scheduled.engines[side.index()];
+            let player = self.players[engine].as_mut().expect("both sides are seated");
+            let answer = player.think(&sheet.position);
+            player.notices.drain(..).for_each(|notice| (self.venue.pass_on)(engine, notice));
+            let played = answer.and_then(|(reply, time)| Ok(sheet.play(reply, time, player.thought)?));
+            if let Err(interruption) = played {
                 return Ok(Err((side, interruption)));
             }
         }
-        Ok(Ok(sheet.position.ending()))
+    }
+
+    /// How the game has ended, if it has.
+    fn verdict(&self, sheet: &Scoresheet) -> Option<(Outcome, Finish, Option<String>)> {
+        let (settings, stones) = (&self.venue.setup.settings, sheet.moves.len());
+        match sheet.position.ending() {
+            Some(ending) => {
+                let (finish, reason) = Finish::on_the_board(ending);
+                Some((ending.outcome(), finish, reason))
+            }
+            None if settings.draw_after.is_some_and(|limit| stones >= limit) => {
+                Some((Outcome::Draw, Finish::DrawLimit, None))
+            }
+            None => {
+                let win = settings.adjudicate_win.and_then(|bound| bound.win(&sheet.thoughts, stones));
+                let (outcome, reason) =
+                    win.or_else(|| settings.adjudicate_draw?.draw(&sheet.thoughts, stones))?;
+                Some((outcome, Finish::Adjudicated, Some(reason)))
+            }
+        }
     }
 
     /// Conducts swap2, which the first engine opens, and leaves `engines` in the order black, white.
@@ -123,7 +155,8 @@ impl<'a> Referee<'a> {
     /// Gets an engine ready for a game.
     fn seat(&mut self, scheduled: ScheduledGame, side: Side) -> Result<Result<(), Interruption>> {
         let index = scheduled.engines[side.index()];
-        let (board, engine) = (self.setup.settings.board, &self.setup.settings.engines[index]);
+        let Venue { setup, introductions, log, stop, .. } = self.venue;
+        let (board, engine) = (setup.settings.board, &setup.settings.engines[index]);
         let label = format!("game {} {}", scheduled.number, engine.name);
         let seat = &mut self.players[index];
         if let Some(player) = seat {
@@ -140,9 +173,16 @@ impl<'a> Referee<'a> {
                 other => return Ok(other),
             }
         }
-        let log = EngineLog { transcript: self.transcript.clone(), label };
-        let process = Process::spawn(&self.setup.programs[index], engine, log)?;
-        Ok(seat.insert(Player::new(process, engine, self.stop)).start(board))
+        let player = seat.insert(launch(setup, index, EngineLog { label, ..log.clone() }, stop)?);
+        player.introduction = introductions[index].clone();
+        let started = player.start(board);
+        // One failure is a forfeit. An engine that can no longer start at all would lose every game unplayed.
+        if matches!(started, Err(Interruption::Forfeit(_)))
+            && prove_start(setup, index, log.clone(), stop)?.is_none()
+        {
+            return Ok(Err(Interruption::Stopped));
+        }
+        Ok(started)
     }
 
     fn dismiss(&mut self, leaves: impl Fn(usize) -> bool) {
@@ -154,22 +194,10 @@ impl<'a> Referee<'a> {
     }
 }
 
-type Conclusion = Result<Option<Ending>, (Side, Interruption)>;
-
 impl Drop for Referee<'_> {
     fn drop(&mut self) {
         self.dismiss(|_| true);
     }
-}
-
-fn take_turn(player: &mut Player, sheet: &mut Scoresheet) -> Result<(), Interruption> {
-    let (reply, time) = player.think(&sheet.position)?;
-    let written = sheet.moves.len();
-    let placed = sheet.place(reply);
-    if sheet.moves.len() > written {
-        sheet.times_ms.push(time.as_millis().try_into().unwrap_or(u32::MAX));
-    }
-    placed
 }
 
 /// One decision of swap2. Gives the colour that the engine takes, unless it leaves that to its opponent.
@@ -183,17 +211,4 @@ fn decide(player: &mut Player, step: &Step, sheet: &mut Scoresheet) -> Result<Op
         stones.iter().try_for_each(|&stone| sheet.place(stone))?;
     }
     Ok(reply.choice().colour())
-}
-
-impl Scoresheet {
-    fn place(&mut self, reply: Reply) -> Result<(), Interruption> {
-        let size = self.position.size();
-        let illegal = |written: String, why| Cause::IllegalMove.of(format!("played {written}, but {why}"));
-        let point = reply.on_board(size);
-        let point =
-            point.ok_or_else(|| illegal(format!("{},{}", reply.0, reply.1), IllegalMove::OffBoard(size)))?;
-        self.moves.push(point);
-        self.position.place(point).map_err(|why| illegal(format!("{point} ({})", letters(point)), why))?;
-        Ok(())
-    }
 }

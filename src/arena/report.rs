@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::results::Cause;
-use super::schedule::GameNumber;
-use super::standings::Tally;
-use super::{Hypotheses, Sprt, Standings};
+use super::entrant::Incidents;
+use super::forfeit::Cause;
+use super::tally::{Results, Tally};
+use super::{Hypotheses, Sprt, Standings, TimeControl};
 use crate::rules::Setting;
-use crate::statistics::{Encounter, Pentanomial, ratings};
+use crate::statistics::{Pentanomial, Rating, ratings};
 
 #[derive(Serialize)]
 pub(crate) struct Report {
@@ -23,6 +23,10 @@ pub(crate) struct Report {
     pub scheduled: u64,
     /// Games that were met again, and left out.
     pub duplicates: u64,
+    /// Games that were played again, move for move. They count, but are no evidence.
+    pub repeats: u64,
+    /// The first and the last day of play.
+    pub dates: Option<[String; 2]>,
     pub engines: Vec<EngineReport>,
     pub pairings: Vec<PairingReport>,
     pub sprt: Option<Sprt>,
@@ -31,14 +35,24 @@ pub(crate) struct Report {
 #[derive(Serialize)]
 pub(crate) struct EngineReport {
     pub name: String,
-    /// Elo above the mean of all engines. `None` unless games link them all.
-    pub rating: Option<f64>,
+    pub about: Option<String>,
+    /// Elo above the mean of all engines, and its 95% interval. NaN unless games link them all.
+    pub rating: f64,
+    pub rating_low: f64,
+    pub rating_high: f64,
     #[serde(flatten)]
     pub results: Results,
-    pub forfeits: BTreeMap<Cause, u64>,
-    /// The first forfeit for each cause, with its reason.
+    pub forfeits: BTreeMap<Cause, Incidents>,
+    pub stray_lines: Incidents,
     #[serde(skip)]
-    pub examples: BTreeMap<Cause, (GameNumber, String)>,
+    pub limits: String,
+}
+
+/// JSON gives only the count.
+impl Serialize for Incidents {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.count.serialize(serializer)
+    }
 }
 
 /// Seen from `first`.
@@ -48,6 +62,7 @@ pub(crate) struct PairingReport {
     pub second: String,
     #[serde(flatten)]
     pub results: Results,
+    pub repeats: u64,
     pub pentanomial: Pentanomial,
     /// NaN without a whole pair. Like the infinities, JSON writes that as null.
     pub elo: f64,
@@ -55,43 +70,15 @@ pub(crate) struct PairingReport {
     pub elo_high: f64,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-pub(crate) struct Results {
-    pub wins: u64,
-    pub losses: u64,
-    pub draws: u64,
-}
-
-impl Results {
-    pub fn games(self) -> u64 {
-        self.wins + self.losses + self.draws
-    }
-
-    pub fn points(self) -> f64 {
-        self.wins as f64 + self.draws as f64 / 2.0
-    }
-
-    /// The same games from the opponent's side.
-    pub fn reversed(self) -> Results {
-        Results { wins: self.losses, losses: self.wins, draws: self.draws }
-    }
-}
-
-impl From<&Tally> for Results {
-    fn from(&Tally { wins, losses, draws, .. }: &Tally) -> Results {
-        Results { wins, losses, draws }
-    }
-}
-
 impl Report {
     pub fn new(standings: &Standings, hypotheses: Option<Hypotheses>) -> Result<Report> {
         let engines = standings.engines.len();
-        ensure!(hypotheses.is_none() || engines == 2, "an SPRT compares two engines, not {engines}");
-        let encounter = |(&engines, tally)| {
-            let results = Results::from(tally);
-            Encounter { engines, games: results.games() as f64, points: results.points() }
-        };
-        let ratings = ratings(engines, &standings.tallies.iter().map(encounter).collect::<Vec<_>>());
+        if hypotheses.is_some() {
+            ensure!(engines == 2, "an SPRT compares two engines, not {engines}");
+            ensure!(!standings.has_imported_games(), "an SPRT needs the pairs that `pentad match` records");
+        }
+        let tallies = || standings.tallies.iter();
+        let ratings = ratings(engines, &Vec::from_iter(tallies().map(|(&pair, it)| it.encounter(pair))));
         let rating = |index: usize| ratings.as_ref().map(|ratings| ratings[index]);
         Ok(Report {
             format: "pentad-report",
@@ -100,45 +87,73 @@ impl Report {
             games: standings.games(),
             scheduled: standings.scheduled(),
             duplicates: standings.duplicates,
+            repeats: tallies().map(|(_, tally)| tally.repeats).sum(),
+            dates: standings.dates.clone(),
             engines: (0..engines).map(|index| engine_report(standings, index, rating(index))).collect(),
-            pairings: standings
-                .tallies
-                .iter()
-                .map(|(&pair, tally)| pairing_report(standings, pair, tally))
-                .collect(),
-            sprt: hypotheses.map(|hypotheses| Sprt::over(hypotheses, standings.pair_scores())),
+            pairings: tallies().map(|(&pair, tally)| pairing_report(standings, pair, tally)).collect(),
+            sprt: hypotheses.map(|hypotheses| Sprt::over(hypotheses, standings.new_pair_scores())),
         })
+    }
+
+    /// The engines by rating, or by their share of the points where there are no ratings.
+    pub fn ranking(&self) -> Vec<&EngineReport> {
+        let merit = |engine: &EngineReport| match engine.rating.is_nan() {
+            true => engine.results.points() / engine.results.games().max(1) as f64,
+            false => engine.rating,
+        };
+        let mut ranking: Vec<_> = self.engines.iter().collect();
+        ranking.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        ranking
+    }
+
+    /// Each engine's results against each opponent that it has met, by their names.
+    pub fn meetings(&self) -> BTreeMap<(&str, &str), Results> {
+        let mut meetings = BTreeMap::new();
+        for PairingReport { first, second, results, .. } in &self.pairings {
+            meetings.insert((first.as_str(), second.as_str()), *results);
+            meetings.insert((second.as_str(), first.as_str()), results.reversed());
+        }
+        meetings
     }
 }
 
-fn engine_report(standings: &Standings, index: usize, rating: Option<f64>) -> EngineReport {
+fn engine_report(standings: &Standings, index: usize, rating: Option<Rating>) -> EngineReport {
     let mut results = Results::default();
     for (engines, tally) in standings.tallies.iter().filter(|(engines, _)| engines.contains(&index)) {
-        let own = if engines[0] == index { Results::from(tally) } else { Results::from(tally).reversed() };
-        results.wins += own.wins;
-        results.losses += own.losses;
-        results.draws += own.draws;
+        results.merge(if engines[0] == index { tally.results } else { tally.results.reversed() });
     }
-    let forfeits = || standings.forfeits.iter().filter(|((engine, _), _)| *engine == index);
+    let entrant = &standings.engines[index];
+    let Rating { elo, margin } = rating.unwrap_or(Rating { elo: f64::NAN, margin: f64::NAN });
+    let limits = entrant.settings.iter().flat_map(|settings| {
+        [
+            settings.tc.map(TimeControl::in_words),
+            settings.nodes.map(|nodes| format!("{nodes} nodes")),
+            settings.depth.map(|depth| format!("depth {depth}")),
+        ]
+    });
     EngineReport {
-        name: standings.engines[index].name.clone(),
-        rating,
+        name: entrant.name.clone(),
+        about: entrant.about.clone(),
+        rating: elo,
+        rating_low: elo - margin,
+        rating_high: elo + margin,
         results,
-        forfeits: forfeits().map(|(&(_, cause), forfeits)| (cause, forfeits.count)).collect(),
-        examples: forfeits().map(|(&(_, cause), forfeits)| (cause, forfeits.first.clone())).collect(),
+        forfeits: entrant.forfeits.clone(),
+        stray_lines: entrant.stray_lines.clone(),
+        limits: limits.flatten().collect::<Vec<_>>().join(", "),
     }
 }
 
 fn pairing_report(standings: &Standings, engines: [usize; 2], tally: &Tally) -> PairingReport {
     let [first, second] = engines.map(|index| standings.engines[index].name.clone());
-    let [elo_low, elo_high] = tally.pairs.elo_interval();
-    let results = tally.into();
+    let [elo_low, elo_high] = tally.samples().discounted_elo_interval(tally.novelty());
     PairingReport {
         first,
         second,
-        results,
+        results: tally.results,
+        repeats: tally.repeats,
         pentanomial: tally.pairs,
-        elo: tally.pairs.elo(),
+        elo: tally.samples().elo(),
         elo_low,
         elo_high,
     }

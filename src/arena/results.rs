@@ -1,18 +1,22 @@
 //! The results file: JSON Lines, with a header and then one line for each game.
 //!
-//! A header may come again, for a new plan or where files were joined. It covers the games after it.
+//! A header may come again, for a new plan, on a new day, or where files were joined. It covers the games after it.
 
-use std::fmt;
+use std::collections::BTreeMap;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::forfeit::Cause;
 use super::schedule::GameNumber;
+use super::stray::StrayLines;
+use super::thought::Eval;
 use super::{Plan, Settings};
 use crate::records::text::{Line, Text};
 use crate::records::{Decision, Manner, Record};
 use crate::rules::notation::parse_pos;
-use crate::rules::{Outcome, Setting, Side};
+use crate::rules::{Ending, Outcome, Setting, Side};
 
 const FORMAT: &str = "pentad-match";
 const VERSION: u32 = 1;
@@ -23,12 +27,25 @@ pub(crate) struct Header {
     version: u32,
     pub settings: Settings,
     pub plan: Plan,
+    /// The day, in UTC, on which the games after this header ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// Each engine's answer to ABOUT, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub about: BTreeMap<String, String>,
 }
 
 impl Header {
-    pub fn new(settings: Settings, plan: Plan) -> Header {
-        Header { format: FORMAT.to_owned(), version: VERSION, settings, plan }
+    /// A header for today's games.
+    pub fn new(settings: Settings, plan: Plan, about: BTreeMap<String, String>) -> Header {
+        Header { format: FORMAT.to_owned(), version: VERSION, settings, plan, date: Some(today()), about }
     }
+}
+
+/// As `2026-05-17`.
+pub(super) fn today() -> String {
+    let now = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+    now.split('T').next().unwrap_or_default().to_owned()
 }
 
 /// One finished game.
@@ -39,7 +56,7 @@ pub(crate) struct GameResult {
     pub white: String,
     pub result: Winner,
     pub ending: Finish,
-    /// What the loser did, for a foul or a forfeit.
+    /// What the loser did, for a foul or a forfeit; or what the engines agreed on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// How many of the moves are the opening's.
@@ -48,6 +65,15 @@ pub(crate) struct GameResult {
     pub moves: String,
     /// For each move after the opening.
     pub times_ms: Vec<u32>,
+    /// For each move after the opening, as its engine reported it. Empty if neither engine reports any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub scores: Vec<Option<Eval>>,
+    /// Like `scores`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub depths: Vec<Option<u32>>,
+    /// By the name of the engine that wrote them.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub stray_lines: BTreeMap<String, StrayLines>,
 }
 
 impl GameResult {
@@ -58,13 +84,12 @@ impl GameResult {
     }
 
     /// The record's title is the game's number.
-    fn into_record(self, board: Setting) -> Result<Record> {
+    fn into_record(self, board: Setting, date: Option<&str>) -> Result<Record> {
         let (points, size) = (parse_pos(&self.moves)?, board.size());
         ensure!(points.iter().all(|&point| size.contains(point)), "a move is outside the {size} board");
-        let mut record = Record::new(Some(board.variant()), size, &points);
-        for (each, &time) in record.moves.iter_mut().skip(self.opening).zip(&self.times_ms) {
-            each.time_ms = Some(time.into());
-        }
+        let mut record = Record::new(Some(board.variant()), size, &[]);
+        let time = |ply: usize| Some(i64::from(*self.times_ms.get(ply.checked_sub(self.opening)?)?));
+        record.extend(points.iter().enumerate().map(|(ply, &point)| (point, time(ply))));
         let manner = match self.ending {
             Finish::Forfeit(Cause::Time) => Manner::Time,
             Finish::Forfeit(_) => Manner::Forfeit,
@@ -78,6 +103,7 @@ impl GameResult {
         record.decision = Some(Decision { outcome: self.result.into(), manner });
         record.opening = self.opening.min(points.len());
         record.title = self.number.to_string();
+        record.date = date.unwrap_or_default().to_owned();
         record.names = [self.black, self.white];
         Ok(record)
     }
@@ -120,54 +146,36 @@ pub(crate) enum Finish {
     Foul,
     Full,
     DrawLimit,
+    /// The engines' scores agreed.
+    Adjudicated,
+    /// Another manager's record gives the result, and the board does not show it.
+    Stated,
     #[serde(untagged)]
     Forfeit(Cause),
 }
 
-/// The ways to lose by misbehaving.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Cause {
-    /// Overran its clock.
-    Time,
-    /// Gave no answer where no clock was running.
-    Hang,
-    Crash,
-    Flood,
-    IllegalMove,
-    Memory,
-    /// Answered ERROR, and nothing better.
-    Error,
-}
-
-impl Cause {
-    pub(super) fn of(self, reason: impl Into<String>) -> Forfeit {
-        Forfeit { cause: self, reason: reason.into() }
+impl Finish {
+    /// With its reason, if it has one.
+    pub(super) fn on_the_board(ending: Ending) -> (Finish, Option<String>) {
+        match ending {
+            Ending::Row(_) => (Finish::Row, None),
+            Ending::Foul(foul) => (Finish::Foul, Some(foul.to_string())),
+            Ending::Full => (Finish::Full, None),
+        }
     }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-pub(super) struct Forfeit {
-    pub cause: Cause,
-    /// Completes a sentence that starts with the engine's name.
-    pub reason: String,
 }
 
 pub(crate) enum Item {
     Header(Box<Header>),
-    Game(GameResult),
+    Game(Box<GameResult>),
 }
 
 /// Streams a results file. A header always comes before the first game.
 pub(crate) struct ResultsReader {
     text: Text,
-    /// That of the last header.
+    /// That of the last header, as is the date.
     board: Option<Setting>,
+    date: Option<String>,
     /// Whether the file ended in part of a line, which was skipped.
     pub torn: bool,
 }
@@ -176,7 +184,7 @@ impl ResultsReader {
     pub const TORN: &str = "the last line is incomplete, and was left out";
 
     pub fn new(text: Text) -> ResultsReader {
-        ResultsReader { text, board: None, torn: false }
+        ResultsReader { text, board: None, date: None, torn: false }
     }
 
     /// Passes each item to `take`, and adds the line number to any error.
@@ -191,7 +199,8 @@ impl ResultsReader {
     pub fn next_record(&mut self) -> Result<Option<Record>> {
         while let Some((number, item)) = self.next_item()? {
             if let (Item::Game(game), Some(board)) = (item, self.board) {
-                return game.into_record(board).map(Some).with_context(|| format!("line {number}"));
+                let record = game.into_record(board, self.date.as_deref());
+                return record.map(Some).with_context(|| format!("line {number}"));
             }
         }
         Ok(None)
@@ -226,7 +235,7 @@ impl ResultsReader {
             (Ok(Label { format, version }), _) if format == FORMAT => {
                 ensure!(version == VERSION, "this Pentad reads results of version {VERSION}, not {version}");
                 let header: Box<Header> = serde_json::from_str(line).map_err(without_line)?;
-                self.board = Some(header.settings.board);
+                (self.board, self.date) = (Some(header.settings.board), header.date.clone());
                 Ok(Item::Header(header))
             }
             (Err(error), _) if line.contains(&format!("\"{FORMAT}\"")) => Err(without_line(error)),

@@ -25,7 +25,12 @@ pub(crate) struct GameNumber(std::num::NonZeroU64);
 impl GameNumber {
     /// The two games of the pair with this index, from 0.
     pub fn of_pair(pair: u64) -> [GameNumber; 2] {
-        [0, 1].map(|second| GameNumber(std::num::NonZeroU64::MIN.saturating_add(2 * pair + second)))
+        [0, 1].map(|second| GameNumber::after(2 * pair + second))
+    }
+
+    /// The game that follows this many others.
+    pub fn after(games: u64) -> GameNumber {
+        GameNumber(std::num::NonZeroU64::MIN.saturating_add(games))
     }
 
     pub fn pair(self) -> u64 {

@@ -1,9 +1,11 @@
 //! Everything that can change how a game goes. Results are comparable when their settings are equal.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{League, Seconds, TimeControl};
+use super::{Agreement, League, Seconds, TimeControl};
 use crate::rules::Setting;
 
 /// A match's settings, as the first line of its results file keeps them.
@@ -20,6 +22,11 @@ pub(crate) struct Settings {
     /// Whether the engines settle the opening and their colours by swap2.
     #[serde(default)]
     pub swap2: bool,
+    // This and other late fields are left out when unset, since a default file is named after all the rest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjudicate_win: Option<Agreement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub adjudicate_draw: Option<Agreement>,
     pub seed: u64,
     /// The number of openings, and their checksum.
     pub openings: String,
@@ -39,6 +46,9 @@ pub(crate) struct EngineSettings {
     /// Of the program file, so that a rebuilt engine is not taken for the old one.
     pub checksum: String,
     pub args: Vec<String>,
+    /// The checksum of each file that an argument names, such as a script or a network.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     pub dir: Option<String>,
     /// Keys and values to send as `INFO`.
     pub info: Vec<(String, String)>,
@@ -70,9 +80,15 @@ pub(super) fn differences<T: Serialize>(old: &T, new: &T) -> Vec<String> {
 
 fn compare(name: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
     match (old, new) {
-        (Value::Object(fields), Value::Object(_)) => {
-            for (key, value) in fields {
-                compare(format!("{name} {key}").trim(), value, &new[key], found);
+        // A file that the old settings do not know is no change: the first results files recorded none.
+        _ if name.ends_with("files") => {
+            let engine = name.trim_end_matches("files");
+            let changed = old.as_object().into_iter().flatten().filter(|(file, sum)| new[file] != **sum);
+            found.extend(changed.map(|(file, _)| format!("{engine}file {file} has changed")));
+        }
+        (Value::Object(old_fields), Value::Object(new_fields)) => {
+            for key in BTreeSet::from_iter(old_fields.keys().chain(new_fields.keys())) {
+                compare(format!("{name} {key}").trim(), &old[key], &new[key], found);
             }
         }
         (Value::Array(old), Value::Array(new)) if name == "engines" => {

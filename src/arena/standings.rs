@@ -1,18 +1,20 @@
-//! Adds up the games of one or more results files, counting each scheduled game once.
+//! Adds up the games of one or more files, counting each scheduled game once.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fmt;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::results::{Cause, GameResult, Header, Item, Winner};
+use super::entrant::Entrant;
+use super::repeats::{GameKey, Seen};
+use super::results::{GameResult, Header, Item, Winner};
 use super::schedule::GameNumber;
 use super::settings::differences;
-use super::{EngineSettings, Hypotheses, Schedule, Settings};
+use super::tally::Tally;
+use super::{Hypotheses, Schedule, Settings};
 use crate::records::text::excerpt;
 use crate::rules::Setting;
-use crate::statistics::{PairScore, Pentanomial};
+use crate::statistics::PairScore;
 
 /// The refusal to pool games of different boards or engines.
 #[derive(Debug)]
@@ -24,40 +26,28 @@ impl fmt::Display for Incomparable {
     }
 }
 
-/// The games between two engines, seen from the one that was listed first.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
-    pub wins: u64,
-    pub losses: u64,
-    pub draws: u64,
-    pub pairs: Pentanomial,
-}
-
-/// One engine's forfeits for one cause.
-pub(super) struct Forfeits {
-    pub count: u64,
-    pub first: (GameNumber, String),
-}
-
 /// What is kept of a game: the engines' indices in order, and the half points of the first.
 #[derive(Clone, Copy)]
 struct Score {
     engines: [usize; 2],
     half_points: u8,
+    key: GameKey,
 }
 
 /// The files with the same settings are one match, and share its game numbers.
 struct Match {
-    settings: Settings,
+    board: Setting,
+    /// `None` for the games of other managers.
+    settings: Option<Settings>,
     scheduled: u64,
     games: BTreeMap<GameNumber, Score>,
 }
 
 impl Match {
-    fn pair_score(&self, pair: u64) -> Option<PairScore> {
+    fn pair(&self, pair: u64) -> Option<(PairScore, [GameKey; 2])> {
         let [first, second] = GameNumber::of_pair(pair).map(|number| self.games.get(&number));
         let (first, second) = first.zip(second).filter(|(first, second)| first.engines == second.engines)?;
-        Some(PairScore::new(first.half_points + second.half_points))
+        Some((PairScore::new(first.half_points + second.half_points), [first.key, second.key]))
     }
 }
 
@@ -66,12 +56,15 @@ pub(crate) struct Standings {
     /// Whether results may be pooled although their games or their engines' settings differ.
     mixed: bool,
     matches: Vec<Match>,
-    /// The index of the match that the last header named.
+    /// The index of the match that the next game belongs to, and its date.
     current: usize,
-    pub(super) engines: Vec<EngineSettings>,
+    date: Option<String>,
+    seen: Seen,
+    pub(super) engines: Vec<Entrant>,
     pub(super) tallies: BTreeMap<[usize; 2], Tally>,
-    pub(super) forfeits: BTreeMap<(usize, Cause), Forfeits>,
     pub(super) duplicates: u64,
+    /// The first and the last day on which a game is known to have ended.
+    pub(super) dates: Option<[String; 2]>,
     /// The test that the last header planned.
     hypotheses: Option<Hypotheses>,
 }
@@ -84,49 +77,67 @@ impl Standings {
     pub fn add(&mut self, item: Item) -> Result<()> {
         match item {
             Item::Header(header) => self.add_header(*header),
-            Item::Game(game) => self.add_game(&game),
+            Item::Game(game) => self.add_game(&game).map(drop),
         }
     }
 
-    fn add_header(&mut self, Header { mut settings, plan, .. }: Header) -> Result<()> {
-        // The same program can lie in different places on different machines.
-        settings.engines.iter_mut().for_each(|engine| engine.path.clear());
-        if !self.mixed {
-            self.check_comparable(&settings)?;
+    pub(super) fn add_header(&mut self, header: Header) -> Result<()> {
+        let Header { mut settings, plan, date, mut about, .. } = header;
+        self.check_board(settings.board)?;
+        check_count(settings.engines.len())?;
+        for engine in &mut settings.engines {
+            // The same program can lie in different places on different machines.
+            engine.path.clear();
+            let index = self.enter(&engine.name)?;
+            let entrant = &mut self.engines[index];
+            let known = entrant.settings.get_or_insert_with(|| engine.clone());
+            let (name, changes) = (excerpt(&engine.name), differences(known, engine).join("; "));
+            let refusal = Incomparable(format!("{name} is not the engine of the earlier games: {changes}"));
+            ensure!(self.mixed || changes.is_empty(), refusal);
+            known.files.extend(engine.files.clone());
+            entrant.about = about.remove(&engine.name).or(entrant.about.take());
         }
-        for engine in &settings.engines {
-            if self.engine_named(&engine.name).is_err() {
-                self.engines.push(engine.clone());
-            }
-        }
-        let (engines, most) = (self.engines.len().max(settings.engines.len()), Settings::MOST_ENGINES);
-        ensure!(engines <= most, "{engines} engines are more than the limit of {most}");
-        let scheduled = Schedule::new(&settings, plan).games();
-        let known = self.matches.iter().position(|other| other.settings == settings);
+        let (board, scheduled) = (settings.board, Schedule::new(&settings, plan).games());
+        let is_same = |other: &Settings| differences(other, &settings).is_empty();
+        let known = self.matches.iter().position(|other| other.settings.as_ref().is_some_and(is_same));
+        let current = self.switch_to(known, board);
+        (current.settings, current.scheduled) = (Some(settings), scheduled);
+        (self.hypotheses, self.date) = (plan.sprt, date);
+        Ok(())
+    }
+
+    /// Adds a game of another manager, and gives it the next number among those.
+    pub(super) fn add_imported(&mut self, game: &mut GameResult, board: Setting) -> Result<()> {
+        self.check_board(board)?;
+        self.enter(&game.black)?;
+        self.enter(&game.white)?;
+        let known = self.matches.iter().position(|other| other.settings.is_none() && other.board == board);
+        game.number = GameNumber::after(self.switch_to(known, board).games.len() as u64);
+        self.date = None;
+        self.add_game(game).map(drop)
+    }
+
+    fn switch_to(&mut self, known: Option<usize>, board: Setting) -> &mut Match {
         self.current = known.unwrap_or(self.matches.len());
-        match self.matches.get_mut(self.current) {
-            Some(known) => known.scheduled = scheduled,
-            None => self.matches.push(Match { settings, scheduled, games: BTreeMap::new() }),
+        if known.is_none() {
+            self.matches.push(Match { board, settings: None, scheduled: 0, games: BTreeMap::new() });
         }
-        self.hypotheses = plan.sprt;
+        &mut self.matches[self.current]
+    }
+
+    fn check_board(&self, new: Setting) -> Result<()> {
+        let old = self.matches.first().filter(|_| !self.mixed).map_or(new, |first| first.board);
+        ensure!(old == new, Incomparable(format!("these games are {new}, but earlier ones are {old}")));
         Ok(())
     }
 
-    fn check_comparable(&self, settings: &Settings) -> Result<()> {
-        if let Some(Match { settings: first, .. }) = self.matches.first() {
-            let (old, new) = (first.board, settings.board);
-            ensure!(old == new, Incomparable(format!("these games are {new}, but earlier ones are {old}")));
-        }
-        for engine in &settings.engines {
-            if let Ok(index) = self.engine_named(&engine.name)
-                && self.engines[index] != *engine
-            {
-                let changes = differences(&self.engines[index], engine).join("; ");
-                let name = excerpt(&engine.name);
-                bail!(Incomparable(format!("{name} is not the engine of the earlier games: {changes}")));
-            }
-        }
-        Ok(())
+    /// The index of the engine of this name, which may be new.
+    fn enter(&mut self, name: &str) -> Result<usize> {
+        self.engine_named(name).or_else(|_| {
+            check_count(self.engines.len() + 1)?;
+            self.engines.push(Entrant::new(name));
+            Ok(self.engines.len() - 1)
+        })
     }
 
     fn engine_named(&self, name: &str) -> Result<usize> {
@@ -134,9 +145,14 @@ impl Standings {
         index.with_context(|| format!("the header names no engine {}", excerpt(name)))
     }
 
-    fn add_game(&mut self, game: &GameResult) -> Result<()> {
+    /// Says whether the game counts, which it does not if it has been added before.
+    pub(super) fn add_game(&mut self, game: &GameResult) -> Result<bool> {
         let (black, white) = (self.engine_named(&game.black)?, self.engine_named(&game.white)?);
         ensure!(black != white, "{} plays itself", excerpt(&game.black));
+        if self.has(game.number) {
+            self.duplicates += 1;
+            return Ok(false);
+        }
         let engines = [black.min(white), black.max(white)];
         let half_points = match game.result {
             Winner::Draw => 1,
@@ -144,27 +160,32 @@ impl Standings {
             _ => 0,
         };
         let current = &mut self.matches[self.current];
-        let Entry::Vacant(place) = current.games.entry(game.number) else {
-            self.duplicates += 1;
-            return Ok(());
-        };
-        place.insert(Score { engines, half_points });
+        let key = GameKey::of(game, current.board);
+        current.games.insert(game.number, Score { engines, half_points, key });
         let tally = self.tallies.entry(engines).or_default();
-        *[&mut tally.losses, &mut tally.draws, &mut tally.wins][usize::from(half_points)] += 1;
-        if let Some(score) = current.pair_score(game.number.pair()) {
+        tally.results.add(half_points);
+        tally.repeats += u64::from(!self.seen.are_new([key]));
+        if current.settings.is_none() {
+            tally.singles.add(half_points);
+        } else if let Some((score, _)) = current.pair(game.number.pair()) {
             tally.pairs.add(score);
         }
-        self.add_forfeit(game)
+        if let Some(date) = self.date.clone() {
+            let [first, last] = self.dates.take().unwrap_or([date.clone(), date.clone()]);
+            self.dates = Some([first.min(date.clone()), last.max(date)]);
+        }
+        self.add_incidents(game)?;
+        Ok(true)
     }
 
-    fn add_forfeit(&mut self, game: &GameResult) -> Result<()> {
-        let Some((name, cause)) = game.forfeit() else { return Ok(()) };
-        let this = (game.number, game.reason.clone().unwrap_or_default());
-        let key = (self.engine_named(name)?, cause);
-        let forfeits = self.forfeits.entry(key).or_insert(Forfeits { count: 0, first: this.clone() });
-        forfeits.count += 1;
-        if this < forfeits.first {
-            forfeits.first = this;
+    fn add_incidents(&mut self, game: &GameResult) -> Result<()> {
+        if let Some((name, cause)) = game.forfeit() {
+            let (index, reason) = (self.engine_named(name)?, game.reason.as_deref().unwrap_or_default());
+            self.engines[index].forfeits.entry(cause).or_default().add(1, game.number, reason);
+        }
+        for (name, lines) in &game.stray_lines {
+            let index = self.engine_named(name)?;
+            self.engines[index].stray_lines.add(lines.count, game.number, &lines.first);
         }
         Ok(())
     }
@@ -174,23 +195,34 @@ impl Standings {
         self.matches[self.current].games.contains_key(&number)
     }
 
-    /// The score of one of the current match's pairs, once both its games are in.
-    pub(super) fn pair_score(&self, pair: u64) -> Option<PairScore> {
-        self.matches[self.current].pair_score(pair)
+    /// The board and the date of the game that was added last.
+    pub(super) fn occasion(&self) -> (Setting, Option<&str>) {
+        (self.matches[self.current].board, self.date.as_deref())
     }
 
-    /// The scores of all whole pairs, in schedule order.
-    pub(super) fn pair_scores(&self) -> impl Iterator<Item = PairScore> {
-        self.matches.iter().flat_map(|each| {
+    /// One of the current match's pairs, once both its games are in.
+    pub(super) fn pair(&self, pair: u64) -> Option<(PairScore, [GameKey; 2])> {
+        self.matches[self.current].pair(pair)
+    }
+
+    /// The scores of the whole pairs in schedule order, without those that repeat an earlier game.
+    pub(super) fn new_pair_scores(&self) -> impl Iterator<Item = PairScore> {
+        let pairs = self.matches.iter().flat_map(|each| {
             let openers =
                 each.games.keys().filter(|&&number| GameNumber::of_pair(number.pair())[0] == number);
-            openers.filter_map(|number| each.pair_score(number.pair()))
-        })
+            openers.filter_map(|number| each.pair(number.pair()))
+        });
+        let mut seen = Seen::default();
+        pairs.filter_map(move |(score, games)| seen.are_new(games).then_some(score))
     }
 
-    /// The test that the results were played for, as long as they are still those of two engines.
+    pub(super) fn has_imported_games(&self) -> bool {
+        self.matches.iter().any(|each| each.settings.is_none())
+    }
+
+    /// The test that the results were played for, as long as they are still just those of two engines.
     pub fn planned_test(&self) -> Option<Hypotheses> {
-        self.hypotheses.filter(|_| self.engines.len() == 2)
+        self.hypotheses.filter(|_| self.engines.len() == 2 && !self.has_imported_games())
     }
 
     pub fn games(&self) -> u64 {
@@ -203,19 +235,13 @@ impl Standings {
 
     /// The board, if all the games share one.
     pub(super) fn board(&self) -> Option<Setting> {
-        let board = self.matches.first()?.settings.board;
-        self.matches.iter().all(|each| each.settings.board == board).then_some(board)
+        let board = self.matches.first()?.board;
+        self.matches.iter().all(|each| each.board == board).then_some(board)
     }
+}
 
-    /// The first engine's games against all the others.
-    pub fn first_engine(&self) -> Tally {
-        let mut total = Tally::default();
-        for (_, tally) in self.tallies.range([0, 0]..[1, 0]) {
-            total.wins += tally.wins;
-            total.losses += tally.losses;
-            total.draws += tally.draws;
-            total.pairs.merge(tally.pairs);
-        }
-        total
-    }
+fn check_count(engines: usize) -> Result<()> {
+    let most = Settings::MOST_ENGINES;
+    ensure!(engines <= most, "{engines} engines are more than the limit of {most}");
+    Ok(())
 }

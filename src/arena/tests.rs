@@ -11,8 +11,12 @@ use crate::records::text::Text;
 fn damaged_results_never_panic() {
     let mut random = fastrand::Rng::with_seed(4);
     let mut accepted = 0;
-    for _ in 0..2000 {
-        let mut bytes = include_bytes!("../../tests/samples/match-v1.jsonl").to_vec();
+    let samples = [
+        include_str!("../../tests/samples/match-v1.jsonl"),
+        include_str!("../../tests/samples/match-v1-searches.jsonl"),
+    ];
+    for sample in samples.iter().cycle().take(3000) {
+        let mut bytes = sample.as_bytes().to_vec();
         damage(&mut bytes, &mut random);
         let reader = || ResultsReader::new(Text::new(Cursor::new(bytes.clone()), None).unwrap());
         let (mut games, mut standings) = (reader(), Standings::default());

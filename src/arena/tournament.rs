@@ -1,32 +1,36 @@
 //! Runs a schedule on several threads, and records what comes back.
 
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::{Context, Result};
 
 use super::journal::Journal;
-use super::process::Process;
-use super::referee::Referee;
-use super::results::{GameResult, Header, Item};
+use super::launch::prove_start;
+use super::log::{EngineLog, LogFile};
+use super::player::{Introduction, MOST_NOTICES};
+use super::referee::{Referee, Venue};
+use super::repeats::Seen;
+use super::results::{GameResult, Header};
 use super::schedule::ScheduledGame;
-use super::transcript::{EngineLog, Transcript};
 use super::{MatchSetup, Schedule, Sprt, Standings};
 
-/// A game has been recorded.
-pub(crate) struct Event<'a> {
-    pub game: &'a GameResult,
-    pub standings: &'a Standings,
-    pub sprt: Option<&'a Sprt>,
+pub(crate) enum Event<'a> {
+    /// A game has been recorded.
+    Game { game: &'a GameResult, standings: &'a Standings, sprt: Option<&'a Sprt> },
+    /// An engine has said something new about its set-up, such as that it ignored an argument.
+    Notice { engine: &'a str, text: &'a str },
 }
 
 /// A match that is ready to be played or resumed.
 pub(crate) struct Tournament {
     setup: MatchSetup,
     schedule: Schedule,
-    transcript: Option<Arc<Transcript>>,
+    introductions: Vec<Introduction>,
+    log: EngineLog,
     scorer: Scorer,
 }
 
@@ -34,45 +38,96 @@ pub(crate) struct Tournament {
 struct Scorer {
     journal: Journal,
     standings: Standings,
-    sprt: Option<Sprt>,
+    test: Option<RunningTest>,
+}
+
+/// A sequential test that is fed in schedule order, so that it does not favour games that end quickly.
+struct RunningTest {
+    sprt: Sprt,
+    next_pair: u64,
+    seen: Seen,
+    /// How many of the latest pairs in a row held a repeated game.
+    stale_pairs: usize,
+    /// After so many, the engines have nothing new to show.
+    patience: usize,
+}
+
+impl RunningTest {
+    /// Even with few openings, a pair can repeat by chance.
+    const LEAST_PATIENCE: usize = 20;
+
+    fn advance(&mut self, standings: &Standings) {
+        while !self.is_over()
+            && let Some((score, games)) = standings.pair(self.next_pair)
+        {
+            self.next_pair += 1;
+            self.stale_pairs += 1;
+            if self.seen.are_new(games) {
+                self.stale_pairs = 0;
+                self.sprt.add(score);
+            }
+        }
+    }
+
+    fn has_run_dry(&self) -> bool {
+        self.stale_pairs >= self.patience
+    }
+
+    fn is_over(&self) -> bool {
+        self.sprt.verdict.is_some() || self.has_run_dry()
+    }
 }
 
 impl Scorer {
-    fn record(&mut self, game: &GameResult) -> Result<()> {
-        self.journal.append(game)?;
-        self.standings.add(Item::Game(game.clone()))?;
-        self.advance_test();
-        Ok(())
-    }
-
-    /// Feeds the test in schedule order, so that it does not favour games that end quickly.
     fn advance_test(&mut self) {
-        while let Some(sprt) = &mut self.sprt
-            && sprt.verdict.is_none()
-            && let Some(score) = self.standings.pair_score(sprt.pairs())
-        {
-            sprt.add(score);
+        if let Some(test) = &mut self.test {
+            test.advance(&self.standings);
         }
     }
 
     fn is_decided(&self) -> bool {
-        self.sprt.as_ref().is_some_and(|sprt| sprt.verdict.is_some())
+        self.test.as_ref().is_some_and(RunningTest::is_over)
     }
 }
 
 impl Tournament {
-    /// Checks that every engine can be started, and only then opens the files.
-    pub fn open(setup: MatchSetup, results: &Path, log: Option<&Path>) -> Result<Tournament> {
-        for (program, engine) in setup.programs.iter().zip(&setup.settings.engines) {
-            Process::spawn(program, engine, EngineLog { transcript: None, label: String::new() })?;
-        }
-        let transcript = log.map(Transcript::open).transpose()?;
+    /// Checks that every engine accepts START, and only then opens the results.
+    pub fn open(
+        setup: MatchSetup,
+        results: &Path,
+        log: Option<&Path>,
+        stop: &AtomicBool,
+    ) -> Result<Tournament> {
+        let log = EngineLog { file: log.map(LogFile::open).transpose()?, label: String::new() };
+        let introduce = |index| {
+            let mut player = prove_start(&setup, index, log.clone(), stop)?.context("interrupted")?;
+            let introduction = player.introduce();
+            player.process.end();
+            Ok(introduction)
+        };
+        let introductions: Vec<_> = (0..setup.programs.len()).map(introduce).collect::<Result<_>>()?;
+        let engines = setup.settings.engines.iter().zip(&introductions);
+        let about = engines.filter_map(|(engine, it)| Some((engine.name.clone(), it.about.clone()?)));
+        let header = Header::new(setup.settings.clone(), setup.plan, about.collect());
+
         let mut standings = Standings::default();
-        let journal =
-            Journal::open(results, &Header::new(setup.settings.clone(), setup.plan), &mut standings)?;
-        let mut scorer = Scorer { journal, standings, sprt: setup.plan.sprt.map(Sprt::new) };
+        let journal = Journal::open(results, header, &mut standings)?;
+        let test = setup.plan.sprt.map(|hypotheses| RunningTest {
+            sprt: Sprt::new(hypotheses),
+            next_pair: 0,
+            seen: Seen::default(),
+            stale_pairs: 0,
+            patience: setup.openings.count().max(RunningTest::LEAST_PATIENCE),
+        });
+        let mut scorer = Scorer { journal, standings, test };
         scorer.advance_test();
-        Ok(Tournament { schedule: Schedule::new(&setup.settings, setup.plan), setup, transcript, scorer })
+        let schedule = Schedule::new(&setup.settings, setup.plan);
+        Ok(Tournament { schedule, setup, introductions, log, scorer })
+    }
+
+    /// Whether a sequential test has stopped undecided, because the engines only repeat their games.
+    pub fn has_run_dry(&self) -> bool {
+        self.scorer.test.as_ref().is_some_and(RunningTest::has_run_dry)
     }
 
     pub fn standings(&self) -> &Standings {
@@ -91,7 +146,15 @@ impl Tournament {
         let referees = self.remaining().min(concurrency as u64);
         // A game holds eight pipes open. If the limit cannot be raised, starting an engine will say so.
         let _ = rlimit::increase_nofile_limit(64 + 16 * referees);
-        let (setup, transcript) = (&self.setup, &self.transcript);
+        let (setup, log) = (&self.setup, &self.log);
+        let told = Mutex::new(vec![BTreeSet::new(); setup.programs.len()]);
+        let pass_on = |engine: usize, text: String| {
+            let told = &mut told.lock().expect("no referee panics")[engine];
+            if told.len() < MOST_NOTICES && told.insert(text.clone()) {
+                watch(Event::Notice { engine: &setup.settings.engines[engine].name, text: &text });
+            }
+        };
+        let venue = Venue { setup, introductions: &self.introductions, log, stop, pass_on: &pass_on };
         let shared = Mutex::new((self.schedule.games_of(setup.shard), &mut self.scorer));
         let lock = || shared.lock().expect("no referee panics");
         let next_game = || -> Option<ScheduledGame> {
@@ -99,16 +162,18 @@ impl Tournament {
             games.find(|scheduled| !scorer.standings.has(scheduled.number))
         };
         let work = || {
-            let mut referee = Referee::new(setup, transcript.clone(), stop);
+            let mut referee = Referee::new(venue);
             while !stop.load(Ordering::Relaxed)
                 && let Some(scheduled) = next_game()
                 && let Some(game) = referee.play(scheduled)?
             {
                 let (_, scorer) = &mut *lock();
-                scorer.record(&game)?;
-                watch(Event { game: &game, standings: &scorer.standings, sprt: scorer.sprt.as_ref() });
+                scorer.journal.record(&game, &mut scorer.standings)?;
+                scorer.advance_test();
+                let sprt = scorer.test.as_ref().map(|test| &test.sprt);
+                watch(Event::Game { game: &game, standings: &scorer.standings, sprt });
                 stop.fetch_or(scorer.is_decided(), Ordering::Relaxed);
-                transcript.as_deref().map_or(Ok(()), Transcript::check)?;
+                log.file.as_deref().map_or(Ok(()), LogFile::check)?;
             }
             Ok(())
         };

@@ -4,7 +4,7 @@ use anyhow::Error;
 
 use crate::arena::{FileTaken, Incomparable};
 use crate::platform::new_file::FileExists;
-use crate::records::NotOpenings;
+use crate::records::{MayBeCoordinates, NotOpenings};
 use crate::rules::notation::OutsideBoard;
 
 /// The words to put after the error's message, which are often none.
@@ -14,6 +14,9 @@ pub(super) fn advice(error: &Error) -> &'static str {
         Some(FileTaken::OtherSettings(_)) => ". Use another --out",
         None if error.is::<FileExists>() => "; --force replaces it",
         None if error.is::<Incomparable>() => "; --mix pools them anyway",
+        None if error.is::<MayBeCoordinates>() => {
+            "; --from coordinates counts from the top left, and --size names another board"
+        }
         None if error.is::<OutsideBoard>() => "; --size names another",
         None if error.is::<NotOpenings>() => "; `pentad convert FILE - --to pos` lists its moves",
         None => "",

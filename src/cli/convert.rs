@@ -1,24 +1,27 @@
 //! `pentad convert`: games from one format to another, one at a time.
 
-use std::fs;
-use std::io::{self, BufWriter, Write};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use encoding_rs::Encoding;
 
+use super::folders::{self, Kind};
 use super::output::tell;
-use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
+use super::record_options::{Games, RecordOptions, STANDARD_STREAM, encoding};
+use super::record_output::{RecordOutput, Sink, check_output};
 use super::usage::Usage;
 use crate::learn::export::Export;
 use crate::platform::new_file::NewFile;
-use crate::records::{Format, Record};
+use crate::records::{Format, Record, Style, Writer};
+use crate::rules::{Point, Side};
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Options {
     /// Each IN is a record, a results file, a self-play file, a folder, or - for stdin. OUT is a .sgf,
-    /// .psq, .rec, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files.
+    /// .psq, .rec, .lib, .db, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files.
     /// Self-play keeps its scores in a .jsonl or .npy file
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
@@ -28,6 +31,9 @@ pub(super) struct Options {
     /// Take only the Nth game of the file, from 1; of a results file, the game of that number
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     number: Option<u64>,
+    /// The encoding of a RenLib library's texts, such as gbk for RenLib on Chinese Windows [default: utf-8]
+    #[arg(long, value_name = "NAME", value_parser = encoding)]
+    lib_encoding: Option<&'static Encoding>,
     /// Replace files that exist
     #[arg(long, short)]
     force: bool,
@@ -48,7 +54,7 @@ impl Target {
 }
 
 fn targets() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(Export::ALL.map(Export::name)))
+    PossibleValuesParser::new(Format::writable().map(Format::name).chain(Export::ALL.map(Export::name)))
         .try_map(|name| Target::named(&name).context("unknown format"))
 }
 
@@ -57,42 +63,57 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let output = options.output();
     let target = options.to.or_else(|| Target::named(output.extension()?.to_str()?)).with_context(|| {
         format!(
-            "cannot tell which format {} is to have; end it in .sgf, .psq, .rec, .pos, .offset, .jsonl or \
+            "cannot tell which format {} is to have; end it in .sgf, .psq, .rec, .lib, .db, .pos, .offset, .jsonl or \
              .npy, or use --to",
             output.display()
         )
     })?;
-    let inputs = options.input_files(target)?;
-    if output == Path::new(STANDARD_STREAM) {
-        let mut out = BufWriter::new(io::stdout().lock());
-        options.write_stream(&inputs, target, &mut out)?;
-        Ok(out.flush()?)
-    } else if let Target::Records(format) = target
-        && !format.holds_many_games()
-    {
-        options.write_files(&inputs, format)
-    } else {
-        let mut out = NewFile::create(output, options.force)?;
-        options.write_stream(&inputs, target, &mut out)?;
-        out.commit()
+    let only = matches!(target, Target::Export(_)).then_some(Kind::SelfPlay);
+    let inputs = folders::expand(&options.files[..options.files.len() - 1], only, Some(output))?;
+    check_output(output, &inputs)?;
+    match target {
+        Target::Export(export) => options.export(&inputs, export),
+        Target::Records(format) if format.holds_many_games() || output == Path::new(STANDARD_STREAM) => {
+            let style = Style { first_row: options.input.first_row, encoding: options.lib_encoding };
+            let mut out = RecordOutput::create(output, format, style, options.force)?;
+            let mut at_stake = options.games_at_stake()?;
+            options.for_each_record(&inputs, |_, record| {
+                if !at_stake.is_empty() {
+                    at_stake.remove(&stones_of(&record));
+                }
+                out.write(&record)
+            })?;
+            ensure!(
+                at_stake.is_empty(),
+                "cannot write {}: it is among the inputs, with games of its own",
+                output.display()
+            );
+            out.finish()
+        }
+        Target::Records(format) => options.write_files(&inputs, format),
     }
 }
 
+/// What every format keeps of a game.
+fn stones_of(record: &Record) -> Vec<(Point, Side)> {
+    record.main_line().stones().into_iter().map(|(point, (side, _))| (point, side)).collect()
+}
+
 impl Options {
-    fn output(&self) -> &Path {
-        &self.files[self.files.len() - 1]
+    /// The games of an output that lies in an input folder. It is replaced only if all are written again.
+    fn games_at_stake(&self) -> Result<HashSet<Vec<(Point, Side)>>> {
+        let mut games = HashSet::new();
+        if folders::contain(&self.files, self.output()) {
+            self.input.for_each_game(self.output(), |record, _| {
+                games.insert(stones_of(&record));
+                Ok(())
+            })?;
+        }
+        Ok(games)
     }
 
-    fn input_files(&self, target: Target) -> Result<Vec<PathBuf>> {
-        let mut files = Vec::new();
-        for input in &self.files[..self.files.len() - 1] {
-            if input.is_dir() {
-                files.extend(files_in(input, target).with_context(|| input.display().to_string())?);
-            } else {
-                files.push(input.clone());
-            }
-        }
-        Ok(files)
+    fn output(&self) -> &Path {
+        &self.files[self.files.len() - 1]
     }
 
     /// Passes on each wanted game, with its number among them from 1.
@@ -128,32 +149,28 @@ impl Options {
         self.for_each(inputs, Games::next_game, |games, number| games.find(Some(number)), take)
     }
 
-    fn write_stream(&self, inputs: &[PathBuf], target: Target, out: &mut impl Write) -> Result<()> {
+    fn export(&self, inputs: &[PathBuf], export: Export) -> Result<()> {
         let cannot_write = || format!("cannot write {}", self.output().display());
-        match target {
-            Target::Records(format) => self.for_each_record(inputs, |number, record| {
-                ensure!(
-                    number == 1 || format.holds_many_games(),
-                    "{} holds one game; pick it with --number",
-                    format.name()
-                );
-                format.write(out, &record).with_context(cannot_write)
-            }),
-            Target::Export(export) => {
-                let mut exporter = export.begin(out).with_context(cannot_write)?;
-                self.for_each(inputs, Games::next_played, Games::find_played, |_, game| {
-                    exporter.add(&game).with_context(cannot_write)
-                })?;
-                exporter.finish().with_context(cannot_write)
-            }
-        }
+        let mut out = Sink::create(self.output(), self.force)?;
+        let mut exporter = export.begin(&mut out).with_context(cannot_write)?;
+        self.for_each(inputs, Games::next_played, Games::find_played, |_, game| {
+            exporter.add(&game).with_context(cannot_write)
+        })?;
+        exporter.finish().with_context(cannot_write)?;
+        out.commit()
     }
 
     /// One game goes to OUT itself. Several go to `OUT-000001.psq` and so on.
     fn write_files(&self, inputs: &[PathBuf], format: Format) -> Result<()> {
-        let save = |path: &Path, record: &Record| {
+        let mut writer = Writer::new(format, Style::default());
+        let mut save = |path: &Path, record: &Record| {
+            if path.exists() {
+                check_output(path, inputs)?;
+            }
             let mut file = NewFile::create(path, self.force)?;
-            format.write(&mut file, record).with_context(|| format!("cannot write {}", path.display()))?;
+            writer
+                .write(&mut file, path, record)
+                .with_context(|| format!("cannot write {}", path.display()))?;
             file.commit()
         };
         // Each game is held back until it is known whether another follows.
@@ -167,10 +184,11 @@ impl Options {
                 let path = numbered(self.output(), last);
                 save(&path, &record)?;
                 tell(&format!("Wrote {} to {}", numbered(self.output(), 1).display(), path.display()));
-                Ok(())
             }
-            only => only.map_or(Ok(()), |(_, record)| save(self.output(), &record)),
+            only => only.map_or(Ok(()), |(_, record)| save(self.output(), &record))?,
         }
+        writer.finish(&mut std::io::sink())?.inspect(|dropped| tell(&format!("warning: {dropped}")));
+        Ok(())
     }
 }
 
@@ -182,30 +200,4 @@ fn numbered(path: &Path, number: u64) -> PathBuf {
         name.push(extension);
     }
     path.with_file_name(name)
-}
-
-/// The files directly in `folder`, by name: its psq, rec and SGF files, or else its self-play files.
-fn files_in(folder: &Path, target: Target) -> Result<Vec<PathBuf>> {
-    let (mut records, mut selfplay) = (Vec::new(), Vec::new());
-    for entry in fs::read_dir(folder)? {
-        let (name, path) = entry.map(|entry| (entry.file_name(), entry.path()))?;
-        // macOS leaves a hidden `._name` beside each file that it copies.
-        if name.as_encoded_bytes().starts_with(b".") {
-            continue;
-        }
-        if matches!(Format::of_path(&path), Some(Format::Psq | Format::Rec | Format::Sgf)) {
-            records.push(path);
-        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("games")) {
-            selfplay.push(path);
-        }
-    }
-    let (mut files, wanted) = match target {
-        Target::Export(_) => (selfplay, ".games"),
-        Target::Records(_) => {
-            (if records.is_empty() { selfplay } else { records }, "psq, rec, SGF or .games")
-        }
-    };
-    ensure!(!files.is_empty(), "the folder holds no {wanted} file");
-    files.sort();
-    Ok(files)
 }

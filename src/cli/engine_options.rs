@@ -1,12 +1,13 @@
 //! The flags of `pentad match` that describe engines: for all of them, and with `--set` for one.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::usage::Usage;
-use crate::arena::{EngineSettings, League, Program, Seconds, TimeControl};
+use crate::arena::{CommandLine, EngineSettings, League, Program, Seconds, TimeControl};
 
 const DEFAULT_TIME: TimeControl = TimeControl::new(10, 1);
 
@@ -100,7 +101,7 @@ impl Override {
     }
 }
 
-fn positive<T>(text: &str) -> Result<T>
+pub(super) fn positive<T>(text: &str) -> Result<T>
 where
     T: FromStr<Err: Into<anyhow::Error>> + Default + PartialEq,
 {
@@ -121,33 +122,38 @@ impl EngineOptions {
     pub fn resolve(
         &self,
         paths: &[PathBuf],
-        programs: &[Program],
         league: Option<League>,
-    ) -> Result<Vec<EngineSettings>> {
-        let mut engines: Vec<_> =
-            paths.iter().zip(programs).map(|(path, file)| self.common(path, file)).collect();
+    ) -> Result<(Vec<EngineSettings>, Vec<Program>)> {
+        let commands: Vec<_> = paths.iter().map(|path| CommandLine::parse(path)).collect();
+        let mut engines: Vec<_> = commands.iter().map(|command| self.common(command)).collect();
         for change in &self.set {
             let engine = change.engine.checked_sub(1).and_then(|index| engines.get_mut(index));
             (engine.with_context(|| format!("the engines count from 1 to {}", paths.len())))
                 .and_then(|engine| change.apply(engine))
                 .with_context(|| Usage(format!("--set {}:{}={}", change.engine, change.key, change.value)))?;
         }
-        for engine in &mut engines {
+        let mut programs = Vec::new();
+        for (engine, command) in engines.iter_mut().zip(&commands) {
+            let program =
+                Program::find(&command.program, &engine.args, engine.dir.as_deref().map(Path::new))?;
+            (engine.checksum, engine.files) = (program.checksum(), program.file_checksums());
+            programs.push(program);
             if engine.nodes.is_none() && engine.depth.is_none() {
                 engine.tc.get_or_insert(league.map_or(DEFAULT_TIME, |league| league.time));
             }
             engine.memory = engine.memory.or(league.map(|_| League::MEMORY));
         }
-        name_the_rest(&mut engines, paths)?;
-        Ok(engines)
+        name_the_rest(&mut engines, &commands)?;
+        Ok((engines, programs))
     }
 
-    fn common(&self, path: &Path, program: &Program) -> EngineSettings {
+    fn common(&self, CommandLine { program, args }: &CommandLine) -> EngineSettings {
         EngineSettings {
             name: String::new(),
-            path: path.strip_prefix(".").unwrap_or(path).display().to_string(),
-            checksum: program.checksum(),
-            args: self.arg.clone(),
+            path: program.strip_prefix(".").unwrap_or(program).display().to_string(),
+            checksum: String::new(),
+            args: [args.as_slice(), &self.arg].concat(),
+            files: BTreeMap::new(),
             dir: None,
             info: self.info.clone(),
             tc: self.tc,
@@ -163,12 +169,12 @@ impl EngineOptions {
 }
 
 /// Names engines after their files, and numbers those that would share a name.
-fn name_the_rest(engines: &mut [EngineSettings], paths: &[PathBuf]) -> Result<()> {
-    let wish = |(engine, path): (&EngineSettings, &PathBuf)| match engine.name.as_str() {
-        "" => name_of(path),
+fn name_the_rest(engines: &mut [EngineSettings], commands: &[CommandLine]) -> Result<()> {
+    let wish = |(engine, command): (&EngineSettings, &CommandLine)| match engine.name.as_str() {
+        "" => command.name(),
         given => given.to_owned(),
     };
-    let wishes: Vec<String> = engines.iter().zip(paths).map(wish).collect();
+    let wishes: Vec<String> = engines.iter().zip(commands).map(wish).collect();
     for (number, (engine, wish)) in (1..).zip(engines.iter_mut().zip(&wishes)) {
         if engine.name.is_empty() {
             let shared = wishes.iter().filter(|other| *other == wish).count() > 1;
@@ -180,10 +186,4 @@ fn name_the_rest(engines: &mut [EngineSettings], paths: &[PathBuf]) -> Result<()
         ensure!(!taken, "two engines are named {:?}", engine.name);
     }
     Ok(())
-}
-
-fn name_of(path: &Path) -> String {
-    let is_exe = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"));
-    let name = if is_exe { path.file_stem() } else { path.file_name() }.unwrap_or_default().to_string_lossy();
-    name.strip_prefix("pbrain-").filter(|rest| !rest.is_empty()).unwrap_or(&name).to_owned()
 }

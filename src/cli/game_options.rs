@@ -1,6 +1,6 @@
 //! The flags that name a game, shared by the commands.
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use super::usage::Usage;
 use crate::rules::{Rule, Setting, Size, Variant};
@@ -25,14 +25,8 @@ pub(super) struct GameOptions {
 impl GameOptions {
     /// The game and its rule, if any flag names them.
     pub fn variant(&self) -> Result<Option<Variant>> {
-        Ok(match (self.game, self.rule, self.win_length) {
-            (game, None, None) => game,
-            (None | Some(Variant::Gomoku(_)), Some(rule), None) => Some(Variant::Gomoku(rule)),
-            (None | Some(Variant::TicTacToe { .. }), None, Some(win_length)) => {
-                Some(Variant::TicTacToe { win_length })
-            }
-            _ => bail!(Usage("--rule is for gomoku only, and --win-length for tictactoe only".into())),
-        })
+        let variant = Variant::of_parts(self.game, self.rule, self.win_length);
+        variant.context(Usage("--rule is for gomoku only, and --win-length for tictactoe only".into()))
     }
 
     /// The game and a board that it can use, with the defaults filled in.

@@ -2,17 +2,24 @@
 
 mod advice;
 mod analyse;
+mod api;
 mod bench;
 mod book;
+mod check;
+mod connection;
 mod convert;
+mod database;
 mod engine_options;
+mod folders;
 mod game_options;
 mod learn;
 mod matches;
 mod openings;
 mod output;
 mod play;
+mod puzzles;
 mod record_options;
+mod record_output;
 mod report;
 mod search_options;
 mod selfplay;
@@ -22,6 +29,7 @@ mod sprt_options;
 mod train;
 mod tune;
 mod usage;
+mod web;
 mod work_options;
 
 use std::io::{self, ErrorKind};
@@ -42,6 +50,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play, analyse and study in a browser
+    Web(web::Options),
     /// Play a game in the terminal
     Play(play::Options),
     /// Show the best lines of a position, or review a game
@@ -53,9 +63,17 @@ enum Command {
     Show(show::Options),
     /// Convert game records between formats
     Convert(convert::Options),
+    /// Take forced wins from games, as puzzles
+    Puzzles(puzzles::Options),
+    /// Keep games, analysis and notes by position
+    Database(database::Options),
+    /// Answer JSON requests on stdin, for programs
+    Api(api::Options),
+    /// Test whether an engine speaks the Gomocup protocol as managers expect
+    Check(check::Options),
     /// Play engines against each other, and say which is stronger
     Match(Box<matches::Options>),
-    /// Merge results files, and print their statistics
+    /// Rate the engines of results files or game records, and publish the tables
     Report(report::Options),
     /// Generate balanced gomoku openings
     Openings(openings::Options),
@@ -88,11 +106,16 @@ pub fn run() -> ExitCode {
 
 fn execute(command: Command) -> anyhow::Result<()> {
     match command {
+        Command::Web(options) => web::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Analyse(options) => analyse::run(&options),
         Command::Solve(options) => solve::run(&options),
         Command::Show(options) => show::run(&options),
         Command::Convert(options) => convert::run(&options),
+        Command::Puzzles(options) => puzzles::run(&options),
+        Command::Database(options) => database::run(&options),
+        Command::Api(options) => api::run(&options),
+        Command::Check(options) => check::run(&options),
         Command::Match(options) => matches::run(&options),
         Command::Report(options) => report::run(&options),
         Command::Openings(options) => openings::run(&options),

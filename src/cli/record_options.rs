@@ -1,4 +1,4 @@
-//! Opens any file of games, a match's results and self-play included, for `convert` and `show`.
+//! Opens any file of games, a match's results and self-play included.
 
 use std::fs::File;
 use std::io::{self, BufReader, Cursor, Read};
@@ -13,13 +13,15 @@ use super::output::tell;
 use crate::arena::results::ResultsReader;
 use crate::learn::games_file::{self, GamesReader};
 use crate::learn::played_game::PlayedGame;
-use crate::records::text::Text;
-use crate::records::{Format, Hints, Reader, Record};
+use crate::records::{Contents, Doubt, Format, Hints, Reader, Record};
+use crate::rules::Side;
+use crate::rules::notation::{self, FirstRow, NO_MOVES, Notation};
 
 /// Stands for stdin or stdout.
 pub(super) const STANDARD_STREAM: &str = "-";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone, Copy)]
+#[command(next_help_heading = "Input")]
 pub(super) struct RecordOptions {
     /// The input's format [default: from its contents and extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
@@ -27,19 +29,32 @@ pub(super) struct RecordOptions {
     /// The input's encoding, such as gbk or windows-1250 [default: detected]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
+    /// Who is to move in a diagram: black or white [default: as the file says]
+    #[arg(long, value_name = "SIDE", value_parser = side)]
+    to_move: Option<Side>,
+    /// Where row 1 is, in boards and moves: at the top, or at the bottom as players count
+    #[arg(long, value_name = "top|bottom", env = "PENTAD_FIRST_ROW", default_value = "top")]
+    pub first_row: FirstRow,
     #[command(flatten)]
     pub game: GameOptions,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
-    PossibleValuesParser::new(Format::ALL.map(Format::name))
+    PossibleValuesParser::new(Format::all().map(Format::name))
         .try_map(|name| Format::named(&name).context("unknown format"))
 }
 
-fn encoding(label: &str) -> Result<&'static Encoding> {
+pub(super) fn encoding(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).context(
         "known encodings include utf-8, utf-16, gbk, big5, shift_jis and windows-1250 to windows-1258",
     )
+}
+
+fn side(name: &str) -> Result<Side> {
+    Side::BOTH
+        .into_iter()
+        .find(|side| side.to_string().eq_ignore_ascii_case(name))
+        .context("it is black or white")
 }
 
 /// The games of one file.
@@ -50,6 +65,38 @@ pub(super) enum Games {
 }
 
 impl Games {
+    /// Errors do not name the file.
+    pub fn open(path: &Path, hints: Hints) -> Result<Games> {
+        let is_stdin = path == Path::new(STANDARD_STREAM);
+        Games::of(if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path)?) }, path, hints)
+    }
+
+    pub fn of(mut source: Box<dyn Read>, path: &Path, hints: Hints) -> Result<Games> {
+        let mut start = Vec::new();
+        source.by_ref().take(games_file::MAGIC.len() as u64).read_to_end(&mut start)?;
+        let is_selfplay = start == games_file::MAGIC;
+        let source: Box<dyn Read> = Box::new(Cursor::new(start).chain(source));
+        if is_selfplay {
+            return Ok(Games::SelfPlay(GamesReader::new(BufReader::new(source))?));
+        }
+        let mut contents = Contents::of(source, path, &hints)?;
+        let is_json = match &mut contents {
+            Contents::Text(format, text) if hints.format.is_none() && *format != Some(Format::C5) => {
+                text.peek()?.trim_ascii_start().starts_with(b"{")
+            }
+            _ => false,
+        };
+        Ok(match contents {
+            Contents::Text(_, text) if is_json => Games::Results(ResultsReader::new(text)),
+            contents => Games::Records(Reader::new(contents, path, hints)?),
+        })
+    }
+
+    /// `None` for Pentad's own files of results and of self-play.
+    pub fn format(&self) -> Option<Format> {
+        if let Games::Records(reader) = self { Some(reader.format()) } else { None }
+    }
+
     pub fn next_game(&mut self) -> Result<Option<Record>> {
         match self {
             Games::Records(reader) => reader.next_game(),
@@ -66,7 +113,12 @@ impl Games {
         reader.next_game()
     }
 
-    /// The game of this number, or else the first. A match numbers its own games; they end in any order.
+    /// A match numbers its own games, which end in any order.
+    pub fn own_number(&self, record: &Record) -> Option<u64> {
+        record.title.parse().ok().filter(|_| matches!(self, Games::Results(_)))
+    }
+
+    /// The game of this number, or else the first.
     pub fn find(&mut self, number: Option<u64>) -> Result<Record> {
         let title = number.filter(|_| matches!(self, Games::Results(_))).map(|number| number.to_string());
         let number = number.unwrap_or(1);
@@ -79,23 +131,31 @@ impl Games {
         seek(number, || self.next_played(), |count, _| count == number)
     }
 
-    /// Tells the user what was guessed or left out.
-    pub fn warn(&self, path: &Path) {
-        let warnings = match self {
-            Games::Records(reader) => [
-                reader
-                    .doubtful_encoding()
-                    .map(|it| format!("read as {}; --encoding names another", it.name())),
-                reader.skipped_annotations().then(|| "variations and comments were left out".to_owned()),
-            ],
-            Games::Results(reader) => [reader.torn.then(|| ResultsReader::TORN.to_owned()), None],
-            Games::SelfPlay(reader) => {
-                [reader.torn.then(|| "it ends in an unfinished game, which was left out".to_owned()), None]
-            }
+    /// What was guessed or left out, each with the flag that would help.
+    pub fn warnings(&self) -> Vec<String> {
+        let with_flag = |doubt: &Doubt| {
+            let flag = match doubt {
+                Doubt::Encoding(_) => "; --encoding names another",
+                Doubt::Offsets => {
+                    "; --from coordinates counts from the top left, and --from offset confirms it"
+                }
+                Doubt::ToMove(_) => "; --to-move names the side",
+                Doubt::UnknownRule(_) => "; --rule names it",
+                Doubt::Numbering { .. } | Doubt::Skipped { .. } => "",
+            };
+            format!("{doubt}{flag}")
         };
-        for warning in warnings.into_iter().flatten() {
-            tell(&format!("warning: {}: {warning}", path.display()));
+        match self {
+            Games::Records(reader) => reader.doubts().iter().map(with_flag).collect(),
+            Games::Results(reader) => Vec::from_iter(reader.torn.then(|| ResultsReader::TORN.to_owned())),
+            Games::SelfPlay(reader) => Vec::from_iter(
+                reader.torn.then(|| "it ends in an unfinished game, which was left out".to_owned()),
+            ),
         }
+    }
+
+    pub fn warn(&self, path: &Path) {
+        self.warnings().iter().for_each(|warning| tell(&format!("warning: {}: {warning}", path.display())));
     }
 }
 
@@ -116,31 +176,67 @@ fn seek<G>(
 }
 
 impl RecordOptions {
-    /// Errors do not name the file.
-    pub fn open(&self, path: &Path) -> Result<Games> {
-        let mut source: Box<dyn Read> = if path == Path::new(STANDARD_STREAM) {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
-        let mut start = Vec::new();
-        source.by_ref().take(games_file::MAGIC.len() as u64).read_to_end(&mut start)?;
-        let is_selfplay = start == games_file::MAGIC;
-        let source: Box<dyn Read> = Box::new(Cursor::new(start).chain(source));
-        if is_selfplay {
-            return Ok(Games::SelfPlay(GamesReader::new(BufReader::new(source))?));
-        }
-        self.read(Text::new(source, self.encoding)?, path)
+    pub fn hints(&self) -> Result<Hints> {
+        let RecordOptions { from: format, encoding, to_move, first_row, game } = *self;
+        Ok(Hints { format, encoding, variant: game.variant()?, size: game.size, first_row, to_move })
     }
 
-    pub fn read(&self, mut text: Text, path: &Path) -> Result<Games> {
-        if self.from.is_none() && text.peek()?.trim_ascii_start().starts_with(b"{") {
-            return Ok(Games::Results(ResultsReader::new(text)));
+    /// The board that the flags name.
+    pub fn notation(&self) -> Result<Notation> {
+        Ok(Notation::new(self.game.setting()?, self.first_row))
+    }
+
+    /// Errors do not name the file.
+    pub fn open(&self, path: &Path) -> Result<Games> {
+        Games::open(path, self.hints()?)
+    }
+
+    /// One game of a file. The user is told of what was guessed, and of games that were passed over unasked.
+    pub fn pick(&self, path: &Path, number: Option<u64>) -> Result<Record> {
+        let pick = || {
+            let mut games = self.open(path)?;
+            let record = games.find(number)?;
+            games.warn(path);
+            if number.is_none() && !matches!(games.next_game(), Ok(None)) {
+                tell("The file holds more games; --number picks one");
+            }
+            anyhow::Ok(record)
+        };
+        pick().with_context(|| path.display().to_string())
+    }
+
+    /// Passes on every game of the files, with its file's format.
+    pub fn for_each_game(
+        &self,
+        path: &Path,
+        mut take: impl FnMut(Record, Option<Format>) -> Result<()>,
+    ) -> Result<()> {
+        let name = || path.display().to_string();
+        let mut games = self.open(path).with_context(name)?;
+        while let Some(record) = games.next_game().with_context(name)? {
+            take(record, games.format())?;
         }
-        let hints = Hints { variant: self.game.variant()?, size: self.game.size };
-        Ok(Games::Records(match self.from {
-            Some(format) => Reader::new(text, format, hints),
-            None => Reader::detecting(text, path, hints)?,
-        }))
+        games.warn(path);
+        Ok(())
+    }
+
+    /// The legal game that `--moves` gives. Its numbers are coordinates, unless `--from` says otherwise.
+    pub fn game_of(&self, moves: &str) -> Result<Record> {
+        let (moves, setting) = (moves.trim(), self.game.setting()?);
+        let is_numbered = moves.starts_with("1.");
+        if self.from.is_some() || is_numbered {
+            let record = self.read_text(moves)?;
+            return Ok(Record { variant: Some(record.variant.unwrap_or(setting.variant())), ..record });
+        }
+        let position = notation::parse_game(if moves == NO_MOVES { "" } else { moves }, self.notation()?);
+        Ok(Record::new(Some(setting.variant()), setting.size(), position.context("--moves")?.stones()))
+    }
+
+    /// The first game of a text that `--moves` gives.
+    pub fn read_text(&self, text: &str) -> Result<Record> {
+        let source = Box::new(Cursor::new(text.to_owned()));
+        Games::of(source, Path::new(""), self.hints()?)
+            .and_then(|mut games| games.find(None))
+            .context("--moves")
     }
 }

@@ -20,9 +20,9 @@ pub(super) struct SearchOptions {
     /// Plies for each position
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
-    /// 0 means all cores; only 1 repeats exactly
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
-    threads: u16,
+    /// 0 means all cores; only 1 repeats exactly [default: 1, and all cores with --all]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
+    threads: Option<u16>,
     #[command(flatten)]
     network: NetworkOption,
 }
@@ -32,8 +32,16 @@ pub(super) fn seconds(text: &str) -> Result<Duration> {
 }
 
 impl SearchOptions {
+    pub fn threads_or(&self, usual: u16) -> usize {
+        self.threads.unwrap_or(usual).into()
+    }
+
     pub fn engine(&self) -> Result<Engine> {
-        let mut engine = Engine::new(Options { threads: self.threads.into(), ..Options::default() });
+        self.engine_with(self.threads_or(1))
+    }
+
+    pub fn engine_with(&self, threads: usize) -> Result<Engine> {
+        let mut engine = Engine::new(Options { threads, ..Options::default() });
         engine.use_network(self.network.load()?);
         Ok(engine)
     }

@@ -1,19 +1,17 @@
 //! `pentad show`: draws one game.
 
-use std::io::{self, Cursor, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
 
 use super::output::{print_json, tell};
-use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
-use crate::arena::results::Winner;
-use crate::platform::new_file::NewFile;
-use crate::records::text::{Text, printable};
-use crate::records::{Conclusion, Record, diagram, svg};
-use crate::rules::notation::{letters, parse_game, pos};
-use crate::rules::{Ending, Point, Setting, Variant};
+use super::record_options::RecordOptions;
+use super::record_output::{Sink, check_output};
+use crate::app::description::Description;
+use crate::records::text::printable;
+use crate::records::{NodeId, Record, diagram, svg};
+use crate::rules::notation::{FirstRow, side_name};
 
 const MOVES_IN_A_LINE: usize = 20;
 
@@ -48,114 +46,63 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let mut record = options.record()?;
-    record.truncate(options.until.unwrap_or(usize::MAX));
+    let (mut record, first_row) = (options.record()?, options.input.first_row);
+    if let Some(until) = options.until {
+        record = record.up_to(record.node_after(until).unwrap_or(record.last_node()))?;
+    } else if record.main_line().is_cut {
+        tell("The main line goes on after a pass or a further set-up; --until shows a later position");
+    }
     match &options.svg {
-        Some(path) if path == Path::new(STANDARD_STREAM) => {
-            Ok(svg::write(&mut io::stdout().lock(), &record)?)
-        }
         Some(path) => {
-            let mut file = NewFile::create(path, options.force)?;
-            svg::write(&mut file, &record).with_context(|| format!("cannot write {}", path.display()))?;
-            file.commit()
+            check_output(path, &options.file)?;
+            let mut out = Sink::create(path, options.force)?;
+            svg::write(&mut out, &record, first_row)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            out.commit()
         }
-        None if options.json => print_json(&Description::new(&record)?),
-        None => print(&record, options.numbered),
+        None if options.json => print_json(&Description::new(&record, first_row)),
+        None => print(&record, options.numbered, first_row),
     }
 }
 
 impl Options {
+    /// In a file, numbers are offsets from the centre. After `--moves` they mean what they do in other commands.
     fn record(&self) -> Result<Record> {
-        match &self.file {
-            Some(path) => {
-                let record = self.input.open(path).and_then(|games| self.pick(games, path));
-                record.with_context(|| path.display().to_string())
+        match (&self.file, self.moves.as_deref().unwrap_or_default().trim()) {
+            (Some(path), _) => self.input.pick(path, self.number),
+            (None, moves)
+                if self.input.from.is_none() && moves.starts_with(|first: char| first.is_ascii_digit()) =>
+            {
+                Ok(Record { variant: self.input.game.variant()?, ..self.input.game_of(moves)? })
             }
-            None => {
-                let text = Text::new(Cursor::new(self.listed_moves().context("--moves")?), None)?;
-                self.input.read(text, Path::new(""))?.find(None).context("--moves")
-            }
+            (None, moves) => self.input.read_text(moves),
         }
-    }
-
-    /// In a file, numbers are offsets from the centre. Here they mean what they do in other commands.
-    fn listed_moves(&self) -> Result<String> {
-        let moves = self.moves.as_deref().unwrap_or_default().trim();
-        if self.input.from.is_some() || !moves.starts_with(|first: char| first.is_ascii_digit()) {
-            return Ok(moves.into());
-        }
-        Ok(pos(parse_game(moves, self.input.game.setting()?)?.stones()))
-    }
-
-    fn pick(&self, mut games: Games, path: &Path) -> Result<Record> {
-        let record = games.find(self.number)?;
-        games.warn(path);
-        if self.number.is_none() && !matches!(games.next_game(), Ok(None)) {
-            tell("The file holds more games; --number picks one");
-        }
-        Ok(record)
     }
 }
 
-fn print(record: &Record, numbered: bool) -> Result<()> {
+fn print(record: &Record, numbered: bool, first_row: FirstRow) -> Result<()> {
+    let (line, notation, tree) = (record.main_line(), record.notation(first_row), &record.tree);
     let assumed = if record.variant.is_none() { " (assumed; --rule or --game names another)" } else { "" };
-    let mut lines = vec![record.players(), format!("{}, {}{assumed}", record.assumed_variant(), record.size)];
+    let opening =
+        if record.opening_rule.is_empty() { String::new() } else { format!(", {}", record.opening_rule) };
+    let mut lines = vec![record.players(), format!("{}{opening}{assumed}", notation.setting), String::new()];
+    lines.extend(diagram::draw(record, numbered, first_row));
     lines.push(String::new());
-    lines.extend(diagram::draw(record, numbered));
-    lines.push(String::new());
-    let name = |point: Point| match record.variant {
-        Some(Variant::ConnectFour) => (point.x + 1).to_string(),
-        _ => letters(point),
-    };
-    for (index, chunk) in record.points().chunks(MOVES_IN_A_LINE).enumerate() {
-        let moves: Vec<String> = chunk.iter().copied().map(name).collect();
-        lines.push(format!("{:>3}. {}", index * MOVES_IN_A_LINE + 1, moves.join(" ")));
+    for (index, chunk) in line.points().chunks(MOVES_IN_A_LINE).enumerate() {
+        lines.push(format!("{:>3}. {}", index * MOVES_IN_A_LINE + 1, notation.line(chunk)));
     }
-    lines.push(format!("Result: {}", record.summary()));
+    if !line.setup.is_empty() && record.replay().0.ending().is_none() {
+        lines.push(format!("To move: {}", side_name(record.assumed_variant(), line.to_move())));
+    }
+    let last = line.moves.last().map_or(NodeId::ROOT, |each| each.node);
+    lines.extend(tree.comment(last).trim().lines().map(|text| format!("Note: {text}")));
+    if tree.preorder().any(|node| tree.is_variation(node)) {
+        lines.push(format!(
+            "With its variations it has {} moves; `pentad play --load` steps through them",
+            tree.count_plays()
+        ));
+    }
+    lines.push(format!("Result: {}", record.summary(first_row)));
     let mut out = io::stdout().lock();
     Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
-}
-
-/// A game, shaped as `--json` prints it.
-#[derive(Serialize)]
-struct Description<'a> {
-    format: &'static str,
-    version: u32,
-    #[serde(flatten)]
-    board: Setting,
-    /// Whether neither the file nor a flag named the game and rule.
-    assumed: bool,
-    black: &'a str,
-    white: &'a str,
-    moves: String,
-    length: usize,
-    result: Option<Winner>,
-    /// What the moves alone show.
-    ending: &'static str,
-    summary: String,
-}
-
-impl Description<'_> {
-    fn new(record: &Record) -> Result<Description<'_>> {
-        Ok(Description {
-            format: "pentad-game",
-            version: 1,
-            board: Setting::new(record.assumed_variant(), record.size)?,
-            assumed: record.variant.is_none(),
-            black: &record.names[0],
-            white: &record.names[1],
-            moves: pos(&record.points()),
-            length: record.moves.len(),
-            result: record.result().map(|decision| decision.outcome.into()),
-            ending: match record.replay().1 {
-                Conclusion::Ended(Ending::Row(_)) => "row",
-                Conclusion::Ended(Ending::Foul(_)) => "foul",
-                Conclusion::Ended(Ending::Full) => "full",
-                Conclusion::Illegal(_) => "illegal_move",
-                Conclusion::Undecided => "undecided",
-                Conclusion::Contradicted { .. } => "contradicted",
-            },
-            summary: record.summary(),
-        })
-    }
 }

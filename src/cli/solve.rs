@@ -1,35 +1,51 @@
 //! `pentad solve`: proves the value of each position that it reads.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::game_options::GameOptions;
 use super::output::{print_json, tell};
-use super::record_options::STANDARD_STREAM;
+use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
 use super::search_options::seconds;
 use crate::app::solve::{Question, Verdict};
 use crate::engine::{self, Engine, MAX_THREADS};
-use crate::platform::lines::{Line, Lines, too_long};
-use crate::rules::{Variant, notation};
+use crate::platform::lines::{Lines, too_long};
+use crate::records::{Conclusion, Record};
+use crate::rules::notation::{self, NO_MOVES, Notation};
+use crate::rules::{Position, Variant};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Each line is one position, as its moves from the empty board: h8i9 in gomoku, 4453 in connect4
-(10,4,5 with ten or more columns), 519 or b2a1c3 in tictactoe, and - for no moves. Anything after
-a space is ignored.
+(10,4,5 with ten or more columns), 519 or b2a1c3 in tictactoe, and - for no moves. A score or other
+words after the moves are ignored. In a game record, each game's last position is solved.
 
 A score is for the side to move: 0 is a draw, a win is 1 plus the stones that the winner has to
 spare, and a loss is the opponent's win with a minus sign.")]
 pub(super) struct Options {
-    /// Positions, one a line [default: stdin]
+    /// Positions, one a line, or a game record in any format [default: stdin]
     file: Option<PathBuf>,
     /// Solve this position instead of reading any
     #[arg(long, conflicts_with = "file", allow_hyphen_values = true)]
     moves: Option<String>,
+    /// Solve only the Nth game of a record
+    #[arg(long, short, value_name = "N", conflicts_with = "moves", value_parser = clap::value_parser!(u64).range(1..))]
+    number: Option<u64>,
+    /// Solve a record's position after this many moves; 0 is a puzzle's diagram
+    #[arg(long, value_name = "MOVES", conflicts_with = "moves")]
+    until: Option<usize>,
+    /// What gomoku's attacker may play
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Method::Any)]
+    method: Method,
+    /// In gomoku, show the opponent's threat and the moves that answer it
+    #[arg(long, visible_alias = "defenses")]
+    defences: bool,
+    /// Show best play to the end of the game after a score, as gomoku always does
+    #[arg(long, conflicts_with_all = ["all_moves", "weak"])]
+    line: bool,
     /// Score each column of connect4, or each cell of tictactoe in reading order; - if it is taken
     #[arg(long)]
     all_moves: bool,
@@ -51,7 +67,15 @@ pub(super) struct Options {
     #[command(flatten)]
     solver: SolverOptions,
     #[command(flatten)]
-    game: GameOptions,
+    input: RecordOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Method {
+    /// Any move
+    Any,
+    /// Only fours
+    Vcf,
 }
 
 #[derive(clap::Args)]
@@ -72,14 +96,10 @@ impl SolverOptions {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let (setting, question) = (options.game.setting()?, options.question());
-    let is_gomoku = matches!(setting.variant(), Variant::Gomoku(_));
-    ensure!(!(is_gomoku && options.all_moves), "--all-moves is for tictactoe and connect4; --game names one");
     let mut engine = options.solver.engine();
     if let Some(moves) = &options.moves {
-        let moves = moves.split_whitespace().collect::<Vec<_>>().join(";");
-        let verdict = question.answer(setting, &moves, &mut engine).context("--moves")?;
-        return options.print(&verdict);
+        let (position, _) = options.input.game_of(moves)?.replay();
+        return options.solve(position, &moves.split_whitespace().collect::<Vec<_>>().join(";"), &mut engine);
     }
     let path = options.file.as_deref().filter(|&path| path != Path::new(STANDARD_STREAM));
     let source = path.map_or("stdin".into(), |path| path.display().to_string());
@@ -87,43 +107,128 @@ pub(super) fn run(options: &Options) -> Result<()> {
         Some(path) => Box::new(File::open(path).with_context(|| source.clone())?),
         None => Box::new(io::stdin()),
     };
-    let mut failures = 0;
-    for (number, line) in (1u64..).zip(Lines::new(input)) {
-        let line = line.with_context(|| source.clone())?;
-        let Some(moves) = moves_in(&line) else { continue };
-        let second_word = line.text.split_whitespace().nth(1);
-        if second_word.is_some_and(|word| notation::parse_pos(word).is_ok_and(|moves| !moves.is_empty())) {
-            tell(&format!("warning: {source}, line {number}: the moves after the first space are ignored"));
-        }
-        match moves.and_then(|moves| question.answer(setting, moves, &mut engine)) {
-            Ok(verdict) => options.print(&verdict)?,
-            Err(why) => {
-                failures += 1;
-                tell(&format!("error: {source}, line {number}: {why:#}"));
-            }
-        }
+    // Only what has come so far is looked at, since a program may wait for the answer to each line.
+    let mut input = BufReader::new(input);
+    let (start, path) =
+        (input.fill_buf().with_context(|| source.clone())?.to_vec(), path.unwrap_or(Path::new("")));
+    if options.is_record(start, path)? {
+        let games = Games::of(Box::new(input), path, options.input.hints()?);
+        games.and_then(|games| options.solve_games(games, Path::new(&source), &mut engine)).context(source)
+    } else {
+        options.solve_lines(Lines::new(input), &source, &mut engine)
     }
-    let (game, size) = (setting.variant().name(), setting.size());
-    ensure!(failures == 0, "{failures} of the lines could not be read as {game} on {size}");
-    Ok(())
 }
 
-/// The line's first word, without what a spreadsheet puts round it. `None` for a blank or a comment.
-fn moves_in(line: &Line) -> Option<Result<&str>> {
-    if line.too_long {
-        return Some(Err(anyhow!(too_long())));
-    }
-    let word = line.text.split_whitespace().next()?.trim_matches(['"', ',', ';']);
-    (!word.is_empty() && !word.starts_with('#')).then_some(Ok(word))
+/// The moves on a line, and whether words that look like more moves were ignored. `None` for a blank or a comment.
+///
+/// An answer can be read again, so what follows the first word is ignored, unless every word is one move.
+fn moves_in(line: &str, notation: Notation) -> Option<(String, bool)> {
+    let words = line.split_whitespace().map(|word| word.trim_matches(['"', ',', ';']));
+    let words: Vec<&str> = words.take_while(|word| !word.starts_with('#')).collect();
+    let first = *words.first().filter(|word| !word.is_empty())?;
+    let length = |word: &&str| notation::parse_game(word, notation).map_or(0, |it| it.stones().len());
+    let is_score =
+        |word: &str| word.parse().is_ok_and(|score: usize| 2 * score <= notation.setting.size().cells());
+    Some(match words[1..] {
+        [score] if is_score(score) => (first.into(), length(&first) == 1 && length(&score) == 1),
+        [_, ..] if words.iter().all(|word| length(word) == 1) => (words.join(";"), false),
+        _ => (first.into(), words.get(1).is_some_and(|word| length(word) > 0)),
+    })
 }
 
 impl Options {
-    fn question(&self) -> Question {
-        let Options { all_moves, weak, no_book, time, nodes, .. } = *self;
-        Question { all_moves, weak, no_book, time, nodes }
+    /// Whether the input is in a format of its own, rather than positions one a line.
+    fn is_record(&self, start: Vec<u8>, path: &Path) -> Result<bool> {
+        let is_numbered = String::from_utf8_lossy(&start)
+            .trim_start_matches(['\u{feff}', ' ', '\r', '\n'])
+            .starts_with("1.");
+        let is_asked_for = self.input.from.is_some() || self.number.is_some() || self.until.is_some();
+        let games = Games::of(Box::new(Cursor::new(start)), path, self.input.hints()?);
+        Ok(is_numbered
+            || is_asked_for
+            || !games.is_ok_and(|games| games.format().is_some_and(|it| it.is_move_list())))
     }
 
-    fn print(&self, verdict: &Verdict) -> Result<()> {
-        if self.json { print_json(verdict) } else { Ok(writeln!(io::stdout(), "{verdict}")?) }
+    fn solve_games(&self, mut games: Games, source: &Path, engine: &mut Engine) -> Result<()> {
+        let (mut number, mut next) = (self.number.unwrap_or(1), Some(games.find(self.number)?));
+        while let Some(record) = next {
+            let line = record.main_line();
+            if self.until.is_none() && !record.is_puzzle() && !line.setup.is_empty() && !line.moves.is_empty()
+            {
+                tell(&format!("note: game {number} is solved after its moves; --until 0 solves its diagram"));
+            }
+            let (position, name) = self.position_of(&record).with_context(|| format!("game {number}"))?;
+            self.solve(position, &name.unwrap_or_else(|| format!("game-{number}")), engine)?;
+            (number, next) = (number + 1, if self.number.is_none() { games.next_game()? } else { None });
+        }
+        games.warn(source);
+        Ok(())
+    }
+
+    /// The position to solve, and its moves unless it began as a diagram.
+    fn position_of(&self, record: &Record) -> Result<(Position, Option<String>)> {
+        let record = record.at(self.until)?;
+        let (position, conclusion) = record.replay();
+        if let Conclusion::Contradicted { legal, why } = conclusion {
+            bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
+        }
+        Ok((position, record.name_of_moves(self.input.first_row)))
+    }
+
+    fn solve_lines(&self, lines: Lines<impl Read>, source: &str, engine: &mut Engine) -> Result<()> {
+        let (notation, mut failures) = (self.input.notation()?, 0);
+        for (number, line) in (1u64..).zip(lines) {
+            let line = line.with_context(|| source.to_owned())?;
+            let Some((moves, has_more)) = moves_in(&line.text, notation) else { continue };
+            if has_more {
+                tell(&format!(
+                    "warning: {source}, line {number}: the moves after the first space are ignored; commas join them"
+                ));
+            }
+            let listed = if moves == NO_MOVES { "" } else { &moves };
+            match if line.too_long {
+                Err(anyhow!(too_long()))
+            } else {
+                notation::parse_game(listed, notation)
+            } {
+                Ok(position) => self.solve(position, &moves, engine)?,
+                Err(why) => {
+                    failures += 1;
+                    tell(&format!("error: {source}, line {number}: {why:#}"));
+                }
+            }
+        }
+        let (game, size) = (notation.setting.variant().name(), notation.setting.size());
+        ensure!(failures == 0, "{failures} of the lines could not be read as {game} on {size}");
+        Ok(())
+    }
+
+    fn solve(&self, position: Position, name: &str, engine: &mut Engine) -> Result<()> {
+        let is_gomoku = matches!(position.variant(), Variant::Gomoku(_));
+        ensure!(
+            !(is_gomoku && self.all_moves),
+            "--all-moves is for tictactoe and connect4; --game names one"
+        );
+        ensure!(
+            is_gomoku || self.method == Method::Any && !self.defences,
+            "--method and --defences are for gomoku"
+        );
+        let Options { all_moves, weak, no_book, time, nodes, defences, line: whole_line, .. } = *self;
+        let (fours_only, first_row, stop) =
+            (self.method == Method::Vcf, self.input.first_row, Default::default());
+        let question = Question {
+            all_moves,
+            weak,
+            no_book,
+            fours_only,
+            defences,
+            whole_line,
+            first_row,
+            stop,
+            time,
+            nodes,
+        };
+        let verdict: Verdict = question.answer(position, name, engine)?;
+        if self.json { print_json(&verdict) } else { Ok(writeln!(io::stdout(), "{verdict}")?) }
     }
 }

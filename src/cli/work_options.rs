@@ -86,3 +86,12 @@ pub(super) fn progress_bar(length: u64) -> ProgressBar {
         .with_style(style.expect("the template is valid"))
         .with_finish(indicatif::ProgressFinish::AndClear)
 }
+
+/// A count on stderr, for work of unknown length. It too is shown only on a terminal.
+pub(super) fn counter(unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {human_pos} {msg}").expect("the template is valid");
+    ProgressBar::no_length()
+        .with_style(style)
+        .with_message(unit)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}

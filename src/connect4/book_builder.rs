@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::book::{Book, Entry, Key};
 use super::solver::{ProofTable, Solver};
 use super::value::Value;
-use crate::rules::{Position, Variant, notation};
+use crate::rules::{Position, Variant};
 
 /// About what the engine's solver has under the smallest memory limit.
 const TRIAL_TABLE_BYTES: usize = 8 << 20;
@@ -81,7 +81,7 @@ impl Builder<'_> {
         let mut solver = Solver { book: Some(&self.book), budget: Default::default(), ..self.solver };
         let mut candidates = solver.candidates(position).expect("the game is not over");
         let value = solver.find_best(position, &mut candidates).expect("there is no limit");
-        let name = |&point| notation::move_name(Variant::ConnectFour, point);
+        let name = |point: &crate::rules::Point| (point.x + 1).to_string();
         let moves: String = position.stones().iter().map(name).collect();
         let column = candidates[0].column;
         let line = format!("{} {value} {}", if moves.is_empty() { "-" } else { &moves }, column + 1);

@@ -1,4 +1,4 @@
-//! Finds stones that balance a position, and makes the choices of an opening rule.
+//! Finds stones that balance a position, and makes the choices of swap2.
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
@@ -44,7 +44,7 @@ impl Engine {
         limits: &Limits,
     ) -> Result<OpeningDecision> {
         let step = rule.step_at(position.variant(), position.stones().len())?;
-        let offer = step.offer();
+        let offer = step.placing();
         if let Some(count) = offer.filter(|_| !step.allows_colour()) {
             return self.balance(position, count, 0, limits).map(OpeningDecision::Offer);
         }
@@ -72,10 +72,7 @@ impl Engine {
         limits: &Limits,
     ) -> Result<Vec<Point>> {
         let clock = Clock::new(limits, position.empty_cells() / 2);
-        let by_time = clock.usual().map_or(MOST_NODES, |time| {
-            (time.saturating_sub(clock.elapsed()).as_millis() as u64).saturating_mul(NODES_PER_MS)
-        });
-        let budget = by_time.min(limits.nodes.unwrap_or(MOST_NODES)).min(MOST_NODES) / ROUNDS;
+        let budget = node_budget(clock, limits) / ROUNDS;
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
         // Excluded points apply only to the next stone, not to the searches that judge it.
         let excluded = std::mem::take(&mut self.gomoku.excluded);
@@ -114,6 +111,14 @@ impl Engine {
         }
         Ok(candidates[0].stones()[position.stones().len()..].to_vec())
     }
+}
+
+/// The nodes that many short searches may take together.
+pub(super) fn node_budget(clock: Clock, limits: &Limits) -> u64 {
+    let by_time = clock.usual().map_or(MOST_NODES, |time| {
+        (time.saturating_sub(clock.elapsed()).as_millis() as u64).saturating_mul(NODES_PER_MS)
+    });
+    by_time.min(limits.nodes.unwrap_or(MOST_NODES)).min(MOST_NODES)
 }
 
 /// A random point near one of the stones, or anywhere on an empty board. `None` if the point is taken.

@@ -10,7 +10,7 @@ use super::strength::Handicap;
 use super::{connect4, gomoku, safety, small_games};
 use crate::connect4::solver::Solver;
 use crate::gomoku::nnue::Network;
-use crate::rules::{Position, Variant};
+use crate::rules::{Point, Position, Rule, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{Limits, Report};
@@ -81,6 +81,11 @@ impl Engine {
     ) -> Result<Report> {
         let empty_cells = position.empty_cells();
         ensure!(empty_cells > 0, "the board is full");
+        // A game of renju begins at the centre.
+        let is_first_move = empty_cells == position.size().cells() && self.gomoku.excluded.is_empty();
+        if is_first_move && position.variant() == Variant::Gomoku(Rule::Renju) && !limits.analysis {
+            return self.search_among(position, &[position.size().centre()], limits, &mut progress);
+        }
         let clock = Clock::new(limits, empty_cells.div_ceil(2));
         let position = &position.reopened(position.turn());
         Ok(safety::guarded(position, clock, || {
@@ -95,6 +100,21 @@ impl Engine {
             let report = self.search_game(&seen, &limits, clock, lines.max(handicap.lines()), &mut |_| {});
             handicap.choose(report, lines)
         }))
+    }
+
+    /// Like [`Engine::search`], but in gomoku it considers only the moves on `points`.
+    pub(crate) fn search_among(
+        &mut self,
+        position: &Position,
+        points: &[Point],
+        limits: &Limits,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report> {
+        let others = position.open_points().filter(|point| !points.contains(point)).collect();
+        let excluded = std::mem::replace(&mut self.gomoku.excluded, others);
+        let report = self.search(position, limits, progress);
+        self.gomoku.excluded = excluded;
+        report
     }
 
     fn search_game(

@@ -3,29 +3,42 @@
 
 use fastrand::Rng;
 
+use super::levels::{MAX_STRENGTH, NAMED_LEVELS};
+use super::tactics::can_win_at_once;
 use crate::gomoku::nnue::LARGEST_VALUE;
 use crate::rules::{Cell, Position, Variant};
 use crate::search::{Limits, Report, Score};
 
-/// Full strength.
-pub(crate) const MAX_STRENGTH: u8 = 100;
-/// From this level up, no stone is overlooked.
+/// From this level up, a four is always seen.
+const SEES_FOURS: u8 = NAMED_LEVELS[1].1;
+/// The skill at every 15th level, which the weaknesses below depend on. A point of skill is worth 8 Elo at
+/// the bottom and 25 in the middle, so these were measured to make the steps between named levels even.
+const SKILLS: [u32; 8] = [0, 26, 45, 55, 63, 75, 84, 109];
+const LEVELS_PER_STEP: u32 = 15;
+/// From this skill up, no stone is overlooked.
 const ATTENTIVE: u32 = 60;
 /// How many of the opponent's newest stones can be overlooked.
 const RECENT_STONES: usize = 4;
-/// Level 0 chooses among this many moves, and higher levels among fewer.
+/// Skill 0 chooses among this many moves, and higher skills among fewer.
 const MOST_LINES: usize = 6;
-const LEVELS_PER_LINE: u32 = 25;
-/// In hundredths of a ply, the depth is this least plus the level squared over the divisor.
+const SKILL_PER_LINE: u32 = 25;
+/// In hundredths of a ply, the depth is this least plus the skill squared over the divisor.
 const LEAST_DEPTH: u32 = 175;
 const DEPTH_DIVISOR: u32 = 9;
-/// A score is misjudged by up to the square of the levels short of full, over this.
+/// A score is misjudged by up to the square of the skill short of full, over this.
 const ERROR_DIVISOR: i32 = 30;
+
+/// From 0 to 99, for the levels short of full strength.
+fn skill(level: u32) -> u32 {
+    let (step, rest) = ((level / LEVELS_PER_STEP) as usize, level % LEVELS_PER_STEP);
+    SKILLS[step] + (SKILLS[step + 1] - SKILLS[step]) * rest / LEVELS_PER_STEP
+}
 
 /// The weaknesses of one move.
 pub(super) struct Handicap {
-    level: u32,
+    skill: u32,
     rng: Rng,
+    sees_fours: bool,
     overlooked: bool,
 }
 
@@ -35,17 +48,22 @@ impl Handicap {
         let mix = |seed: u64, value: u64| Rng::with_seed(seed ^ value).u64(..);
         let stones = position.stones().iter().map(|point| u64::from(point.x) << 8 | u64::from(point.y));
         let rng = seed.map_or_else(Rng::new, |seed| Rng::with_seed(stones.fold(mix(seed, 0), mix)));
-        (strength < MAX_STRENGTH).then_some(Handicap { level: strength.into(), rng, overlooked: false })
+        (strength < MAX_STRENGTH).then(|| Handicap {
+            skill: skill(strength.into()),
+            rng,
+            sees_fours: strength >= SEES_FOURS,
+            overlooked: false,
+        })
     }
 
     /// How many moves are considered.
     pub fn lines(&self) -> usize {
-        MOST_LINES - (self.level / LEVELS_PER_LINE) as usize
+        MOST_LINES - (self.skill / SKILL_PER_LINE) as usize
     }
 
     /// From under two plies to thirteen. A fraction of a ply is the chance of a whole one.
     pub fn shorten(&mut self, limits: &Limits) -> Limits {
-        let depth = (LEAST_DEPTH + self.level.pow(2) / DEPTH_DIVISOR + self.rng.u32(..100)) / 100;
+        let depth = (LEAST_DEPTH + self.skill.pow(2) / DEPTH_DIVISOR + self.rng.u32(..100)) / 100;
         Limits { depth: Some(limits.depth.map_or(depth, |most| most.min(depth))), ..limits.clone() }
     }
 
@@ -53,15 +71,16 @@ impl Handicap {
     ///
     /// Only gomoku needs this: its search sees threes and fours at any depth.
     pub fn perceive(&mut self, position: &Position) -> Position {
-        let is_distracted = self.rng.u32(..2 * ATTENTIVE) < ATTENTIVE.saturating_sub(self.level);
+        let is_distracted = self.rng.u32(..2 * ATTENTIVE) < ATTENTIVE.saturating_sub(self.skill);
         let theirs = position
             .stones()
             .iter()
             .rev()
             .filter(|&&point| position.cell(point) == Cell::Stone(!position.turn()));
         let missed = self.rng.choice(theirs.take(RECENT_STONES).collect::<Vec<_>>());
-        let Some(&missed) =
-            missed.filter(|_| is_distracted && matches!(position.variant(), Variant::Gomoku(_)))
+        let may_miss = || !self.sees_fours || !can_win_at_once(position, !position.turn());
+        let Some(&missed) = missed
+            .filter(|_| is_distracted && matches!(position.variant(), Variant::Gomoku(_)) && may_miss())
         else {
             return position.clone();
         };
@@ -75,7 +94,7 @@ impl Handicap {
 
     /// Keeps the `lines` that seem best once each score has been misjudged.
     pub fn choose(&mut self, mut report: Report, lines: usize) -> Report {
-        let error = (u32::from(MAX_STRENGTH) - self.level).pow(2) as i32 / ERROR_DIVISOR;
+        let error = (u32::from(MAX_STRENGTH) - self.skill).pow(2) as i32 / ERROR_DIVISOR;
         // In quarters, so that even the highest levels break ties by chance. Proofs are never misjudged.
         let mut misjudge = |score: Score| {
             4 * score.value() + self.rng.i32(0..4 + score.plies_to_end().map_or(4 * error, |_| 0))

@@ -1,7 +1,7 @@
 //! Fixed-node games of the engine against itself. A game depends only on the settings and its number.
 
 use std::collections::HashSet;
-use std::fs::{File, OpenOptions, TryLockError};
+use std::fs::{File, OpenOptions};
 use std::io::{Seek, SeekFrom, Write};
 use std::ops::AddAssign;
 use std::path::Path;
@@ -18,6 +18,7 @@ use super::played_game::PlayedGame;
 use super::{differences, random_stream, replace_file, small_engine};
 use crate::gomoku::nnue::Network;
 use crate::platform::shard::Shard;
+use crate::platform::write_lock::WriteLock;
 use crate::rules::{Outcome, Setting};
 use crate::search::Stop;
 
@@ -91,7 +92,7 @@ impl SelfPlay {
     fn play(
         &self,
         path: &Path,
-        Output { file, version, totals, played }: Output,
+        Output { file, version, totals, played, _lock }: Output,
         mut must_stop: impl FnMut(Totals) -> Result<bool> + Send,
     ) -> Result<Totals> {
         if must_stop(totals)? {
@@ -137,19 +138,18 @@ impl SelfPlay {
         if !path.metadata().is_ok_and(|metadata| metadata.len() > 0) {
             replace_file(path, &games_file::header(&wanted))?;
         }
+        let lock = WriteLock::take(path);
+        let lock =
+            lock.with_context(|| format!("another run is writing to {name}; give each its own file"))?;
         let mut reader = GamesReader::open(path)?;
         if let Some(difference) = differences(&reader.settings, &wanted).first() {
             bail!("{name} was played with {difference}; give another file");
         }
         let file = OpenOptions::new().write(true).open(path).with_context(|| cannot_write(path))?;
-        let mut output = Output::new(file, reader.version);
+        let mut output = Output { _lock: Some(lock), ..Output::new(file, reader.version) };
         while let Some(game) = reader.next_game()? {
             output.totals.add(&game);
             output.played.insert(game.number);
-        }
-        // Some cluster file systems have no locks, which is no reason to refuse them.
-        if let Err(TryLockError::WouldBlock) = output.file.try_lock() {
-            bail!("another run is writing to {name}; give each its own file");
         }
         (output.file.set_len(reader.offset()).and_then(|()| output.file.seek(SeekFrom::End(0))))
             .with_context(|| cannot_write(path))?;
@@ -165,11 +165,12 @@ struct Output {
     totals: Totals,
     /// The games' numbers.
     played: HashSet<u64>,
+    _lock: Option<WriteLock>,
 }
 
 impl Output {
     fn new(file: File, version: u32) -> Output {
-        Output { file, version, totals: Totals::default(), played: HashSet::new() }
+        Output { file, version, totals: Totals::default(), played: HashSet::new(), _lock: None }
     }
 }
 

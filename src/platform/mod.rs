@@ -12,3 +12,5 @@ pub(crate) mod shard;
 pub(crate) mod simd;
 pub(crate) mod threads;
 pub(crate) mod time;
+#[cfg(feature = "native")]
+pub(crate) mod write_lock;

@@ -6,7 +6,7 @@ pub(crate) use rayon::ThreadPool;
 use rayon::ThreadPoolBuilder;
 
 /// Windows gives the main thread only 1 MiB. Pages that are never reached cost nothing.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 
 /// How many threads the machine can run at once.
 pub(crate) fn cores() -> usize {

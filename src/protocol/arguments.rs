@@ -95,7 +95,11 @@ pub(super) fn first_word(text: &str) -> (&str, &str) {
 
 /// Input made safe to repeat in a reply: short, on one line, and ASCII.
 pub(super) fn quote(text: &str) -> String {
-    const SHOWN: usize = 32;
-    let shown: String = text.chars().take(SHOWN).flat_map(char::escape_default).collect();
-    format!("\"{shown}{}\"", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
+    quote_up_to(text, 32)
+}
+
+/// Like [`quote`], with room for this many characters.
+pub(super) fn quote_up_to(text: &str, length: usize) -> String {
+    let shown: String = text.chars().take(length).flat_map(char::escape_default).collect();
+    format!("\"{shown}{}\"", if text.chars().nth(length).is_some() { "..." } else { "" })
 }

@@ -18,37 +18,44 @@ pub(super) enum Meaning {
     Unknown,
 }
 
+type Completion = dyn FnOnce(&str) -> Option<Command>;
+
 /// A command whose body has not ended yet.
 pub(super) enum Block {
     Cells(Body<(Point, Field)>),
     Points(Body<Point>),
     /// Refused, or not supported, so its lines are dropped up to DONE.
     Skipped,
-    /// The next line is dropped, whatever it holds.
-    SkippedLine,
+    /// The next line, whatever it holds, completes the command, if there is one.
+    Line(Box<Completion>),
+    /// A quoted text that has not ended yet. None of its lines is a command, and another block follows it.
+    Quote(String, fn(String) -> Block),
 }
 
 /// The lines of a block so far, and the command that they will make.
 pub(super) struct Body<T> {
     name: &'static str,
     lines: Vec<T>,
-    command: fn(Vec<T>) -> Command,
+    command: Box<dyn FnOnce(Vec<T>) -> Command>,
 }
 
 impl Block {
-    pub fn cells(name: &'static str, command: fn(Vec<(Point, Field)>) -> Command) -> Block {
-        Block::Cells(Body { name, lines: Vec::new(), command })
+    pub fn cells(
+        name: &'static str,
+        command: impl FnOnce(Vec<(Point, Field)>) -> Command + 'static,
+    ) -> Block {
+        Block::Cells(Body { name, lines: Vec::new(), command: Box::new(command) })
     }
 
-    pub fn points(name: &'static str, command: fn(Vec<Point>) -> Command) -> Block {
-        Block::Points(Body { name, lines: Vec::new(), command })
+    pub fn points(name: &'static str, command: impl FnOnce(Vec<Point>) -> Command + 'static) -> Block {
+        Block::Points(Body { name, lines: Vec::new(), command: Box::new(command) })
     }
 
     /// The word that opened the block, unless it is being skipped.
     pub fn name(&self) -> Option<&'static str> {
         match self {
             Block::Cells(Body { name, .. }) | Block::Points(Body { name, .. }) => Some(name),
-            Block::Skipped | Block::SkippedLine => None,
+            Block::Skipped | Block::Line(_) | Block::Quote(..) => None,
         }
     }
 
@@ -57,7 +64,7 @@ impl Block {
         match self {
             Block::Cells(body) => Some((body.command)(body.lines)),
             Block::Points(body) => Some((body.command)(body.lines)),
-            Block::Skipped | Block::SkippedLine => None,
+            Block::Skipped | Block::Line(_) | Block::Quote(..) => None,
         }
     }
 
@@ -65,7 +72,7 @@ impl Block {
         match self {
             Block::Cells(body) => body.add(line, parse_cell),
             Block::Points(body) => body.add(line, parse_stone),
-            Block::Skipped | Block::SkippedLine => Ok(()),
+            Block::Skipped | Block::Line(_) | Block::Quote(..) => Ok(()),
         }
     }
 }

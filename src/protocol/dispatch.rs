@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::arguments::Field;
 use super::command::{Command, Request};
 use super::exchange::Exchange;
+use super::yixin::command::YixinCommand;
 use super::yixin::dialect::Yixin;
 use crate::engine::balance::OpeningDecision;
 use crate::rules::opening::SWAP2;
@@ -21,6 +22,10 @@ pub(super) fn execute(mut exchange: Exchange, command: Command, yixin: &mut Yixi
         return ControlFlow::Break(());
     }
     let is_preparation = matches!(command, Command::Start(_) | Command::Restart | Command::Info(_));
+    // Pondering goes on after a command that only asks.
+    if !matches!(command, Command::Yixin(YixinCommand::ShowForbidden | YixinCommand::Database(_))) {
+        exchange.session.awaited = None;
+    }
     let command = yixin.adapt(command, exchange.session);
     let reply = reply(&mut exchange, command, yixin);
     if is_preparation {
@@ -53,7 +58,7 @@ fn reply(exchange: &mut Exchange, command: Command, yixin: &mut Yixin) -> Result
             session.apply(info);
             Ok(Vec::new())
         }
-        Command::Move(request) => session.prepare(request).and_then(|()| exchange.make_move(1, yixin.view)),
+        Command::Move(request) => session.prepare(request).and_then(|()| yixin.make_move(1, exchange)),
         Command::Swap2(stones) => swap2(exchange, &stones),
         Command::Yixin(command) => yixin.execute(command, exchange),
         Command::Takeback(target) => session.take_back(target).map(|()| ok()),

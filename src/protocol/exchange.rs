@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::arguments::{Field, Target};
-use super::output::{Output, summary};
+use super::output::Output;
 use super::queue::Interrupt;
 use super::session::Session;
 use super::yixin::view::View;
@@ -36,19 +36,26 @@ impl<'a, 'sink> Exchange<'a, 'sink> {
             .think(self.taken, stop, |engine, position, limits| search(engine, position, limits, self.output))
     }
 
-    /// Searches for this many best lines (MultiPV), and plays the move of the first.
-    pub fn make_move(&mut self, lines: usize, view: View) -> Result<Vec<String>> {
+    /// Searches for this many best lines (MultiPV), and gives the position with what was found.
+    pub fn search(&mut self, lines: usize, view: View) -> Result<(Position, Report)> {
         let size = self.session.size();
-        let summary = |report: &Report| summary(report, &view.names(&report.lines[0].moves, size));
-        let report = self.think(|engine, position, limits, output| {
-            engine.search(position, &Limits { lines: Some(lines), ..limits.clone() }, |report| {
-                log::debug!("{}", summary(report));
-                view.show_progress(report, size, output);
-            })
-        })?;
-        // Clients take the last MESSAGE before the move for the result of the search.
-        Ok([vec![format!("MESSAGE {}", summary(&report))], self.place_in_turn(&[report.best_move()])?]
-            .concat())
+        self.think(|engine, position, limits, output| {
+            let report =
+                engine.search(position, &Limits { lines: Some(lines), ..limits.clone() }, |report| {
+                    log::debug!("{}", view.summary(report, 0, size));
+                    view.show_progress(report, size, output);
+                })?;
+            Ok((position.clone(), report))
+        })
+    }
+
+    /// Plays the move of the best line, after a message for each line.
+    pub fn announce(&mut self, report: &Report, view: View) -> Result<Vec<String>> {
+        let size = self.session.size();
+        // Yixin-Board has had the lines while the search ran, and its log is for people to read.
+        let ranks = (0..report.lines.len()).filter(|&rank| rank == 0 || !view.is_yixin_board);
+        let lines = ranks.map(|rank| format!("MESSAGE {}", view.summary(report, rank, size)));
+        Ok(lines.chain(self.place_in_turn(&[report.best_move()])?).collect())
     }
 
     /// Places stones for us and the opponent by turns, and gives them as one line.

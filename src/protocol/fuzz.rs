@@ -117,7 +117,7 @@ fn every_search_of_the_dialect_gets_one_reply() {
 fn commands(script: &[u8]) -> Vec<Command> {
     let (mut parser, mut commands) = (Parser::default(), Vec::new());
     for line in Lines::new(script) {
-        parser.feed(&line.unwrap(), |command| commands.push(command));
+        parser.feed(&line.unwrap(), &mut |command| commands.push(command));
     }
     parser.finish(|command| commands.push(command));
     commands.retain(|command| !matches!(command, Command::Info(Info::Threads(0 | 4..))));

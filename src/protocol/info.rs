@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::quote;
-use crate::engine::MAX_STRENGTH;
+use crate::engine::{MAX_STRENGTH, parse_level};
 use crate::rules::{Rule, Size, Variant};
 
 /// Managers send 2147483647 ms for "no limit", and qpiskvork counts down from there.
@@ -85,6 +85,9 @@ fn rule(text: &str) -> Result<Info> {
 }
 
 fn strength(text: &str) -> Result<Info> {
+    if let Ok(level) = parse_level(text) {
+        return Ok(Info::Strength(level));
+    }
     let level = u8::try_from(integer(text)?).ok().filter(|&level| level <= MAX_STRENGTH);
     level.map(Info::Strength).with_context(|| format!("is not from 0 to {MAX_STRENGTH}"))
 }

@@ -1,11 +1,12 @@
 //! Settings from the command line and the environment, for managers that cannot send our keys.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use clap_lex::OsStrExt;
 
+use super::arguments::quote_up_to;
 use super::info::Info;
 
 const VERSION: &str = concat!("pbrain-pentad ", env!("CARGO_PKG_VERSION"), "\n");
@@ -27,7 +28,7 @@ Options:
   -h, --help          Print help
   -V, --version       Print version
 
-Other arguments are ignored. RUST_LOG=debug logs each search to stderr.
+Other arguments are ignored, and a MESSAGE says so. RUST_LOG=debug logs each search to stderr.
 
 Commands (a point is x,y, from 0 at the top left):
   START n, RECTSTART w,h, RESTART  Begin a game
@@ -47,12 +48,17 @@ const OPTIONS: [(&str, &str, &str); 4] = [
     ("--seed", "PENTAD_SEED", "seed"),
 ];
 
+/// Yixin-Board passes this to every engine. Our output is ASCII, which satisfies it.
+const FORCE_UTF8: &str = "--force-utf8";
+
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Launch {
     /// Speak the protocol, after applying `settings` in order.
     Serve {
         settings: Vec<Info>,
         network: Option<PathBuf>,
+        /// Messages for the first move request. Any earlier, c-gomoku-cli would take one for our ABOUT.
+        notices: Vec<String>,
     },
     Print(&'static str),
 }
@@ -64,35 +70,63 @@ impl Launch {
 
     /// `arguments` begin with the program's own path.
     fn new(arguments: &[OsString], variable: impl Fn(&str) -> Option<String>) -> Launch {
-        let (mut settings, mut network) = (Vec::new(), None);
+        let (mut settings, mut network, mut notices) = (Vec::new(), None, Vec::new());
+        let mut set = |source: &str, key, value: &str| match Info::parse(key, value) {
+            Some(Info::Bad { why, .. }) => notices.push(format!("ignored {source}: {why}")),
+            info => settings.extend(info),
+        };
         for (_, name, key) in OPTIONS {
-            let value = variable(name).filter(|value| !value.trim().is_empty());
-            settings.extend(value.and_then(|value| Info::parse(key, value.trim())));
+            if let Some(value) = variable(name).filter(|value| !value.trim().is_empty()) {
+                set(name, key, value.trim());
+            }
         }
-        settings.extend(arguments.first().and_then(|program| strength_in_name(program.as_ref())));
-        for (index, argument) in arguments.iter().enumerate().skip(1) {
-            let following = arguments.get(index + 1).map(OsString::as_os_str).unwrap_or_default();
-            let (flag, value) = argument.split_once("=").unwrap_or((argument, following));
+        if let Some(level) = arguments.first().and_then(|program| strength_in_name(program.as_ref())) {
+            set("the strength in the program's name", "strength", &level);
+        }
+        let mut strangers = Vec::new();
+        let mut rest = arguments.iter().skip(1).map(OsString::as_os_str).peekable();
+        while let Some(argument) = rest.next() {
+            let (flag, joined) = argument.split_once("=").map_or((argument, None), |it| (it.0, Some(it.1)));
+            let mut value =
+                || joined.or_else(|| rest.next_if(|it| !it.starts_with("--"))).unwrap_or_default();
             match flag.to_str().unwrap_or_default() {
                 "-h" | "--help" => return Launch::Print(HELP),
                 "-V" | "--version" => return Launch::Print(VERSION),
-                "--network" => network = Some(value.into()),
-                _ => {
-                    let option = OPTIONS.iter().find(|option| option.0 == flag);
-                    settings
-                        .extend(option.and_then(|(_, _, key)| Info::parse(key, &value.to_string_lossy())));
-                }
+                "--network" => network = Some(PathBuf::from(value())),
+                FORCE_UTF8 => {}
+                _ => match OPTIONS.iter().find(|option| option.0 == flag) {
+                    Some((flag, _, key)) => set(flag, key, &value().to_string_lossy()),
+                    None => strangers.push(argument),
+                },
             }
         }
-        Launch::Serve { settings, network }
+        notices.extend(strangers.iter().map(|argument| ignored(argument)));
+        // A mistyped `--network` must not pass for the real thing.
+        match &network {
+            Some(path) => notices.push(format!("network: {}", shown(path.as_ref()))),
+            None if !strangers.is_empty() => notices.push("network: built-in".to_owned()),
+            None => {}
+        }
+        Launch::Serve { settings, network, notices }
     }
 }
 
+fn ignored(argument: &OsStr) -> String {
+    let holds_its_value = argument.starts_with("--") && argument.contains(" ");
+    let hint =
+        if holds_its_value { "; a flag and its value are two arguments, or are joined by =" } else { "" };
+    format!("ignored the unknown argument {}{hint}", shown(argument))
+}
+
+fn shown(argument: &OsStr) -> String {
+    quote_up_to(&argument.to_string_lossy(), 200)
+}
+
 /// The level in a name such as `pbrain-pentad-strength30.exe`.
-fn strength_in_name(program: &Path) -> Option<Info> {
+fn strength_in_name(program: &Path) -> Option<String> {
     let name = program.file_name()?.to_string_lossy().to_ascii_lowercase();
     let level = name.split_once("strength")?.1.split(|letter: char| !letter.is_ascii_digit()).next()?;
-    Info::parse("strength", Some(level).filter(|level| !level.is_empty())?)
+    (!level.is_empty()).then(|| level.to_owned())
 }
 
 #[cfg(test)]
@@ -100,7 +134,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn flags_follow_the_name_and_the_variables_and_strangers_are_ignored() {
+    fn flags_follow_the_name_and_the_variables() {
         let arguments = [
             "strength9/pbrain-Strength30.exe",
             "--force-utf8",
@@ -114,7 +148,26 @@ mod tests {
             (name == "PENTAD_THREADS").then(|| "2".into())
         });
         let settings = vec![Info::Threads(2), Info::Strength(30), Info::Threads(4), Info::Seed(7)];
-        assert_eq!(launch, Launch::Serve { settings, network: Some("a b".into()) });
+        let notices = vec![r#"network: "a b""#.to_owned()];
+        assert_eq!(launch, Launch::Serve { settings, network: Some("a b".into()), notices });
+    }
+
+    #[test]
+    fn whatever_is_ignored_is_named_as_the_user_wrote_it() {
+        let arguments = ["pbrain", "--strength", "300", "--seed", "--netwrok=my.nn", "--network my.nn"];
+        let launch = Launch::new(&arguments.map(OsString::from), |name| {
+            (name == "PENTAD_THREADS").then(|| "many".into())
+        });
+        let notices = [
+            r#"ignored PENTAD_THREADS: "many" is not a number"#,
+            r#"ignored --strength: "300" is not from 0 to 100"#,
+            r#"ignored --seed: "" is not a number"#,
+            r#"ignored the unknown argument "--netwrok=my.nn""#,
+            r#"ignored the unknown argument "--network my.nn"; a flag and its value are two arguments, or are joined by ="#,
+            "network: built-in",
+        ];
+        let notices = notices.map(String::from).into();
+        assert_eq!(launch, Launch::Serve { settings: Vec::new(), network: None, notices });
     }
 
     #[test]
@@ -126,6 +179,6 @@ mod tests {
         let mut argument = OsString::from("--network=");
         argument.push(&path);
         let launch = Launch::new(&[path.clone(), argument], |_| None);
-        assert_eq!(launch, Launch::Serve { settings: Vec::new(), network: Some(path.into()) });
+        assert!(matches!(launch, Launch::Serve { network: Some(network), .. } if network == path));
     }
 }

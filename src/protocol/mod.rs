@@ -47,8 +47,8 @@ use yixin::dialect::Yixin;
 pub fn run() -> ExitCode {
     let launched = Instant::now();
     diagnostics::install();
-    let (settings, network) = match Launch::from_environment() {
-        Launch::Serve { settings, network } => (settings, network),
+    let (settings, network, notices) = match Launch::from_environment() {
+        Launch::Serve { settings, network, notices } => (settings, network, notices),
         Launch::Print(text) => {
             // A reader that has left needs no help.
             let _ = io::stdout().write_all(text.as_bytes());
@@ -63,6 +63,7 @@ pub fn run() -> ExitCode {
             );
         }
         settings.into_iter().for_each(|info| session.apply(info));
+        session.notices = notices;
         session.charge_next_move(launched.elapsed());
         serve(io::stdin(), &mut io::stdout(), session)
     });
@@ -90,7 +91,7 @@ fn serve(input: impl Read + Send + 'static, output: &mut dyn Write, mut session:
         if dispatch::execute(exchange, command, &mut yixin).is_break() || output.is_closed() {
             break;
         }
-        if let Some(mover) = session.takes_up_pondering()
+        if let Some(mover) = session.side_to_ponder()
             && let Some(stop) = queue.until_next_command()
         {
             session.ponder(mover, stop);
@@ -107,7 +108,7 @@ fn read_commands(input: impl Read, queue: &Queue) {
         && let Some(Ok(line)) = lines.next()
     {
         log::trace!("read {:?}", line.text);
-        parser.feed(&line, |command| queue.push(command, lines.last_read()));
+        parser.feed(&line, &mut |command| queue.push(command, lines.last_read()));
     }
     parser.finish(|command| queue.push(command, lines.last_read()));
 }

@@ -7,7 +7,11 @@ use super::block::{Block, Meaning};
 use super::command::{Command, Request};
 use super::info::Info;
 use super::yixin;
+use super::yixin::database_command::unquote;
 use crate::platform::lines::{Line, too_long};
+
+/// In bytes.
+const LONGEST_QUOTE: usize = 64 << 10;
 
 #[derive(Default)]
 pub(super) struct Parser {
@@ -16,21 +20,26 @@ pub(super) struct Parser {
 
 impl Parser {
     /// Takes one line, and emits the commands that it completes.
-    pub fn feed(&mut self, line: &Line, mut emit: impl FnMut(Command)) {
-        if self.block.take_if(|block| matches!(block, Block::SkippedLine)).is_some() {
-            return;
+    pub fn feed(&mut self, line: &Line, emit: &mut dyn FnMut(Command)) {
+        match self.block.take() {
+            Some(Block::Line(command)) => return command(&line.text).into_iter().for_each(emit),
+            Some(Block::Quote(text, then)) => return self.go_on_quoting(text, then, &line.text, emit),
+            other => self.block = other,
         }
         match meaning(line) {
             Meaning::Nothing => {}
             // These may come at any time, and have no reply to get out of order.
             Meaning::Command(command @ (Command::Info(_) | Command::Stop | Command::End)) => emit(command),
             Meaning::Command(command) => {
-                self.finish(&mut emit);
+                self.finish(&mut *emit);
                 emit(command);
             }
             Meaning::Opens(block) => {
-                self.finish(emit);
-                self.block = Some(block);
+                self.finish(&mut *emit);
+                match block {
+                    Block::Quote(start, then) => self.go_on_quoting(String::new(), then, &start, emit),
+                    block => self.block = Some(block),
+                }
             }
             Meaning::Done => match self.block.take() {
                 Some(block) => block.into_command().into_iter().for_each(emit),
@@ -45,6 +54,35 @@ impl Parser {
                 None if line.too_long => emit(Command::Invalid(too_long())),
                 None => emit(Command::Unknown(quote(first_word(&line.text).0))),
             },
+        }
+    }
+
+    /// Yixin-Board puts the first line of the next block right after the closing quote.
+    fn go_on_quoting(
+        &mut self,
+        mut text: String,
+        then: fn(String) -> Block,
+        line: &str,
+        emit: &mut dyn FnMut(Command),
+    ) {
+        match unquote(line, &mut text) {
+            None => {
+                // Past its limit a text is still read to its end, so that none of it is obeyed.
+                text.truncate(
+                    (LONGEST_QUOTE + 1..text.len())
+                        .find(|&end| text.is_char_boundary(end))
+                        .unwrap_or(text.len()),
+                );
+                self.block = Some(Block::Quote(text, then));
+            }
+            Some(rest) => {
+                let is_too_long = text.len() > LONGEST_QUOTE;
+                if is_too_long {
+                    emit(Command::Invalid("the text is longer than the limit of 64 KiB".into()));
+                }
+                self.block = Some(if is_too_long { Block::Skipped } else { then(text) });
+                self.feed(&Line { text: rest.trim().into(), too_long: false }, emit);
+            }
         }
     }
 

@@ -29,12 +29,14 @@ pub(super) struct Session {
     excluded: Vec<Point>,
     clock: GameClock,
     ponders: bool,
-    /// The side whose move we have just begun to wait for.
+    /// The side whose move we wait for.
     pub awaited: Option<Field>,
     /// Work done since the last move, which the manager's clock puts on the next one.
     unpaid: Duration,
     /// INFO has no reply, so its faults wait here for a move request: the newest for each key.
     complaints: BTreeMap<&'static str, String>,
+    /// What came of the command line. It too waits for a move request.
+    pub notices: Vec<String>,
     unknown_game: Option<String>,
     /// The setup that the user has been told of in this game.
     introduced: Option<Setup>,
@@ -94,6 +96,10 @@ impl Session {
 
     pub fn variant(&self) -> Variant {
         self.choice.variant()
+    }
+
+    pub fn setting(&self) -> Result<Setting> {
+        Ok(self.choice.setup()?.setting)
     }
 
     pub fn size(&self) -> Size {
@@ -181,6 +187,7 @@ impl Session {
 
     /// Brings the board to where `request` wants our move.
     pub fn prepare(&mut self, request: Request) -> Result<()> {
+        self.messages.append(&mut self.notices);
         self.messages.extend(std::mem::take(&mut self.complaints).into_values());
         if let Some(name) = self.unknown_game.take() {
             bail!("unknown game {name}; the games are gomoku, tictactoe and connect4");
@@ -224,9 +231,9 @@ impl Session {
         Ok(found)
     }
 
-    /// The side whose choices to ponder now, if any. Each wait for a move gives it once.
-    pub fn takes_up_pondering(&mut self) -> Option<Field> {
-        self.awaited.take().filter(|_| self.ponders && self.engine.options.strength == MAX_STRENGTH)
+    /// The side whose choices to ponder now, if any.
+    pub fn side_to_ponder(&self) -> Option<Field> {
+        self.awaited.filter(|_| self.ponders && self.engine.options.strength == MAX_STRENGTH)
     }
 
     /// Searches the choices of `mover` until `stop`. What it learns stays in the transposition table.

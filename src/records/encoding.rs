@@ -4,6 +4,28 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_JP, EUC_KR, Encoding, GBK, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs::{WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257};
 
+use super::format::Doubt;
+
+/// The texts in a binary file, as far as they are needed to tell their encoding.
+#[derive(Default)]
+pub(super) struct Sample(Vec<u8>);
+
+impl Sample {
+    pub fn add(&mut self, text: &[u8]) {
+        if self.0.len() < 1 << 20 && !text.is_ascii() {
+            self.0.extend(text.iter().take(1 << 20).map(|&byte| byte.max(b' ')).chain([b'\n']));
+        }
+    }
+
+    pub fn encoding(&self, named: Option<&'static Encoding>, doubts: &mut Vec<Doubt>) -> &'static Encoding {
+        named.or(str::from_utf8(&self.0).is_ok().then_some(UTF_8)).unwrap_or_else(|| {
+            let guess = guess(&self.0);
+            doubts.push(Doubt::Encoding(guess));
+            guess
+        })
+    }
+}
+
 /// The encoding that the file or the user states. SGF's `CA` comes last, since editors leave it stale.
 pub(super) fn known(head: &[u8], named: Option<&'static Encoding>) -> Option<&'static Encoding> {
     let marked = match head {
@@ -14,6 +36,8 @@ pub(super) fn known(head: &[u8], named: Option<&'static Encoding>) -> Option<&'s
     };
     // The head may end inside a character.
     let is_utf8 = str::from_utf8(head).err().is_none_or(|error| error.error_len().is_none());
+    // XML that names no encoding is UTF-8, even if a byte of it is damaged.
+    let is_utf8 = is_utf8 || head.starts_with(b"<?xml version=\"1.0\"?>");
     marked.or(named).or(is_utf8.then_some(UTF_8)).or_else(|| sgf_charset(head))
 }
 

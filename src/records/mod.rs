@@ -3,19 +3,32 @@
 //! Every format is read into a [`Record`] and written from one. Readers check only that moves are on
 //! the board, so that a game which ended on an illegal move keeps it; [`Record::replay`] applies the rules.
 
+mod contents;
 pub(crate) mod diagram;
 mod encoding;
 mod format;
-mod move_list;
+mod formats;
+mod main_line;
+mod note;
 mod openings;
-mod piskvork;
+pub(crate) mod positions;
+mod reader;
 mod record;
-mod sgf;
+mod rule_names;
 pub(crate) mod svg;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod text;
+mod tree;
+mod writer;
 
-pub(crate) use format::{Format, Hints, Reader};
+pub(crate) use contents::Contents;
+pub(crate) use format::{Doubt, Format, Hints};
+pub(crate) use formats::move_list::MayBeCoordinates;
+pub(crate) use main_line::MainLine;
+pub(crate) use note::{Evaluation, Note, Shape};
 pub(crate) use openings::{NotOpenings, read_openings};
-pub(crate) use record::{Conclusion, Decision, Manner, Move, Record};
+pub(crate) use reader::Reader;
+pub(crate) use record::{Conclusion, Decision, Manner, Record};
+pub(crate) use tree::{NodeId, Play, Visit};
+pub(crate) use writer::{Style, Writer, from_sgf, to_sgf};

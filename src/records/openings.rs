@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Format;
-use super::move_list::next_list;
-use super::text::Text;
-use crate::rules::notation::parse_list;
+use super::contents::Contents;
+use super::format::Hints;
+use super::formats::move_list::next_list;
+use crate::rules::notation::{FirstRow, parse_list};
 use crate::rules::{Point, Position, Size, Variant};
 
 /// A game record was given where a list of openings belongs.
@@ -25,12 +25,14 @@ impl fmt::Display for NotOpenings {
 /// Reads a file of openings, one a line. Each must be legal and leave the game undecided.
 pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {
     let read = || {
-        let mut text = Text::new(File::open(path)?, None)?;
-        let format = Format::detect(&mut text, path)?;
-        ensure!(matches!(format, Format::Pos | Format::Offset), NotOpenings);
+        let contents = Contents::of(File::open(path)?, path, &Hints::default())?;
+        ensure!(contents.format().is_move_list(), NotOpenings);
+        let Contents::Text(_, mut text) = contents else { unreachable!("a list of moves is text") };
         let mut openings = Vec::new();
-        while let Some((number, line)) = next_list(&mut text)? {
-            openings.push(parse_opening(&line, variant, size).with_context(|| format!("line {number}"))?);
+        while let Some(line) = next_list(&mut text)? {
+            openings.push(
+                parse_opening(&line.text, variant, size).with_context(|| format!("line {}", line.number))?,
+            );
         }
         ensure!(!openings.is_empty(), "the file holds no openings");
         Ok(openings)
@@ -39,7 +41,7 @@ pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result
 }
 
 fn parse_opening(line: &str, variant: Variant, size: Size) -> Result<Vec<Point>> {
-    let moves = parse_list(line, variant, size)?;
+    let moves = parse_list(line, variant, size, FirstRow::Top)?;
     ensure!(Position::from_moves(variant, size, &moves)?.ending().is_none(), "the opening ends the game");
     Ok(moves)
 }

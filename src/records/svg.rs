@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::diagram::{column_label, first_stones};
+use super::record::{Conclusion, Record};
 use super::text::printable;
-use super::{Conclusion, Record};
+use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::{Ending, Point, Side, Variant};
 
 /// Lengths are in pixels.
@@ -22,8 +22,8 @@ const PAPER: &str = "#fafafa";
 const WINNING: &str = "#0a8a3a";
 const LOSING: &str = "#d21f1f";
 
-pub(crate) fn write(out: &mut impl Write, record: &Record) -> io::Result<()> {
-    let captions = [record.players(), record.summary()].map(|caption| printable(&caption));
+pub(crate) fn write(out: &mut impl Write, record: &Record, first_row: FirstRow) -> io::Result<()> {
+    let captions = [record.players(), record.summary(first_row)].map(|caption| printable(&caption));
     let longest_caption = captions.iter().map(|caption| caption.width()).max().unwrap_or(0);
     let (right, bottom) = centre(Point::new(record.size.width, record.size.height));
     let width = right.max(longest_caption * LETTER_WIDTH + CELL);
@@ -34,7 +34,7 @@ pub(crate) fn write(out: &mut impl Write, record: &Record) -> io::Result<()> {
     )?;
     writeln!(out, "<title>{}</title>", escape(&captions[0]))?;
     writeln!(out, r#"<rect width="{width}" height="{height}" fill="{WOOD}"/>"#)?;
-    write_grid(out, record)?;
+    write_grid(out, record, record.notation(first_row))?;
     write_stones(out, record)?;
     for (line, caption) in captions.iter().enumerate() {
         let (x, y) = (CELL / 2, bottom + line * CAPTION_LINE + 4);
@@ -53,7 +53,7 @@ fn centre(point: Point) -> (usize, usize) {
     (along(point.x), along(point.y))
 }
 
-fn write_grid(out: &mut impl Write, record: &Record) -> io::Result<()> {
+fn write_grid(out: &mut impl Write, record: &Record, notation: Notation) -> io::Result<()> {
     // Gomoku is played on the crossings of the lines, and the other games between them.
     let outset = if matches!(record.assumed_variant(), Variant::Gomoku(_)) { 0 } else { CELL / 2 };
     let (left, top) = centre(Point::new(0, 0));
@@ -63,10 +63,10 @@ fn write_grid(out: &mut impl Write, record: &Record) -> io::Result<()> {
     let rows = (top..=bottom).step_by(CELL).map(|y| format!("M{left} {y}H{right}"));
     writeln!(out, r#"<path d="{}" stroke="{INK}" fill="none"/>"#, columns.chain(rows).collect::<String>())?;
     for x in 0..record.size.width {
-        write_label(out, (centre(Point::new(x, 0)).0, CELL / 2), INK, &column_label(record, x))?;
+        write_label(out, (centre(Point::new(x, 0)).0, CELL / 2), INK, &notation.column(x))?;
     }
     for y in 0..record.size.height {
-        write_label(out, (CELL / 2, centre(Point::new(0, y)).1), INK, &(y + 1).to_string())?;
+        write_label(out, (CELL / 2, centre(Point::new(0, y)).1), INK, &notation.row(y).to_string())?;
     }
     Ok(())
 }
@@ -74,22 +74,23 @@ fn write_grid(out: &mut impl Write, record: &Record) -> io::Result<()> {
 /// A green ring marks the winning row, and a red one a foul or an illegal last move.
 fn write_stones(out: &mut impl Write, record: &Record) -> io::Result<()> {
     let (position, conclusion) = record.replay();
-    let (marked, mark) = match (conclusion, record.moves.last()) {
+    let line = record.main_line();
+    let (marked, mark) = match (conclusion, line.moves.last()) {
         (Conclusion::Ended(Ending::Row(_)), _) => (position.winning_row(), WINNING),
         (Conclusion::Ended(Ending::Foul(_)) | Conclusion::Illegal(_), Some(last)) => {
             (vec![last.point], LOSING)
         }
         _ => (Vec::new(), INK),
     };
-    for (point, ply) in first_stones(record) {
+    for (point, (side, number)) in line.stones() {
         let (x, y) = centre(point);
-        let (fill, ink) = if Side::after(ply) == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
+        let (fill, ink) = if side == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
         let (ring, ring_width) = if marked.contains(&point) { (mark, 4) } else { (INK, 1) };
         writeln!(
             out,
             r#"<circle cx="{x}" cy="{y}" r="{STONE_RADIUS}" fill="{fill}" stroke="{ring}" stroke-width="{ring_width}"/>"#
         )?;
-        write_label(out, (x, y), ink, &(ply + 1).to_string())?;
+        number.map_or(Ok(()), |number| write_label(out, (x, y), ink, &number.to_string()))?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::encoding;
 
-/// The most bytes that one game may take.
+/// The most bytes that a line, a node, or a game with no variations may take.
 pub(crate) const RECORD_LIMIT: usize = 16 << 20;
 pub(super) const TOO_LONG: &str = "the game is longer than the limit of 16 MiB";
 
@@ -17,12 +17,15 @@ const HEAD_SIZE: u64 = 1 << 20;
 
 /// Streams a file in any common encoding as UTF-8 with LF line ends.
 pub(crate) struct Text {
-    decoded: BufReader<LineFeeds>,
+    decoded: Decoded,
     pub encoding: &'static Encoding,
     /// Whether neither the user nor the file named the encoding.
     pub guessed: bool,
     lines_read: usize,
+    put_back: Option<Line>,
 }
+
+pub(super) type Decoded = BufReader<LineFeeds>;
 
 impl Text {
     /// Reads `source` in the `named` encoding, or else in the one that it appears to have.
@@ -40,11 +43,15 @@ impl Text {
             encoding,
             guessed: known.is_none(),
             lines_read: 0,
+            put_back: None,
         })
     }
 
     /// The next line that is not blank, trimmed.
     pub fn next_line(&mut self) -> Result<Option<Line>> {
+        if let Some(line) = self.put_back.take() {
+            return Ok(Some(line));
+        }
         loop {
             let mut text = String::new();
             let length = self.decoded.by_ref().take(RECORD_LIMIT as u64 + 1).read_line(&mut text);
@@ -64,6 +71,15 @@ impl Text {
         }
     }
 
+    /// Makes `line` the next line again.
+    pub(super) fn put_back(&mut self, line: Line) {
+        self.put_back = Some(line);
+    }
+
+    pub(super) fn into_decoded(self) -> Decoded {
+        self.decoded
+    }
+
     /// The bytes that come next, left unread. They are empty only at the end.
     pub fn peek(&mut self) -> io::Result<&[u8]> {
         self.decoded.fill_buf()
@@ -75,7 +91,7 @@ impl Text {
 }
 
 /// Turns CR and CRLF into LF, and drops DOS's end-of-file mark.
-struct LineFeeds {
+pub(super) struct LineFeeds {
     bytes: Bytes<BufReader<Box<dyn Read>>>,
     after_carriage_return: bool,
 }

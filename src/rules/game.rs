@@ -5,6 +5,7 @@ use std::ops::Not;
 
 /// One of the two players.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// Moves first. X in tic-tac-toe.
     Black,
@@ -47,6 +48,7 @@ impl fmt::Display for Side {
 
 /// A cell of a board, counted from 0 at the top left. Displays as the protocol's `x,y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// The column.
     pub x: u8,
@@ -69,6 +71,7 @@ impl fmt::Display for Point {
 
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Outcome {
     /// This side has won.
     Win(Side),

@@ -9,6 +9,7 @@ use super::game::{Point, Side};
 
 /// The width and height of a board. Written `15` or `7x6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Size {
     /// The number of columns.
     pub width: u8,
@@ -71,7 +72,7 @@ impl FromStr for Size {
             let side: u64 = (part.trim().parse().ok())
                 .with_context(|| format!("{text:?} is not a board size such as 15 or 7x6"))?;
             let most = Size::MAX_SIDE;
-            ensure!(side <= most.into(), "a board has at most {most} cells a side, not {side}");
+            ensure!(side <= u64::from(most), "a board has at most {most} cells a side, not {side}");
             Ok(side as u8)
         };
         let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
@@ -81,6 +82,7 @@ impl FromStr for Size {
 
 /// What stands on a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Cell {
     /// Nothing.
     Empty,

@@ -7,6 +7,7 @@ use super::grid::{Cell, DIRECTIONS, Direction, Grid};
 
 /// Why a point is forbidden to black in renju.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Foul {
     /// Six or more in a row.
     Overline,

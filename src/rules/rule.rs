@@ -11,6 +11,7 @@ use super::grid::{Cell, Direction, Grid};
 /// What wins a game of gomoku.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rule {
     /// Five or more in a row. `INFO rule 0`.
     #[default]

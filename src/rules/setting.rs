@@ -30,6 +30,10 @@ impl Setting {
         Setting::new(variant, variant.classic_size()).expect("the game fits its usual board")
     }
 
+    pub fn of(position: &Position) -> Setting {
+        Setting { variant: position.variant(), size: position.size() }
+    }
+
     pub fn gomoku(rule: Rule, size: Size) -> Result<Setting> {
         Setting::new(Variant::Gomoku(rule), size)
     }

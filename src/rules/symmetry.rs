@@ -3,6 +3,7 @@
 use super::game::{Point, Side};
 use super::grid::{Cell, Size};
 use super::position::Position;
+use super::setting::Setting;
 use super::variant::Variant;
 
 /// A rotation or reflection of a board.
@@ -33,6 +34,35 @@ impl Symmetry {
         })
     }
 
+    pub fn identity(size: Size) -> Symmetry {
+        Symmetry { size, mirrors_columns: false, mirrors_rows: false, transposes: false }
+    }
+
+    /// The symmetries that leave `position` as it is.
+    pub fn of(position: &Position) -> Vec<Symmetry> {
+        let size = position.size();
+        let keeps =
+            |it: &Symmetry| size.points().all(|point| position.cell(it.apply(point)) == position.cell(point));
+        Symmetry::all(position.variant(), size).filter(keeps).collect()
+    }
+
+    /// This symmetry, followed by `next`.
+    pub fn then(self, next: Symmetry) -> Symmetry {
+        let mut mirrors = [next.mirrors_columns, next.mirrors_rows];
+        mirrors.rotate_left(self.transposes.into());
+        Symmetry {
+            size: self.size,
+            mirrors_columns: self.mirrors_columns != mirrors[0],
+            mirrors_rows: self.mirrors_rows != mirrors[1],
+            transposes: self.transposes != next.transposes,
+        }
+    }
+
+    /// Twice is the identity for all but the quarter turns, and four times for those, so thrice undoes any.
+    pub fn inverse(self) -> Symmetry {
+        self.then(self).then(self)
+    }
+
     /// Where this symmetry takes a point of the board.
     pub fn apply(self, point: Point) -> Point {
         let x = if self.mirrors_columns { self.size.width - 1 - point.x } else { point.x };
@@ -50,19 +80,62 @@ pub(crate) struct PositionKey(pub u128);
 
 impl PositionKey {
     pub fn of(position: &Position) -> PositionKey {
+        Keys::of(position).canonical().0
+    }
+}
+
+/// A position's Zobrist key under each symmetry, which can follow a game move by move.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Keys {
+    setting: Setting,
+    turn: Side,
+    /// Of the cells alone, in the order of [`Symmetry::all`].
+    cells: [u128; 8],
+}
+
+impl Keys {
+    pub fn of(position: &Position) -> Keys {
+        let empty = Keys::of_stones(Setting::of(position), [], position.turn());
+        let taken = position.size().points().filter(|&point| position.cell(point) != Cell::Empty);
+        taken.fold(empty, |keys, point| keys.toggled(point, position.cell(point)))
+    }
+
+    pub fn of_stones(setting: Setting, stones: impl IntoIterator<Item = (Point, Side)>, turn: Side) -> Keys {
+        let empty = Keys { setting, turn, cells: [0; 8] };
+        stones.into_iter().fold(empty, |keys, (point, side)| keys.toggled(point, Cell::Stone(side)))
+    }
+
+    /// After a move on `point`.
+    pub fn after(self, point: Point) -> Keys {
+        Keys { turn: !self.turn, ..self.toggled(point, Cell::Stone(self.turn)) }
+    }
+
+    /// Before the last move, which was on `point` or else a pass.
+    pub fn before(self, point: Option<Point>) -> Keys {
+        Keys { turn: !self.turn, ..point.map_or(self, |point| self.toggled(point, Cell::Stone(!self.turn))) }
+    }
+
+    /// The position's key, and a symmetry that takes it to its canonical form, which all its images share.
+    pub fn canonical(&self) -> (PositionKey, Symmetry) {
         /// The least of several keys tends to begin with zeros. Multiplying by a large odd number evens
         /// its bits out again, and keeps different keys different.
         const SPREAD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 
-        let (variant, size) = (position.variant(), position.size());
-        let cells = size.points().map(|point| (point, position.cell(point)));
-        let taken: Vec<(Point, Cell)> = cells.filter(|&(_, cell)| cell != Cell::Empty).collect();
-        let empty_board = game_key(variant, size, position.turn());
-        let key_under = |symmetry: Symmetry| {
-            taken.iter().fold(empty_board, |key, &(point, cell)| key ^ cell_key(symmetry.apply(point), cell))
-        };
-        let least = Symmetry::all(variant, size).map(key_under).min().expect("the identity is a symmetry");
-        PositionKey(least.wrapping_mul(SPREAD))
+        let empty_board = game_key(self.setting.variant(), self.setting.size(), self.turn);
+        let keys = self.cells.iter().map(|cells| cells ^ empty_board).zip(self.symmetries());
+        let (least, symmetry) = keys.min_by_key(|key| key.0).expect("the identity is a symmetry");
+        (PositionKey(least.wrapping_mul(SPREAD)), symmetry)
+    }
+
+    fn symmetries(&self) -> impl Iterator<Item = Symmetry> + use<> {
+        Symmetry::all(self.setting.variant(), self.setting.size())
+    }
+
+    fn toggled(mut self, point: Point, cell: Cell) -> Keys {
+        for (symmetry, key) in self.symmetries().zip(&mut self.cells) {
+            *key ^= cell_key(symmetry.apply(point), cell);
+        }
+        self
     }
 }
 
@@ -152,6 +225,20 @@ mod tests {
                 let image = Position::from_moves(game.variant(), game.size(), &moves).unwrap();
                 prop_assert_eq!(image.outcome(), game.outcome());
                 prop_assert_eq!(PositionKey::of(&image), PositionKey::of(&game));
+            }
+        }
+
+        #[test]
+        fn keys_follow_a_game_and_symmetries_compose(game in games(), point: Index) {
+            let empty = Keys::of(&Setting::of(&game).empty_position());
+            let keys = game.stones().iter().fold(empty, |keys, &point| keys.after(point));
+            prop_assert_eq!(keys.canonical().0, PositionKey::of(&game));
+            let point = *point.get(&game.size().points().collect::<Vec<_>>());
+            for first in keys.symmetries() {
+                prop_assert_eq!(first.inverse().apply(first.apply(point)), point);
+                for next in keys.symmetries() {
+                    prop_assert_eq!(first.then(next).apply(point), next.apply(first.apply(point)));
+                }
             }
         }
 

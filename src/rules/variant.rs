@@ -11,6 +11,7 @@ use super::rule::Rule;
 /// A game together with its rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Variant {
     /// Five in a row.
     Gomoku(Rule),
@@ -30,6 +31,22 @@ impl Default for Variant {
 }
 
 impl Variant {
+    /// The game that these name together, if any is given. `None` if they do not belong together.
+    pub(crate) fn of_parts(
+        game: Option<Variant>,
+        rule: Option<Rule>,
+        win_length: Option<u8>,
+    ) -> Option<Option<Variant>> {
+        Some(match (game, rule, win_length) {
+            (game, None, None) => game,
+            (None | Some(Variant::Gomoku(_)), Some(rule), None) => Some(Variant::Gomoku(rule)),
+            (None | Some(Variant::TicTacToe { .. }), None, Some(win_length)) => {
+                Some(Variant::TicTacToe { win_length })
+            }
+            _ => return None,
+        })
+    }
+
     /// The name that `INFO game` and `--game` use.
     pub fn name(self) -> &'static str {
         match self {

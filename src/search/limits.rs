@@ -33,18 +33,80 @@ pub struct Limits {
     pub lines: Option<usize>,
 }
 
+impl Limits {
+    /// Sets [`Limits::turn_time`].
+    #[must_use]
+    pub fn with_turn_time(self, turn_time: Duration) -> Limits {
+        Limits { turn_time: Some(turn_time), ..self }
+    }
+
+    /// Sets [`Limits::time_left`].
+    #[must_use]
+    pub fn with_time_left(self, time_left: Duration) -> Limits {
+        Limits { time_left: Some(time_left), ..self }
+    }
+
+    /// Sets [`Limits::increment`].
+    #[must_use]
+    pub fn with_increment(self, increment: Duration) -> Limits {
+        Limits { increment, ..self }
+    }
+
+    /// Sets [`Limits::depth`].
+    #[must_use]
+    pub fn with_depth(self, depth: u32) -> Limits {
+        Limits { depth: Some(depth), ..self }
+    }
+
+    /// Sets [`Limits::nodes`].
+    #[must_use]
+    pub fn with_nodes(self, nodes: u64) -> Limits {
+        Limits { nodes: Some(nodes), ..self }
+    }
+
+    /// Sets [`Limits::lines`].
+    #[must_use]
+    pub fn with_lines(self, lines: usize) -> Limits {
+        Limits { lines: Some(lines), ..self }
+    }
+
+    /// Sets [`Limits::analysis`].
+    #[must_use]
+    pub fn with_analysis(self, analysis: bool) -> Limits {
+        Limits { analysis, ..self }
+    }
+
+    /// Sets [`Limits::stop`].
+    #[must_use]
+    pub fn with_stop(self, stop: Stop) -> Limits {
+        Limits { stop, ..self }
+    }
+}
+
 /// A switch that makes a search return its best move at once. Clones share the switch.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    raised: Arc<AtomicBool>,
+    poll: Option<fn() -> bool>,
+}
 
 impl Stop {
+    /// A switch that raises itself once `poll` says so, for WebAssembly, where no other thread can.
+    #[doc(hidden)]
+    pub fn polling(poll: fn() -> bool) -> Stop {
+        Stop { poll: Some(poll), ..Stop::default() }
+    }
+
     /// Ends the search that holds this switch, even if it has not begun yet.
     pub fn raise(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.raised.store(true, Ordering::Relaxed);
     }
 
     /// Whether [`raise`](Stop::raise) has been called.
     pub fn is_raised(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if self.poll.is_some_and(|poll| !self.raised.load(Ordering::Relaxed) && poll()) {
+            self.raise();
+        }
+        self.raised.load(Ordering::Relaxed)
     }
 }

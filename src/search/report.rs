@@ -8,6 +8,7 @@ use crate::rules::Point;
 /// A sequence of best play and its score for the side to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Line<M = Point> {
     /// The score. A win or a loss here is proven.
     pub score: Score,
@@ -18,6 +19,7 @@ pub struct Line<M = Point> {
 /// The state of a search after an iteration, or at its end.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Report<M = Point> {
     /// The last iteration finished, in plies.
     pub depth: u32,
@@ -30,6 +32,7 @@ pub struct Report<M = Point> {
     /// The best lines, best first; at least one.
     pub lines: Vec<Line<M>>,
     /// In a search's last report, the nodes that went into each root move that had any.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     pub(crate) root_nodes: Vec<(M, u64)>,
 }
 

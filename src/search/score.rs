@@ -10,6 +10,7 @@ use crate::rules::{Outcome, Side};
 /// A faster win is above a slower one, and every win is above every estimate.
 /// Displays as `35`, `+M7` (a proven win in 7 plies) or `-M6`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Score(i32);
 
 /// The score of a position whose odds of winning are e to 1.
@@ -76,7 +77,7 @@ impl Score {
     }
 
     /// The expected result for the side to move, from 0 to 1.
-    pub(crate) fn win_chance(self) -> f64 {
+    pub fn win_chance(self) -> f64 {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(SCORE_PER_LOGIT)).exp())
     }
 

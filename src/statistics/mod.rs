@@ -1,12 +1,15 @@
 //! What results say about strength. Elo is logistic: 400 more means ten times the points.
 
 mod elo;
+mod encounter;
+mod margins;
 mod pentanomial;
 mod ratings;
 #[cfg(test)]
 mod simulations;
 mod sprt;
 
+pub(crate) use encounter::Encounter;
 pub(crate) use pentanomial::{PairScore, Pentanomial};
-pub(crate) use ratings::{Encounter, ratings};
+pub(crate) use ratings::{Rating, ratings};
 pub(crate) use sprt::{Hypotheses, Sprt, Verdict};

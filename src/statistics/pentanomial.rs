@@ -44,6 +44,11 @@ impl Pentanomial {
         points / self.pairs() as f64
     }
 
+    /// The sum of the squared differences between each pair's points and what a share of `score` would give.
+    pub(super) fn squared_errors(self, score: f64) -> f64 {
+        self.0.iter().zip(SHARES).map(|(&count, share)| count as f64 * (2.0 * (share - score)).powi(2)).sum()
+    }
+
     /// Infinite after a clean sweep, and NaN with no pairs.
     pub fn elo(self) -> f64 {
         elo_of_score(self.score())
@@ -59,6 +64,11 @@ impl Pentanomial {
     /// With many pairs it is the usual mean ± 1.96 standard errors. Unlike that, it does not shrink to
     /// a point when a few pairs happen to agree.
     pub fn elo_interval(self) -> [f64; 2] {
+        self.discounted_elo_interval(1.0)
+    }
+
+    /// The interval when each pair is worth only `weight` of an independent one.
+    pub fn discounted_elo_interval(self, weight: f64) -> [f64; 2] {
         /// Half the 95th percentile of chi-squared with one degree of freedom.
         const DROP: f64 = 3.841_459 / 2.0;
         /// Bartlett's correction for few pairs, at its value for bell-shaped scores.
@@ -67,7 +77,7 @@ impl Pentanomial {
             return [f64::NAN; 2];
         }
         let score = self.score();
-        let drop = DROP * (1.0 + BARTLETT / self.pairs() as f64);
+        let drop = DROP * (1.0 + BARTLETT / (weight * self.pairs() as f64).max(1.0)) / weight;
         let plausible = |other| self.log_likelihood(other) > -drop;
         [0.0, 1.0].map(|end| elo_of_score(if score == end { end } else { boundary(score, end, plausible) }))
     }
@@ -122,6 +132,13 @@ mod tests {
         // Ten double wins have probability score^10.
         assert!((low - elo_of_score((-1.920_73_f64 * 1.15 / 10.0).exp())).abs() < 0.01, "{low}");
         assert_eq!([pairs.elo(), high], [f64::INFINITY; 2]);
+    }
+
+    #[test]
+    fn playing_every_pair_four_times_adds_no_certainty() {
+        let once = Pentanomial([3, 5, 20, 9, 6]);
+        let repeated = Pentanomial(once.0.map(|count| 4 * count)).discounted_elo_interval(0.25);
+        assert!(once.elo_interval().iter().zip(repeated).all(|(one, other)| (one - other).abs() < 1e-6));
     }
 
     #[test]

@@ -1,20 +1,21 @@
 //! Ratings for any number of engines: the Bradley-Terry model, fitted by maximum likelihood.
 
-/// The games between two engines, and the points that the first took.
-pub(crate) struct Encounter {
-    pub engines: [usize; 2],
-    pub games: f64,
-    pub points: f64,
+use super::encounter::{EXTRA_DRAWS, Encounter};
+use super::margins::margins;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rating {
+    pub elo: f64,
+    /// Half the width of its 95% interval.
+    pub margin: f64,
 }
 
-/// Each encounter counts one extra draw, which keeps the rating of a clean sweep finite.
-const EXTRA_DRAWS: f64 = 1.0;
 const MOST_STEPS: usize = 100_000;
 /// The fit ends when no strength changes by more than this fraction.
 const SETTLED: f64 = 1e-9;
 
 /// Elo ratings with a mean of 0, or `None` unless the encounters link all the engines.
-pub(crate) fn ratings(engines: usize, encounters: &[Encounter]) -> Option<Vec<f64>> {
+pub(crate) fn ratings(engines: usize, encounters: &[Encounter]) -> Option<Vec<Rating>> {
     if encounters.is_empty() || !are_linked(engines, encounters) {
         return None;
     }
@@ -27,13 +28,20 @@ pub(crate) fn ratings(engines: usize, encounters: &[Encounter]) -> Option<Vec<f6
     }
     let elos: Vec<f64> = strengths.iter().map(|strength| 400.0 * strength.log10()).collect();
     let mean = elos.iter().sum::<f64>() / engines as f64;
-    Some(elos.iter().map(|elo| elo - mean).collect())
+    Some(
+        elos.iter()
+            .zip(margins(&elos, encounters))
+            .map(|(elo, margin)| Rating { elo: elo - mean, margin })
+            .collect(),
+    )
 }
 
 /// Zermelo's step: scales a strength by points won over points expected. Returns the relative change.
 fn refit(engine: usize, strengths: &mut [f64], encounters: &[Encounter]) -> f64 {
     let (mut won, mut expected) = (0.0, 0.0);
-    for &Encounter { engines, games, points } in encounters.iter().filter(|it| it.engines.contains(&engine)) {
+    for &Encounter { engines, games, points, .. } in
+        encounters.iter().filter(|it| it.engines.contains(&engine))
+    {
         won += EXTRA_DRAWS / 2.0 + if engines[0] == engine { points } else { games - points };
         expected +=
             (games + EXTRA_DRAWS) * strengths[engine] / (strengths[engines[0]] + strengths[engines[1]]);
@@ -56,26 +64,41 @@ mod tests {
     use super::super::elo::expected_score;
     use super::*;
 
+    fn unpaired(engines: [usize; 2], games: f64, points: f64) -> Encounter {
+        Encounter { engines, games, points, pairs: Default::default(), novelty: 1.0 }
+    }
+
     #[test]
     fn expected_results_give_back_the_true_ratings() {
         let truth = [250.0, 30.0, -80.0, -200.0];
         let encounter = |engines: [usize; 2]| {
             let points = 1e5 * expected_score(truth[engines[0]] - truth[engines[1]]);
-            Encounter { engines, games: 1e5, points }
+            unpaired(engines, 1e5, points)
         };
         let fitted = ratings(4, &[[0, 1], [1, 2], [2, 3], [0, 2]].map(encounter)).unwrap();
-        assert!(fitted.iter().zip(truth).all(|(fitted, truth)| (fitted - truth).abs() < 0.05), "{fitted:?}");
+        assert!(
+            fitted.iter().zip(truth).all(|(fitted, truth)| (fitted.elo - truth).abs() < 0.05),
+            "{fitted:?}"
+        );
     }
 
     #[test]
     fn a_clean_sweep_is_finite() {
-        let fitted = ratings(2, &[Encounter { engines: [0, 1], games: 10.0, points: 10.0 }]).unwrap();
-        assert!((fitted[0] - fitted[1] - 400.0 * 21f64.log10()).abs() < 1e-3, "{fitted:?}");
+        let fitted = ratings(2, &[unpaired([0, 1], 10.0, 10.0)]).unwrap();
+        assert!((fitted[0].elo - fitted[1].elo - 400.0 * 21f64.log10()).abs() < 1e-3, "{fitted:?}");
+    }
+
+    #[test]
+    fn two_level_engines_share_the_textbook_margin() {
+        // The score's standard error is 0.005, and one Elo is worth ln(10) / 1600 of the points.
+        let of_the_difference = 1.96 * 0.005 * 1600.0 / 10f64.ln();
+        let fitted = ratings(2, &[unpaired([0, 1], 1e4, 5e3)]).unwrap();
+        assert!(fitted.iter().all(|it| (2.0 * it.margin - of_the_difference).abs() < 0.01), "{fitted:?}");
     }
 
     #[test]
     fn separate_groups_have_no_common_scale() {
-        let encounter = |engines| Encounter { engines, games: 2.0, points: 1.0 };
+        let encounter = |engines| unpaired(engines, 2.0, 1.0);
         assert_eq!(ratings(4, &[[0, 1], [2, 3]].map(encounter)), None);
     }
 }

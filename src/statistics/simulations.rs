@@ -7,7 +7,7 @@ use std::iter;
 use fastrand::Rng;
 
 use super::elo::expected_score;
-use super::{Hypotheses, PairScore, Pentanomial, Sprt, Verdict};
+use super::{Encounter, Hypotheses, PairScore, Pentanomial, Sprt, Verdict, ratings};
 
 /// Two engines and a book: each opening favours one colour, which ties the games of a pair together.
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +56,34 @@ fn the_interval_covers_the_truth_95_times_in_100() {
             let expected = if pairs < 50 { 0.91..=1.0 } else { 0.935..=0.97 };
             assert!(expected.contains(&rate));
         }
+    }
+}
+
+#[test]
+fn the_ratings_intervals_cover_the_truth() {
+    const TOURNAMENTS: usize = 500;
+    const TRUTH: [f64; 6] = [220.0, 90.0, 20.0, -30.0, -110.0, -190.0];
+    let mut random = Rng::with_seed(3);
+    for (world, rounds) in WORLDS.into_iter().flat_map(|world| [2, 10, 100].map(|rounds| (world, rounds))) {
+        let covered = |_| {
+            let encounter = |engines: [usize; 2]| {
+                let (mut pairs, games) = (Pentanomial::default(), 2.0 * f64::from(rounds));
+                (0..rounds)
+                    .for_each(|_| pairs.add(world.pair(TRUTH[engines[0]] - TRUTH[engines[1]], &mut random)));
+                Encounter { engines, games, points: games * expected_score(pairs.elo()), pairs, novelty: 1.0 }
+            };
+            let pairings = (0..TRUTH.len()).flat_map(|second| (0..second).map(move |first| [first, second]));
+            let fitted = ratings(TRUTH.len(), &pairings.map(encounter).collect::<Vec<_>>()).unwrap();
+            fitted
+                .iter()
+                .zip(TRUTH)
+                .filter(|(rating, truth)| (rating.elo - truth).abs() <= rating.margin)
+                .count()
+        };
+        let rate = (0..TOURNAMENTS).map(covered).sum::<usize>() as f64 / (TOURNAMENTS * TRUTH.len()) as f64;
+        println!("{world:?}, {rounds} pairs for each pairing: ratings covered {rate:.3}");
+        // With few pairs the margin leans on the model's variance, which is too large if many games are drawn.
+        assert!(if rounds < 100 { 0.93..=1.0 } else { 0.93..=0.97 }.contains(&rate));
     }
 }
 

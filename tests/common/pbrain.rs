@@ -4,10 +4,13 @@ use std::process::{Command, Output, Stdio};
 
 use pentad::Point;
 
+/// Those of the environment that change how the engine behaves.
+pub const VARIABLES: [&str; 4] = ["RUST_LOG", "PENTAD_THREADS", "PENTAD_SEED", "PENTAD_STRENGTH"];
+
 /// The engine with all three streams piped, and no settings from the tester's environment.
 pub fn command() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pbrain-pentad"));
-    for variable in ["RUST_LOG", "PENTAD_THREADS", "PENTAD_SEED", "PENTAD_STRENGTH"] {
+    for variable in VARIABLES {
         command.env_remove(variable);
     }
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -30,18 +30,28 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
-    /// `pentad` with the words of `arguments`, where `MOCK` is the mock engine.
+    /// Puts the mock engine at this path, and gives the path with the system's suffix.
+    pub fn install_mock(&self, name: &str) -> String {
+        let name = format!("{name}{}", env::consts::EXE_SUFFIX);
+        fs::create_dir_all(self.path(&name).parent().unwrap()).unwrap();
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(env::current_exe().unwrap(), self.path(&name)).unwrap();
+        #[cfg(not(unix))]
+        fs::copy(env::current_exe().unwrap(), self.path(&name)).unwrap();
+        name
+    }
+
+    /// `pentad` with the words of `arguments`, where `MOCK` is the mock engine and `PENTAD` the real one.
     pub fn command(&self, arguments: &str) -> Command {
         self.launch(Command::new(env!("CARGO_BIN_EXE_pentad")), arguments)
     }
 
     pub fn launch(&self, mut command: Command, arguments: &str) -> Command {
-        let engine = env::current_exe().unwrap();
-        command.args(
-            arguments
-                .split_whitespace()
-                .map(|word| if word == "MOCK" { engine.clone() } else { word.into() }),
-        );
+        command.args(arguments.split_whitespace().map(|word| match word {
+            "MOCK" => env::current_exe().unwrap(),
+            "PENTAD" => env!("CARGO_BIN_EXE_pbrain-pentad").into(),
+            _ => word.into(),
+        }));
         command.current_dir(&self.0).env(mock::SWITCH, self.0.path()).env_remove("RUST_BACKTRACE");
         command
     }
@@ -49,6 +59,12 @@ impl Folder {
     /// The output of a command that must succeed.
     pub fn run(&self, arguments: &str) -> String {
         success(self.command(arguments).output().unwrap())
+    }
+
+    /// What a command that must succeed tells the user on stderr.
+    pub fn remarks(&self, arguments: &str) -> String {
+        let output = self.command(arguments).output().unwrap();
+        success(Output { stdout: output.stderr.clone(), ..output })
     }
 
     pub fn json(&self, arguments: &str) -> Value {

@@ -1,12 +1,17 @@
-//! `pentad match` and `pentad report`, run as a user runs them.
+//! `pentad match`, `report` and `check`, run as a user runs them.
 //!
-//! This program is also the engine that they are given: see [`mock`].
+//! This program is also the engine that they are given: see [`mock`] and [`seeded`].
 
+mod checking;
+mod engines;
+mod evidence;
 mod folder;
 mod forfeits;
 mod mock;
+mod publishing;
 mod resuming;
 mod scoring;
+mod seeded;
 
 use libtest_mimic::Arguments;
 
@@ -23,8 +28,16 @@ use trials;
 
 fn main() {
     if std::env::var_os(mock::SWITCH).is_some() {
-        return mock::run();
+        return seeded::fault().map_or_else(mock::run, seeded::run);
     }
-    let trials = [scoring::trials(), forfeits::trials(), resuming::trials()];
+    let trials = [
+        scoring::trials(),
+        forfeits::trials(),
+        resuming::trials(),
+        engines::trials(),
+        evidence::trials(),
+        publishing::trials(),
+        checking::trials(),
+    ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
 }

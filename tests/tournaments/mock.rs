@@ -2,8 +2,9 @@
 //!
 //! It wins or blocks if its depth allows, and otherwise plays near the centre by a hash of the position.
 //! An argument such as `crash` names what it does instead of its second move in a game.
+//! An argument that ends in `.py` names a file that holds that word, as an interpreter would be given.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::Path;
@@ -31,10 +32,20 @@ pub fn run() {
     // The lock lasts exactly as long as the process, which lets a test see who is still alive.
     let pulse = File::create(Path::new(&folder).join(format!("{}.alive", process::id()))).unwrap();
     pulse.lock().unwrap();
-    let manner = env::args().nth(1).unwrap_or_default();
+    let mut manner = env::args().nth(1).unwrap_or_default();
+    if manner.ends_with(".py") {
+        manner = fs::read_to_string(&manner).unwrap();
+    }
+    let trace = |name: &str| File::create_new(Path::new(&folder).join(name)).is_ok();
     match manner.as_str() {
         "exit-at-once" => return,
         "mute" => hang(),
+        "hoard" => hoard(),
+        "traceback" => {
+            return eprintln!("Traceback:\n  File \"bot.py\"\n    import nmupy\nNo module named nmupy");
+        }
+        "starts-once" if !trace("first") => return,
+        "fails-second-start" if !trace("first") && trace("second") => return,
         _ => {}
     }
     let (variant, size) = (Variant::default(), Size::square(15));
@@ -50,6 +61,24 @@ fn hang() -> ! {
     process::exit(0)
 }
 
+fn hoard() -> ! {
+    let _hoard = hint::black_box(vec![1u8; 40 << 20]);
+    hang()
+}
+
+#[cfg(target_os = "linux")]
+fn hoard_in_a_shared_mapping() -> ! {
+    let (length, access) = (40 << 20, libc::PROT_READ | libc::PROT_WRITE);
+    // SAFETY: the mapping is new, and is written only within its length.
+    unsafe {
+        let start =
+            libc::mmap(std::ptr::null_mut(), length, access, libc::MAP_SHARED | libc::MAP_ANONYMOUS, -1, 0);
+        assert_ne!(start, libc::MAP_FAILED);
+        start.cast::<u8>().write_bytes(1, length);
+    }
+    hang()
+}
+
 fn point(text: &str) -> Point {
     let mut numbers = text.split(',').map(|number| number.parse().unwrap());
     Point::new(numbers.next().unwrap(), numbers.next().unwrap())
@@ -57,8 +86,8 @@ fn point(text: &str) -> Point {
 
 /// Starts a child that shares the engine's pipes and ignores them.
 #[expect(clippy::zombie_processes, reason = "the referee must deal with it")]
-fn start_child() {
-    Command::new(env::current_exe().unwrap()).arg("mute").spawn().unwrap();
+fn start_child(manner: &str) {
+    Command::new(env::current_exe().unwrap()).arg(manner).spawn().unwrap();
 }
 
 impl Mock {
@@ -69,7 +98,9 @@ impl Mock {
             ["INFO", "rule", bits] => self.variant = Variant::Gomoku(Rule::from_bits(bits.parse().unwrap())),
             ["INFO", "win_length", k] => self.variant = Variant::TicTacToe { win_length: k.parse().unwrap() },
             ["INFO", "max_depth", depth] => self.depth = depth.parse().unwrap(),
+            ["INFO", "time_left", _] if self.manner == "slow-unknown" => println!("UNKNOWN"),
             ["INFO", ..] => {}
+            ["ABOUT"] => println!(r#"name="Mock", version="1""#),
             ["BOARD"] => self.stones.clear(),
             ["BEGIN" | "DONE"] => self.answer(),
             ["TURN", stone] => {
@@ -105,6 +136,16 @@ impl Mock {
                     choice.x, choice.y
                 );
             }
+            "slow-unknown" if self.moves_made == 1 => {
+                thread::sleep(Duration::from_millis(2500));
+                println!("{choice}");
+            }
+            "white-leads" => {
+                let score = if self.stones.len() % 2 == 1 { 700 } else { -700 };
+                println!("MESSAGE Depth {}-9 | Eval {score}\n{choice}", self.moves_made);
+            }
+            "level" => println!("MESSAGE depth 1 ev 5\n{choice}"),
+            "unended" => io::stdout().write_all(b"7,7").and_then(|()| io::stdout().flush()).unwrap(),
             "suggest" => println!("SUGGEST {choice}"),
             _ if self.moves_made == 2 => self.misbehave(choice),
             _ => println!("{choice}"),
@@ -117,11 +158,11 @@ impl Mock {
             "crash" => panic!("out of \x1b[31mideas"),
             "hang" => hang(),
             "orphan" => {
-                start_child();
+                start_child("mute");
                 process::exit(3);
             }
             "parent" => {
-                start_child();
+                start_child("mute");
                 hang();
             }
             "flood" => while writeln!(io::stdout(), "MESSAGE {}", "thinking ".repeat(100)).is_ok() {},
@@ -131,12 +172,20 @@ impl Mock {
             "off-board" => println!("-1,300"),
             "floating" => println!("{},0", choice.x),
             "error" => println!("ERROR no move"),
-            "greedy" => {
-                let _hoard = hint::black_box(vec![1u8; 40 << 20]);
-                hang();
-            }
+            "spaced" => println!("4 10\nstill here"),
+            "unknown" => println!("UNKNOWN"),
+            "musing" => println!("let me see\nwell"),
+            "greedy" => hoard(),
+            #[cfg(target_os = "linux")]
+            "shared" => hoard_in_a_shared_mapping(),
+            "thread-child" => thread::scope(|scope| {
+                scope.spawn(|| {
+                    start_child("hoard");
+                    hang();
+                });
+            }),
             "stall" if self.games == 6 && Path::new(&env::var(SWITCH).unwrap()).join("stall").exists() => {
-                start_child();
+                start_child("mute");
                 hang();
             }
             _ => println!("{choice}"),

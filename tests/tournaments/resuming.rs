@@ -1,6 +1,6 @@
 //! Whatever stops a match, no game is lost or played twice.
 
-use std::fs;
+use std::fs::{self, File};
 use std::process::{Child, Stdio};
 
 use libtest_mimic::Trial;
@@ -16,6 +16,7 @@ pub fn trials() -> Vec<Trial> {
         a_killed_match_resumes,
         a_file_cut_anywhere_resumes,
         a_match_can_be_extended,
+        a_file_of_the_first_release_resumes,
         other_settings_are_refused_by_name,
         other_peoples_files_are_left_alone,
         the_default_file_is_found_again,
@@ -53,11 +54,15 @@ fn a_killed_match_resumes() {
     let folder = Folder::new();
     let mut referee = start_and_stall(&folder);
     folder.refuses(&format!("{MATCH} -o r"), 1, "another match is writing");
+    // On Windows, a lock on the file itself would keep readers out.
+    File::open(folder.path("r")).unwrap().try_lock().unwrap();
+    assert_eq!(folder.json("report r")["games"], 5);
     referee.kill().unwrap();
     referee.wait().unwrap();
     folder.expect_no_survivors();
     assert_eq!(folder.games("r").len(), 5);
     check_resumption(&folder);
+    assert!(!folder.path(".r.pentad-lock").exists());
 }
 
 #[cfg(unix)]
@@ -108,6 +113,26 @@ fn a_match_can_be_extended() {
     let folder = Folder::new();
     folder.run(&format!("{} -o r", MATCH.replace("16", "5")));
     check_resumption(&folder);
+}
+
+/// That release recorded no date, no ABOUT, and none of the files among the arguments.
+fn a_file_of_the_first_release_resumes() {
+    let folder = Folder::new();
+    folder.write("bot.py", "plain");
+    let command = format!("{MATCH} -o r --set 2:arg=bot.py");
+    folder.run(&command.replace("16", "6"));
+    let text = folder.read("r");
+    let (header, games) = text.split_once('\n').unwrap();
+    let mut header: serde_json::Value = serde_json::from_str(header).unwrap();
+    for (object, field) in [("", "date"), ("", "about"), ("/settings/engines/1", "files")] {
+        header.pointer_mut(object).unwrap().as_object_mut().unwrap().remove(field).unwrap();
+    }
+    let old = format!("{header}\n{games}");
+    folder.write("r", &old);
+    assert!(folder.remarks(&command.replace("16", "6")).contains("already holds 6 games; 0 remain"));
+    assert_eq!(folder.read("r"), old);
+    assert!(folder.remarks(&command).contains("already holds 6 games; 10 remain"));
+    assert_eq!((folder.games("r").len(), folder.json("report r")["games"].as_u64()), (16, Some(16)));
 }
 
 fn other_settings_are_refused_by_name() {

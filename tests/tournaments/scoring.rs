@@ -1,6 +1,6 @@
 //! Schedules, settings and reports.
 
-use std::{env, fs};
+use std::fs;
 
 use libtest_mimic::Trial;
 use pentad::{Outcome, Point, Position, Side};
@@ -151,11 +151,7 @@ fn a_league_sets_the_board_and_the_clock() {
 
 fn a_path_is_taken_literally() {
     let folder = Folder::new();
-    let name = format!("pbrain-my engine; $HOME 'x'{}", env::consts::EXE_SUFFIX);
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(env::current_exe().unwrap(), folder.path(&name)).unwrap();
-    #[cfg(not(unix))]
-    fs::copy(env::current_exe().unwrap(), folder.path(&name)).unwrap();
+    let name = folder.install_mock("pbrain-my engine; $HOME 'x'");
     let report = success(folder.command("match --game ttt --games 2 -o r MOCK").arg(&name).output().unwrap());
     assert!(
         report.contains("against my engine; $HOME 'x'\n") && report.contains("Forfeits: none"),

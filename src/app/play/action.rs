@@ -2,46 +2,80 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::engine::MAX_STRENGTH;
+use super::browsing::Way;
+use crate::engine::parse_level;
 use crate::records::text::excerpt;
-use crate::rules::{Point, Position, Size, Variant, notation};
+use crate::rules::notation::{self, FirstRow};
+use crate::rules::opening::Act;
+use crate::rules::{Point, Position, Side, Size, Variant};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    /// Place a stone. Where an opening rule offers the colours, this takes white.
+    /// Place, offer or keep a stone. Where an opening rule offers the colours, this takes the one to move.
     Move(Point),
-    /// Take black, where an opening rule offers the colours.
-    TakeBlack,
-    /// Decline both colours, and go on to place more stones for the opponent to choose from.
-    AddStones,
+    /// Any other act of an opening rule.
+    Opening(Act),
     Undo,
     Hint,
     Resign,
-    /// Begin a new game.
+    /// Begin a new game, or the next puzzle.
     Again,
     /// Set the engine's level.
     Level(u8),
+    Step(Way),
+    /// Let the engine play on from the position on the board.
+    Go,
+    /// Replace the position's comment.
+    Note(String),
+    /// Review the game, and add what the review finds to it.
+    Review,
 }
 
 impl Action {
-    pub fn parse(line: &str, position: &Position) -> Result<Action> {
+    pub fn parse(line: &str, position: &Position, first_row: FirstRow) -> Result<Action> {
         let (word, rest) = first_word(line);
+        let count = || {
+            if rest.is_empty() { Ok(1) } else { rest.parse().ok().context("a count of moves is a number") }
+        };
+        let is_gomoku = matches!(position.variant(), Variant::Gomoku(_));
         Ok(match word.as_str() {
             "" => bail!("type a move ({}), or help", example_move(position)),
             "undo" | "u" => Action::Undo,
-            "black" | "swap" => Action::TakeBlack,
-            "add" => Action::AddStones,
+            "black" => Action::Opening(Act::Take(Side::Black)),
+            "white" => Action::Opening(Act::Take(Side::White)),
+            "swap" => Action::Opening(Act::Take(!position.turn())),
+            "add" | "offer" => Action::Opening(Act::Decline),
+            "declare" => Action::Opening(Act::Declare(count()?)),
             "hint" => Action::Hint,
             "resign" => Action::Resign,
-            "again" | "new" | "restart" => Action::Again,
-            "level" | "strength" => {
-                let level = rest.parse().ok().filter(|&level| level <= MAX_STRENGTH);
-                Action::Level(level.context("levels run from 0 to 100")?)
+            "again" | "new" | "restart" | "next" => Action::Again,
+            "level" | "strength" => Action::Level(parse_level(rest)?),
+            "back" | "<" => Action::Step(Way::Back(count()?)),
+            "forward" | ">" => Action::Step(Way::Forward(count()?)),
+            "first" => Action::Step(Way::Back(usize::MAX)),
+            "last" => Action::Step(Way::Forward(usize::MAX)),
+            "other" => Action::Step(Way::Across),
+            "go" => Action::Go,
+            "note" => Action::Note(rest.into()),
+            "review" => Action::Review,
+            // Gomoku has no move that is one number.
+            _ if is_gomoku
+                && rest.is_empty()
+                && matches!(position.stones().len(), 3 | 4)
+                && word.parse::<u8>().is_ok() =>
+            {
+                Action::Opening(Act::Declare(word.parse()?))
             }
-            _ => Action::Move(notation::parse_move(line, position)?.with_context(|| {
+            _ => Action::Move(notation::parse_move(line, position, first_row)?.with_context(|| {
                 format!("{} is not a move; type {}, or help", excerpt(line.trim()), example_move(position))
             })?),
         })
+    }
+}
+
+impl From<Act> for Action {
+    fn from(act: Act) -> Action {
+        if let Act::Stone(point) = act { Action::Move(point) } else { Action::Opening(act) }
     }
 }
 

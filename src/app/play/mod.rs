@@ -4,7 +4,10 @@
 //! the sentence that comes back. On the engine's turn, it asks the sitting for the actions instead.
 
 mod action;
+mod browsing;
+mod drill;
 mod game_state;
+mod hint;
 mod marks;
 mod negotiation;
 mod opponent;
@@ -15,8 +18,10 @@ mod sitting;
 mod tests;
 
 pub(crate) use action::{Action, example_move, first_word};
+pub(crate) use browsing::Way;
 pub(crate) use game_state::GameState;
+pub(crate) use hint::explain;
 pub(crate) use marks::{Content, Emphasis, Mark};
-pub(crate) use saved::as_rewritten;
+pub(crate) use saved::may_be_ours;
 pub(crate) use seats::{Player, Seats};
 pub(crate) use sitting::Sitting;

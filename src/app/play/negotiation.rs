@@ -1,53 +1,71 @@
-//! An opening rule being followed one stone at a time.
+//! An opening rule's acts and tasks, in words.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use crate::rules::opening::{OpeningRule, Step};
-use crate::rules::{Position, Side};
+use super::game_state::GameState;
+use crate::rules::Side;
+use crate::rules::opening::{Act, Choice, Task};
 
-/// An opening in which the colours are not chosen yet.
-///
-/// The number of stones on the board tells which step is under way, so each method takes that number.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Negotiation {
-    pub rule: &'static OpeningRule,
-    /// The last step at which the player declined the colours and chose to add stones.
-    declined: Option<&'static Step>,
-}
-
-impl Negotiation {
-    /// Fails unless a step of the rule begins in `position`.
-    pub fn new(rule: &'static OpeningRule, position: &Position) -> Result<Negotiation> {
-        rule.step_at(position.variant(), position.stones().len())?;
-        Ok(Negotiation { rule, declined: None })
-    }
-
-    /// The seat of the player who is to act.
-    pub fn seat(self, stones: usize) -> Side {
-        self.rule.step_under_way(stones).seat
-    }
-
-    /// Whether the player may take a colour now.
-    pub fn is_choosing(self, stones: usize) -> bool {
-        let step = self.rule.step_under_way(stones);
-        step.allows_colour() && self.declined != Some(step)
-    }
-
-    /// Declines both colours, so that the next stones are an offer.
-    pub fn add_stones(&mut self, stones: usize) -> Result<()> {
-        let step = self.rule.step_under_way(stones);
-        let may_add = step.stones == stones && step.allows_colour() && step.offer().is_some();
-        ensure!(may_add, "two stones can be added only after the first three");
-        self.declined = Some(step);
-        Ok(())
-    }
-
-    /// What the player who is to act may do.
-    pub fn prompt(self, stones: usize) -> String {
-        match (self.is_choosing(stones), self.rule.step_under_way(stones).offer()) {
-            (true, None) => "move to take white, or type black".into(),
-            (true, Some(_)) => "move to take white, or type black, or add for two more stones".into(),
-            (false, _) => format!("place opening stone {} ({})", stones + 1, Side::after(stones)),
+impl GameState {
+    /// Carries out an act of the opening, and seats the players at the colours that they then hold.
+    pub(super) fn act(&mut self, act: Act) -> Result<String> {
+        ensure!(!self.is_over(), "the game is over");
+        let (name, task, turn) = (self.name(self.seat_to_act()), self.task(), self.position.turn());
+        let opening =
+            self.opening.as_mut().context("there is no colour to choose now, and no opening to settle")?;
+        if opening.act(&mut self.position, act)? {
+            self.seats.swap();
         }
+        if self.opening.take_if(|opening| opening.task().is_none()).is_some() {
+            self.record.opening = self.position.stones().len();
+        }
+        let deed = match (act, task) {
+            (Act::Stone(point), Some(Task::Offer { .. })) => {
+                format!("offers {}", self.notation().name(point))
+            }
+            (Act::Stone(point), _) => {
+                self.note_move(turn, point)?;
+                format!(
+                    "{} {}",
+                    if task == Some(Task::Keep) { "keeps" } else { "plays" },
+                    self.notation().name(point)
+                )
+            }
+            (Act::Take(colour), _) => format!("takes {colour}"),
+            (Act::Declare(count), _) => {
+                format!("declares {count} fifth move{}", if count == 1 { "" } else { "s" })
+            }
+            (Act::Decline, Some(Task::Choose { other: Some(Choice::Place(_)) })) => "adds two stones".into(),
+            (Act::Decline, _) => "will offer ten fifth moves".into(),
+        };
+        Ok(format!("{name} {deed}"))
+    }
+
+    /// What the player who is to act in the opening may do.
+    pub(super) fn prompt(&self) -> Option<String> {
+        let (opening, turn) = (self.opening.as_ref()?, self.position.turn());
+        let number = self.position.stones().len() + 1;
+        Some(match opening.task()? {
+            Task::Choose { other } => {
+                let otherwise = match other {
+                    None => "",
+                    Some(Choice::Place(_)) => ", or add for two more stones",
+                    Some(_) => ", or offer for ten fifth moves",
+                };
+                format!("move to take {turn}, or type {}{otherwise}", !turn)
+            }
+            Task::Place { .. } => {
+                let zone = opening.rule.reach(number).map_or(String::new(), |reach| match 2 * reach + 1 {
+                    1 => " at the centre".into(),
+                    side => format!(" in the central {side}x{side}"),
+                });
+                format!("place opening stone {number} ({turn}){zone}")
+            }
+            Task::Declare { most } => {
+                format!("type how many fifth moves {} is to offer, from 1 to {most}", Side::Black)
+            }
+            Task::Offer { count } => format!("offer fifth move {} of {count}", opening.offers().len() + 1),
+            Task::Keep => format!("keep one of {}", self.notation().line(opening.offers())),
+        })
     }
 }

@@ -5,9 +5,8 @@ use fastrand::Rng;
 
 use super::action::Action;
 use super::game_state::GameState;
-use crate::engine::balance::OpeningDecision;
 use crate::engine::{Engine, MAX_STRENGTH};
-use crate::rules::{Point, Position, Variant};
+use crate::rules::{Game, Point, Position, Variant};
 use crate::search::{Limits, Line, Stop};
 
 /// So that games vary, in the first few plies the engine picks at random among its best few moves,
@@ -32,6 +31,10 @@ impl Opponent {
         Opponent { engine, limits, rng: seed.map_or_else(Rng::new, Rng::with_seed) }
     }
 
+    pub fn into_engine(self) -> Engine {
+        self.engine
+    }
+
     pub fn level(&self) -> u8 {
         self.engine.options.strength
     }
@@ -53,27 +56,30 @@ impl Opponent {
     /// What the engine does on its turn. In an opening, that can be several actions.
     pub fn decide(&mut self, game: &GameState, stop: &Stop) -> Result<Vec<Action>> {
         let position = game.position();
-        let Some(negotiation) = game.negotiation else {
+        let Some(opening) = &game.opening else {
             return Ok(vec![Action::Move(self.choose_move(position, stop)?)]);
         };
         let limits = Limits { stop: stop.clone(), ..self.limits.clone() };
-        Ok(match self.engine.decide_opening(negotiation.rule, position, &limits)? {
-            OpeningDecision::TakeBlack => vec![Action::TakeBlack],
-            OpeningDecision::TakeWhite(point) => vec![Action::Move(point)],
-            OpeningDecision::Offer(points) => {
-                let declines = negotiation.is_choosing(position.stones().len()).then_some(Action::AddStones);
-                declines.into_iter().chain(points.into_iter().map(Action::Move)).collect()
-            }
-        })
+        Ok(self.engine.act_in_opening(opening, position, &limits)?.into_iter().map(Action::from).collect())
     }
 
-    /// A good move, found at full strength whatever the level.
-    pub fn hint(&mut self, position: &Position, stop: &Stop) -> Result<Point> {
-        let level = self.level();
-        self.set_level(MAX_STRENGTH);
-        let hint = self.choose_move(position, stop);
+    /// Lends the engine at full strength whatever the level, with the limits of one move.
+    pub fn consult<T>(&mut self, stop: &Stop, job: impl FnOnce(&mut Engine, Limits) -> T) -> T {
+        let level = std::mem::replace(&mut self.engine.options.strength, MAX_STRENGTH);
+        let found =
+            job(&mut self.engine, Limits { stop: stop.clone(), analysis: true, ..self.limits.clone() });
         self.set_level(level);
-        hint
+        found
+    }
+
+    /// Whether the move wins by force, as far as the time for one move can show.
+    pub fn wins(&mut self, position: &Position, point: Point, stop: &Stop) -> Result<bool> {
+        let mut after = position.clone();
+        after.play(point);
+        if after.ending().is_some() {
+            return Ok(after.winner() == Some(position.turn()));
+        }
+        Ok(self.consult(stop, |engine, limits| engine.search(&after, &limits, |_| {}))?.score().is_loss())
     }
 
     fn choose_move(&mut self, position: &Position, stop: &Stop) -> Result<Point> {

@@ -3,37 +3,40 @@
 use super::action::Action;
 use super::game_state::GameState;
 use super::marks::{Content, Emphasis};
-use super::saved::as_rewritten;
+use super::saved::may_be_ours;
 use super::seats::{Player, Seats};
 use super::sitting::Sitting;
 use crate::engine::Engine;
-use crate::records::Record;
-use crate::rules::notation::{parse_pos, pos};
-use crate::rules::opening::SWAP2;
-use crate::rules::{Position, Rule, Side, Variant};
+use crate::records::{Record, from_sgf, to_sgf};
+use crate::rules::notation::{FirstRow, parse_pos, pos};
+use crate::rules::opening::{OpeningRule, SWAP2};
+use crate::rules::{Rule, Setting, Side, Variant};
 use crate::search::{Limits, Stop};
 
 const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
 
 fn sit(variant: Variant, names: [&str; 2]) -> Sitting {
-    let position = Position::new(variant, variant.classic_size()).unwrap();
     let seats = Seats::new(names.map(|name| Some(Player::named(name))));
     let mut engine = Engine::default();
     engine.options.seed = Some(1);
     let limits = Limits { nodes: Some(2_000), ..Limits::default() };
-    Sitting::new(GameState::new(position, seats), engine, Some(limits))
+    Sitting::new(GameState::new(Setting::classic(variant), seats, FirstRow::Top), engine, Some(limits))
 }
 
-/// Types each word as a line, and gives the answer to the last one.
+/// Types each word as a line, with `_` for a space, and gives the answer to the last one.
 fn type_in(sitting: &mut Sitting, words: &str) -> Result<String, String> {
     let mut said = Ok(String::new());
     for word in words.split(' ') {
         said.unwrap();
-        let action = Action::parse(word, sitting.position());
+        let action = Action::parse(&word.replace('_', " "), sitting.position(), FirstRow::Top);
         said =
             action.and_then(|action| sitting.apply(action, &Stop::default())).map_err(|why| why.to_string());
     }
     said
+}
+
+fn load(sitting: &mut Sitting, record: &Record, is_ours: bool) -> anyhow::Result<()> {
+    sitting.load(record.clone(), record.last_node(), is_ours)
 }
 
 fn let_engine_act(sitting: &mut Sitting) {
@@ -80,7 +83,7 @@ fn undo_takes_back_a_resignation_and_then_a_move_with_its_answer() {
 fn a_hint_is_at_full_strength_and_lasts_until_the_game_changes() {
     let mut sitting = sit(TICTACTOE, ["Ann", "Bob"]);
     sitting.set_level(0);
-    assert_eq!(type_in(&mut sitting, "1 4 2 5 hint").unwrap(), "Hint: c1");
+    assert_eq!(type_in(&mut sitting, "1 4 2 5 hint").unwrap(), "Hint: c1, which wins at once");
     assert_eq!((sitting.marks()[0][2].emphasis, sitting.level()), (Emphasis::Hint, 0));
     type_in(&mut sitting, "9").unwrap();
     assert_eq!(sitting.hint(), None);
@@ -103,6 +106,16 @@ fn every_way_through_swap2_seats_the_players() {
 }
 
 #[test]
+fn undo_goes_back_through_an_opening() {
+    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
+    sitting.open_by(SWAP2).unwrap();
+    type_in(&mut sitting, "h8 h9 h10 black a1 undo undo").unwrap();
+    assert_eq!(sitting.game().status(), "Bob: move to take white, or type black, or add for two more stones");
+    type_in(&mut sitting, "undo undo undo").unwrap();
+    assert!(sitting.position().stones().is_empty() && type_in(&mut sitting, "undo").is_err());
+}
+
+#[test]
 fn the_engine_opens_swap2_and_leaves_the_choice() {
     let mut sitting = sit(Variant::default(), ["engine", "Ann"]);
     sitting.open_by(SWAP2).unwrap();
@@ -117,7 +130,7 @@ fn a_new_game_follows_the_opening_rule_only_in_gomoku() {
     sitting.open_by(SWAP2).unwrap();
     type_in(&mut sitting, "h8 again").unwrap();
     assert_eq!(sitting.game().status(), "Ann: place opening stone 1 (black)");
-    sitting.load(&sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
+    load(&mut sitting, &sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
     assert_eq!(type_in(&mut sitting, "5 again").unwrap(), "A new game");
     assert_eq!(sitting.game().status(), "Ann (X) to move");
 }
@@ -128,10 +141,10 @@ fn a_record_brings_back_the_players_the_level_and_a_resignation() {
     first.set_level(30);
     type_in(&mut first, "h8 resign").unwrap();
     let record = first.record().unwrap();
-    assert_eq!(as_rewritten(&record).unwrap(), record);
+    assert!(may_be_ours(&record));
 
     let mut second = sit(TICTACTOE, ["Bob", "Cy"]);
-    second.load(&record, true).unwrap();
+    load(&mut second, &record, true).unwrap();
     assert_eq!(second.record().unwrap(), record);
     assert_eq!((second.level(), second.game().status().as_str()), (30, "Pentad wins by resignation"));
 }
@@ -142,10 +155,80 @@ fn a_strangers_record_is_left_to_those_present_and_a_broken_one_changes_nothing(
     let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
     let mut foreign = record("h8i9");
     foreign.names = ["Cy".into(), "Di".into()];
-    sitting.load(&foreign, false).unwrap();
+    load(&mut sitting, &foreign, false).unwrap();
     assert_eq!(sitting.game().title(Side::White), "Bob (white)");
 
-    let refusal = sitting.load(&record("a1a1a2"), false).unwrap_err();
+    let refusal = load(&mut sitting, &record("a1a1a2"), false).unwrap_err();
     assert_eq!(refusal.to_string(), "at move 2, the point is occupied");
     assert_eq!(pos(sitting.position().stones()), "h8i9");
+}
+
+#[test]
+fn a_hint_gives_its_reason() {
+    for (moves, reason) in [
+        ("h8 g8 i8 a1 j8 a3 k8", "l8, which blocks a four"),
+        ("f1 h8 g1 i9 h1", "which blocks an open three and has a win chance of"),
+        ("h8 a1 i8 a3 j8 a5", "which makes a four and wins by force within 2 moves"),
+    ] {
+        let said = type_in(&mut sit(Variant::default(), ["Ann", "Bob"]), &format!("{moves} hint")).unwrap();
+        assert!(said.contains(reason), "{said}");
+    }
+}
+
+#[test]
+fn a_loaded_study_keeps_its_names_notes_and_main_line() {
+    let study = "(;PENTAD[1 gomoku renju]PB[Cy]PW[Di]XY[z];B[hh]C[good](;W[ii];B[jj])(;W[aa]C[bad]))";
+    let mut sitting = sit(Variant::default(), ["Ann", "engine"]);
+    load(&mut sitting, &from_sgf(study).unwrap(), false).unwrap();
+    assert_eq!(type_in(&mut sitting, "back other").unwrap(), "Move 2: a1");
+    assert_eq!(sitting.game().comment(), "bad");
+    assert_eq!(type_in(&mut sitting, "back").unwrap(), "Move 1: h8");
+    assert!(!sitting.game().is_engines_turn());
+    assert_eq!([sitting.marks()[8][8].content, sitting.marks()[0][0].content], ['a', 'b'].map(Content::Tag));
+    type_in(&mut sitting, "c3 note_my_idea").unwrap();
+    let branched = study.replace("))", ")(;W[cc]C[my idea]))");
+    assert_eq!(to_sgf(&sitting.record().unwrap()), to_sgf(&from_sgf(&branched).unwrap()));
+    assert_eq!(pos(&sitting.snapshot().unwrap().points()), "h8c3");
+    assert_eq!(type_in(&mut sitting, "first back").unwrap_err(), "this is the first position");
+}
+
+#[test]
+fn the_engine_settles_every_opening_with_itself_and_opens_renju_at_the_centre() {
+    for rule in OpeningRule::ALL.map(Some).into_iter().chain([None]) {
+        let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["engine", "engine"]);
+        rule.into_iter().for_each(|rule| sitting.open_by(rule).unwrap());
+        while sitting.position().stones().len() < 6 {
+            for action in sitting.think(&Stop::default()).unwrap() {
+                sitting.apply(action, &Stop::default()).unwrap();
+            }
+        }
+        let record = from_sgf(&to_sgf(&sitting.record().unwrap())).unwrap();
+        assert_eq!(record.opening_rule, rule.map_or("", |rule| rule.name));
+        assert!(rule == Some(SWAP2) || pos(&record.points()).starts_with("h8"));
+    }
+}
+
+#[test]
+fn people_are_led_through_soosyrv() {
+    let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
+    sitting.open_by(OpeningRule::named("Soosõrv").unwrap()).unwrap();
+    assert_eq!(type_in(&mut sitting, "h8 h9 j10 g8").unwrap(), "Bob takes white; Bob plays g8");
+    assert_eq!(type_in(&mut sitting, "2 swap g7 g9").unwrap(), "Bob offers g9");
+    assert_eq!(sitting.game().status(), "Ann: keep one of g7 g9");
+    assert_eq!(sitting.marks()[6][6].content, Content::Tag('?'));
+    assert_eq!(type_in(&mut sitting, "g9 a1").unwrap(), "Ann plays a1");
+    assert_eq!(sitting.record().unwrap().opening, 5);
+}
+
+#[test]
+fn any_winning_move_solves_a_puzzle_and_no_other() {
+    let puzzle = from_sgf("(;AB[aa][ac][ae]AW[hh][ih][jh]PL[W];W[gh];B[fh];W[kh])").unwrap();
+    let mut sitting = sit(Variant::default(), ["Ann", "engine"]);
+    assert_eq!(sitting.drill(vec![puzzle]).unwrap(), "Puzzle 1 of 1");
+    assert!(type_in(&mut sitting, "o15").unwrap_err().contains("no forced win after o15"));
+    assert_eq!(type_in(&mut sitting, "k8").unwrap(), "Ann plays k8: right");
+    let_engine_act(&mut sitting);
+    let five = if pos(sitting.position().stones()).ends_with("g8") { "l8" } else { "g8" };
+    assert!(type_in(&mut sitting, five).unwrap().contains("solved"));
+    assert_eq!(type_in(&mut sitting, "next").unwrap_err(), "that was the last puzzle");
 }

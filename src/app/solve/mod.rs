@@ -1,5 +1,6 @@
 //! Proves who wins: exactly in tic-tac-toe and Connect Four, and by a forced win in gomoku.
 
+mod forcing;
 mod prover;
 mod verdict;
 

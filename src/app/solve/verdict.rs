@@ -23,6 +23,18 @@ pub(crate) struct Verdict {
     /// By column, or by cell in reading order.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) move_scores: Option<Vec<Option<i32>>>,
+    /// The opponent's win if the mover passed, which is empty if none was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) threat: Option<Vec<String>>,
+    /// The moves that answer the threat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) defences: Option<Vec<String>>,
+    /// Whether the question has its answer, though the game's result may be unknown.
+    #[serde(skip)]
+    pub(super) is_exhausted: bool,
+    /// Whether the text shows the line after a small game's score.
+    #[serde(skip)]
+    pub(super) shows_line: bool,
     /// Why the result is unknown.
     pub(super) limit: Option<String>,
     pub(super) nodes: u64,
@@ -42,6 +54,15 @@ pub(super) enum Finding {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.moves)?;
+        match (self.threat.as_deref(), self.defences.as_deref()) {
+            (Some([]), _) => return f.write_str(" no threat found"),
+            (Some(threat), Some([])) => return write!(f, " threat: {}; no defence", threat.join(" ")),
+            (Some(threat), Some(defences)) => {
+                return write!(f, " threat: {}; defences: {}", threat.join(" "), defences.join(" "));
+            }
+            _ if self.is_exhausted => return f.write_str(" no win by fours"),
+            _ => {}
+        }
         match (&self.limit, &self.move_scores, self.score) {
             (Some(limit), ..) if self.game == "gomoku" => write!(f, " none found within {limit}"),
             (Some(limit), ..) => write!(f, " unsolved within {limit}"),
@@ -49,6 +70,7 @@ impl fmt::Display for Verdict {
                 Some(score) => write!(f, " {score}"),
                 None => f.write_str(" -"),
             }),
+            (.., Some(score)) if self.shows_line => write!(f, " {score}: {}", self.line.join(" ")),
             (.., Some(score)) => write!(f, " {score}"),
             _ => {
                 let result = match self.result {

@@ -1,13 +1,8 @@
 //! Black's win chance through a game, as text and as SVG.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
-
-use anyhow::Result;
 
 use crate::app::review::{Review, ReviewedMove};
-use crate::cli::record_options::STANDARD_STREAM;
-use crate::platform::new_file::NewFile;
 use crate::records::svg::escape;
 use crate::records::text::printable;
 use crate::rules::Side;
@@ -23,29 +18,6 @@ const LEFT: f64 = 50.0;
 const TOP: f64 = 50.0;
 const WIDTH: f64 = 640.0;
 const HEIGHT: f64 = 200.0;
-
-#[derive(clap::Args)]
-pub(super) struct GraphOptions {
-    /// Write a review's graph to this file, or with - print it instead of the review
-    #[arg(long, value_name = "FILE")]
-    pub svg: Option<PathBuf>,
-    /// Replace the graph if it exists
-    #[arg(long, short, requires = "svg")]
-    force: bool,
-}
-
-impl GraphOptions {
-    /// Whether the graph goes to stdout.
-    pub fn is_piped(&self) -> bool {
-        self.svg.as_deref().is_some_and(|path| path.as_os_str() == STANDARD_STREAM)
-    }
-
-    /// The graph's file, if it is to have one.
-    pub fn create_file(&self) -> Result<Option<NewFile>> {
-        let path = self.svg.as_deref().filter(|_| !self.is_piped());
-        path.map(|path| NewFile::create(path, self.force)).transpose()
-    }
-}
 
 /// One column for each move, or for each few of a long game.
 pub(super) fn text(review: &Review) -> Vec<String> {
@@ -101,7 +73,7 @@ pub(super) fn write_svg(out: &mut impl Write, review: &Review) -> io::Result<()>
             bottom + 18.0
         )?;
     }
-    if let Some(each) = review.losing_move() {
+    if let Some(each) = review.turning_point() {
         writeln!(
             out,
             r##"<path d="M{:.1} {TOP}V{bottom}" stroke="#d21f1f" stroke-dasharray="4"/>"##,

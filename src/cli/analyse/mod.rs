@@ -1,5 +1,6 @@
 //! `pentad analyse`: the best lines of a position, or a review of a whole game.
 
+mod bulk;
 mod graph;
 mod lines;
 mod review;
@@ -7,24 +8,24 @@ mod review;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::output::print_json;
-use super::record_options::RecordOptions;
+use super::output::{print_json, tell};
+use super::record_options::{RecordOptions, STANDARD_STREAM};
+use super::record_output::{RecordOutput, Sink, check_output};
 use super::search_options::SearchOptions;
 use super::work_options::progress_bar;
 use crate::app::analysis::POSITION_TIME;
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;
-use crate::records::{Conclusion, Record};
-use crate::rules::notation::{self, NO_MOVES};
+use crate::records::{Conclusion, Format, Record, Style};
 use crate::search::Limits;
-use graph::GraphOptions;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 A position gets 5 seconds, and each move of a review half a second, unless a limit is given.
 Scores are for the side to move: 200 is a win chance of 73%, and +M7 a proven win in 7 plies.")]
+#[command(group = clap::ArgGroup::new("written").multiple(true))]
 pub(super) struct Options {
     /// A game to review: a record, a results file of `pentad match`, or - for stdin
     #[arg(required_unless_present = "moves")]
@@ -32,9 +33,12 @@ pub(super) struct Options {
     /// Analyse the position after these moves, as in h8i9j10 or 4453
     #[arg(long, conflicts_with_all = ["file", "number"], allow_hyphen_values = true)]
     moves: Option<String>,
-    /// Review the game that --moves gives
+    /// Review the game that --moves gives, or with --all unfinished games too
     #[arg(long, conflicts_with = "until")]
     review: bool,
+    /// Take every game or position of the file or folder, one to a core, and print a line for each
+    #[arg(long, requires = "file", conflicts_with_all = ["number", "written", "database", "opening"])]
+    all: bool,
     /// Use the Nth game of the file [default: the first]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     number: Option<u64>,
@@ -44,8 +48,21 @@ pub(super) struct Options {
     /// How many lines to show for a position
     #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..))]
     lines: u16,
-    #[command(flatten)]
-    graph: GraphOptions,
+    /// In a review, this many first moves were prescribed, and are nobody's fault [default: as the record shows]
+    #[arg(long, value_name = "MOVES")]
+    opening: Option<usize>,
+    /// Write a review's graph to this file, or with - print it instead of the review
+    #[arg(long, value_name = "FILE", group = "written")]
+    svg: Option<PathBuf>,
+    /// Write the reviewed game with its comments and better lines to this file, or with - print it instead
+    #[arg(long, value_name = "FILE", group = "written")]
+    sgf: Option<PathBuf>,
+    /// Replace those files if they exist
+    #[arg(long, short, requires = "written")]
+    force: bool,
+    /// Show what this database has on the position, and store the analysis there if it is deeper
+    #[arg(long, value_name = "DB")]
+    database: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -56,27 +73,53 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let mut record = options.record()?;
-    if let Some(until) = options.until {
-        ensure!(until <= record.moves.len(), "the game has only {} moves", record.moves.len());
-        record.truncate(until);
+    if let Some(path) = options.file.as_ref().filter(|_| options.all) {
+        let job = bulk::Job {
+            always_reviews: options.review,
+            until: options.until,
+            first_row: options.input.first_row,
+            position_limits: Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) },
+            review_limits: options.limits(REVIEW_TIME),
+            json: options.json,
+        };
+        return bulk::run(path, &options.input, &options.search, &job);
+    }
+    let mut record = match &options.file {
+        Some(path) => options.input.pick(path, options.number)?,
+        None => options.input.game_of(options.moves.as_deref().unwrap_or_default())?,
+    };
+    // A diagram has no moves to review.
+    let is_diagram = record.is_puzzle() || record.points().is_empty();
+    let is_review = options.review || options.file.is_some() && options.until.is_none() && !is_diagram;
+    if !is_review {
+        record = record.at(options.until)?;
     }
     let (position, conclusion) = record.replay();
     if let Conclusion::Contradicted { legal, why } = conclusion {
         bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
     }
     let mut engine = options.search.engine()?;
-    if options.review || options.file.is_some() && options.until.is_none() {
-        return options.review(record, position.stones().len(), &mut engine);
+    let database = options.database.as_deref().map(super::database::open).transpose()?;
+    if is_review {
+        ensure!(database.is_none(), "--database is for one position; --until picks it");
+        return options
+            .review(Record { opening: options.opening.unwrap_or(record.opening), ..record }, &mut engine);
     }
-    ensure!(options.graph.svg.is_none(), "--svg draws the review of a game, not a position");
+    ensure!(
+        options.svg.is_none() && options.sgf.is_none(),
+        "--svg and --sgf write the review of a game, not a position"
+    );
+    let first_row = options.input.first_row;
     ensure!(
         position.ending().is_none(),
         "the game is over ({}); --review looks back on it",
-        record.summary()
+        record.summary(first_row)
     );
     let limits = Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) };
-    lines::run(&mut engine, &position, &limits, options.json)
+    let analysis = lines::search(&mut engine, &position, first_row, &limits)?;
+    let stored = database.as_ref().map(|database| database.entry(&position)).transpose()?.flatten();
+    lines::print(&analysis, stored.as_ref(), options.json)?;
+    database.map_or(Ok(()), |database| database.add_analysis(&position, &analysis.report))
 }
 
 impl Options {
@@ -84,35 +127,40 @@ impl Options {
         self.search.limits().unwrap_or(Limits { turn_time: Some(usual_time), ..Limits::default() })
     }
 
-    fn review(&self, record: Record, legal_moves: usize, engine: &mut Engine) -> Result<()> {
-        ensure!(!(self.graph.is_piped() && self.json), "--svg - and --json cannot share the output");
+    fn review(&self, record: Record, engine: &mut Engine) -> Result<()> {
+        let paths = || self.svg.iter().chain(&self.sgf);
+        let piped = paths().filter(|path| path.as_os_str() == STANDARD_STREAM).count();
+        ensure!(
+            piped + usize::from(self.json) <= 1,
+            "only one of --svg -, --sgf - and --json can have the output"
+        );
+        paths().try_for_each(|path| check_output(path, &self.file))?;
+        if record.main_line().is_cut {
+            tell("warning: the review ends at the game's first pass or further set-up");
+        }
         // A file that cannot be written is refused now, rather than after the work.
-        let svg = self.graph.create_file()?;
-        let bar = progress_bar(legal_moves as u64).with_message("moves");
-        let review = Review::of(record, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
+        let svg = self.svg.as_deref().map(|path| Sink::create(path, self.force)).transpose()?;
+        let sgf = self
+            .sgf
+            .as_deref()
+            .map(|path| RecordOutput::create(path, Format::Sgf, Style::default(), self.force));
+        let sgf = sgf.transpose()?;
+        let bar = progress_bar(record.points().len() as u64).with_message("moves");
+        let review =
+            Review::of(record, self.input.first_row, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
         bar.finish_and_clear();
-        if self.graph.is_piped() {
-            return Ok(graph::write_svg(&mut std::io::stdout().lock(), &review)?);
+        if let Some(mut out) = svg {
+            graph::write_svg(&mut out, &review)?;
+            out.commit()?;
         }
-        if let Some(mut file) = svg {
-            graph::write_svg(&mut file, &review)?;
-            file.commit()?;
+        if let Some(mut out) = sgf {
+            out.write(&review.annotated()?)?;
+            out.finish()?;
         }
-        if self.json { print_json(&review.json()) } else { review::print(&review) }
-    }
-
-    fn record(&self) -> Result<Record> {
-        if let Some(path) = &self.file {
-            let record = self
-                .input
-                .open(path)
-                .and_then(|mut games| games.find(self.number).inspect(|_| games.warn(path)));
-            return record.with_context(|| path.display().to_string());
+        match piped {
+            0 if self.json => print_json(&review.json()),
+            0 => review::print(&review),
+            _ => Ok(()),
         }
-        let setting = self.input.game.setting()?;
-        let moves =
-            self.moves.as_deref().map(str::trim).filter(|&moves| moves != NO_MOVES).unwrap_or_default();
-        let position = notation::parse_game(moves, setting).context("--moves")?;
-        Ok(Record::new(Some(setting.variant()), setting.size(), position.stones()))
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::graph;
-use crate::app::review::{Fault, Review, ReviewedMove};
+use crate::app::review::{Review, ReviewedMove};
 use crate::records::text::printable;
 use crate::rules::Side;
 use crate::rules::notation::side_name;
@@ -18,26 +18,21 @@ pub(super) fn print(review: &Review) -> Result<()> {
     lines.extend(review.moves.iter().map(|each| row(review, each)));
     lines.extend([String::new(), format!("The win chance of {}:", side_name(variant, Side::Black))]);
     lines.extend(graph::text(review));
-    lines.extend([String::new(), format!("Result: {}", record.summary())]);
+    let lessons = review.lessons();
+    lines.extend((!lessons.is_empty()).then(String::new).into_iter().chain(lessons));
+    lines.extend([String::new(), format!("Result: {}", record.summary(review.notation.first_row))]);
     lines.extend(review.conclusion());
     let mut out = io::stdout().lock();
     Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
 }
 
 fn row(review: &Review, each: &ReviewedMove) -> String {
-    let ReviewedMove { number, score, best_score, .. } = *each;
-    let (side, played) = (side_name(review.record.assumed_variant(), each.side), review.name(each.played));
-    let remark = each.fault().map_or(String::new(), |fault| {
-        let fault = match fault {
-            Fault::Mistake => "mistake",
-            Fault::Blunder => "blunder",
-            Fault::MissedWin => "missed win",
-        };
-        format!(
-            "  {fault}; {} gives {best_score} ({:.0}%)",
-            review.name(each.best),
-            100.0 * best_score.win_chance()
-        )
-    });
+    let (number, score, best_score) = (each.number, each.played.score, each.best.score);
+    let side = side_name(review.record.assumed_variant(), each.side);
+    let [played, best] = [&each.played, &each.best].map(|line| review.notation.name(line.moves[0]));
+    let chance = 100.0 * best_score.win_chance();
+    let remark = each
+        .remark()
+        .map_or(String::new(), |fault| format!("  {fault}; {best} gives {best_score} ({chance:.0}%)"));
     format!("{number:4}  {side:5}  {played:6}  {score:>6}  {:5.0}%{remark}", 100.0 * score.win_chance())
 }

@@ -13,13 +13,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::game_options::GameOptions;
 use super::output::tell;
+use super::record_options::RecordOptions;
 use super::search_options::SearchOptions;
 use crate::app::play::{GameState, Player, Seats, Sitting};
-use crate::engine::MAX_STRENGTH;
-use crate::records::Hints;
-use crate::rules::opening::SWAP2;
+use crate::engine::parse_level;
+use crate::rules::Rule;
+use crate::rules::opening::{OpeningRule, SWAP2};
+use saving::Pick;
 use session::Session;
 
 #[derive(clap::Args)]
@@ -31,37 +32,49 @@ pub(super) struct Options {
     /// Who moves second [default: the engine against a person, and a person against the engine]
     #[arg(long, value_name = "NAME")]
     white: Option<String>,
-    /// The engine's level, from 0 to 100 [default: 100]
-    #[arg(long, visible_alias = "level", value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_STRENGTH)))]
+    /// The engine's level: 0 to 100, or beginner, novice, casual, club, strong, expert or master [default: 100]
+    #[arg(long, visible_alias = "level", value_parser = parse_level)]
     strength: Option<u8>,
     /// The same seed and the same moves give the same game
     #[arg(long)]
     seed: Option<u64>,
-    /// Go on with a saved game
+    /// Go on with a saved game, or study any record
     #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
+    /// Load the Nth game of the file [default: the first]
+    #[arg(long, short, value_name = "N", requires = "load", value_parser = clap::value_parser!(u64).range(1..))]
+    number: Option<u64>,
+    /// Load the game as it stood after this many moves
+    #[arg(long, value_name = "MOVES", requires = "load")]
+    until: Option<usize>,
+    /// Solve the puzzles of this file, against the engine's defence
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "resume", "swap2", "opening_rule"])]
+    puzzles: Option<PathBuf>,
     /// Go on with the last unfinished game
     #[arg(long, conflicts_with = "load")]
     resume: bool,
-    /// Settle the opening and the colours by swap2; --black names who places the first stones
-    #[arg(long, conflicts_with_all = ["load", "resume"])]
+    /// Open by swap2, rif, yamaguchi, soosyrv-8 or taraguchi-10; --black names who begins. The last four imply renju
+    #[arg(long, value_name = "NAME", value_parser = OpeningRule::named, conflicts_with_all = ["load", "resume"])]
+    opening_rule: Option<&'static OpeningRule>,
+    /// The same as --opening-rule swap2
+    #[arg(long, conflicts_with_all = ["load", "resume", "opening_rule"])]
     swap2: bool,
     /// Use plain lines even in a terminal
     #[arg(long)]
     plain: bool,
     #[command(flatten)]
-    game: GameOptions,
+    input: RecordOptions,
     #[command(flatten)]
     search: SearchOptions,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let mut session = options.session()?;
+    let (mut session, greeting) = options.session()?;
     let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
     let played = if options.plain || is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        plain::run(&mut session)
+        plain::run(&mut session, &greeting)
     } else {
-        terminal::run(&mut session)
+        terminal::run(&mut session, greeting)
     };
     match &session.kept {
         Ok(true) => tell("`pentad play --resume` goes on with this game"),
@@ -72,26 +85,41 @@ pub(super) fn run(options: &Options) -> Result<()> {
 }
 
 impl Options {
-    fn session(&self) -> Result<Session> {
-        let position = self.game.setting()?.empty_position();
+    /// The session, and what there is to say before it begins.
+    fn session(&self) -> Result<(Session, String)> {
+        let (opening_rule, mut input) = (self.opening_rule.or(self.swap2.then_some(SWAP2)), self.input);
+        if opening_rule.is_some_and(OpeningRule::is_for_renju)
+            && input.game.game.is_none_or(|it| it.name() == "gomoku")
+        {
+            input.game.rule.get_or_insert(Rule::Renju);
+        }
         let mut engine = self.search.engine()?;
         engine.options.seed = self.seed;
         let named = [&self.black, &self.white].map(|name| name.as_deref().map(Player::named));
-        let game = GameState::new(position, Seats::new(named.clone()));
+        let game = GameState::new(input.game.setting()?, Seats::new(named.clone()), input.first_row);
         let mut session = Session::new(Sitting::new(game, engine, self.search.limits()));
 
         let unfinished =
             || saving::unfinished_path().filter(|path| path.exists()).context("there is no unfinished game");
+        let mut remarks = Vec::new();
         if let Some(path) = if self.resume { Some(unfinished()?) } else { self.load.clone() } {
-            session.load(&path, Hints { variant: self.game.variant()?, size: self.game.size })?;
+            remarks = session.load(&path, Pick { number: self.number, until: self.until }, input.hints()?)?;
             session.sitting.seat(named);
         }
-        if self.swap2 {
-            session.sitting.open_by(SWAP2)?;
+        if let Some(rule) = opening_rule {
+            session.sitting.open_by(rule)?;
+        }
+        if let Some(path) = &self.puzzles {
+            let mut puzzles = Vec::new();
+            input.for_each_game(path, |record, _| {
+                puzzles.push(record);
+                Ok(())
+            })?;
+            remarks.push(session.sitting.drill(puzzles)?);
         }
         if let Some(strength) = self.strength {
             session.sitting.set_level(strength);
         }
-        Ok(session)
+        Ok((session, remarks.join("\n")))
     }
 }

@@ -6,33 +6,41 @@ use anyhow::Result;
 
 use super::command::Command;
 use super::session::Session;
-use super::symbols::{brackets, column_label, letter, row_label};
-use crate::app::play::{Sitting, example_move};
+use super::symbols::{cell, column_label, row_label, show_candidates};
+use crate::app::analysis::Analysis;
+use crate::app::play::example_move;
 use crate::platform::lines::Lines;
 use crate::records::text::printable;
 use crate::rules::Side;
 use crate::search::Stop;
 
-pub(super) fn run(session: &mut Session) -> Result<()> {
+pub(super) fn run(session: &mut Session, greeting: &str) -> Result<()> {
     let (game, position) = (session.sitting.game(), session.sitting.position());
     let players = Side::BOTH.map(|side| game.title(side)).join(" against ");
     say(&format!("{players}: {}, on {}", position.variant(), position.size()))?;
     if game.seats().has_person() {
         say(&format!("Type a move ({}), or help", example_move(position)))?;
     }
+    say(greeting)?;
     let (mut lines, mut shown) = (Lines::new(io::stdin()), None);
     loop {
         while session.sitting.game().is_engines_turn() {
             let actions = session.sitting.think(&Stop::default())?;
             say(&session.execute_all(actions)?)?;
         }
-        let picture = picture(&session.sitting);
-        if shown.as_ref() != Some(&picture) {
-            say(shown.insert(picture))?;
+        let state = Some((picture(session, None), session.wants_candidates()));
+        if std::mem::replace(&mut shown, state.clone()) != state {
+            let analysis =
+                session.wants_candidates().then(|| session.sitting.analyse(false, &Stop::default(), |_| {}));
+            say(&picture(session, analysis.transpose()?.as_ref()))?;
         }
         let has_person = session.sitting.game().seats().has_person();
         let Some(line) = has_person.then(|| lines.next()).flatten() else { return Ok(()) };
-        match Command::parse(&line?.text, session.sitting.position()) {
+        match Command::parse(
+            &line?.text,
+            session.sitting.position(),
+            session.sitting.game().notation().first_row,
+        ) {
             Ok(Command::Quit) => return Ok(()),
             command => say(&command
                 .and_then(|command| session.execute(command, &Stop::default()))
@@ -45,18 +53,20 @@ pub(super) fn apology(why: anyhow::Error) -> String {
     format!("Sorry, {why:#}")
 }
 
-/// The board, then whose turn it is or the result.
-pub(super) fn picture(sitting: &Sitting) -> String {
-    let (variant, size) = (sitting.position().variant(), sitting.position().size());
+/// The board, any candidates and comment, and then whose turn it is or the result.
+pub(super) fn picture(session: &Session, analysis: Option<&Analysis>) -> String {
+    let (game, mut marks) = (session.sitting.game(), session.sitting.marks());
+    let (notation, candidates) =
+        (game.notation(), analysis.map(|analysis| show_candidates(analysis, &mut marks)));
     let mut text = String::from("   ");
-    text.extend((0..size.width).map(|x| column_label(variant, x)));
-    for (y, row) in (0..).zip(sitting.marks()) {
-        text += &format!("\n{}", row_label(variant, y));
-        for mark in row {
-            text.extend([brackets(mark)[0], letter(mark), brackets(mark)[1]]);
-        }
+    text.extend((0..notation.setting.size().width).map(|x| column_label(notation, x)));
+    for (y, row) in (0..).zip(marks) {
+        text += &format!("\n{}", row_label(notation, y));
+        text.extend(row.into_iter().flat_map(|mark| cell(mark, session.is_numbered)));
     }
-    format!("{text}\n{}", printable(&sitting.game().status()))
+    text.extend(candidates.iter().flatten().map(|line| format!("\n{line}")));
+    text.extend(game.comment().lines().map(|line| format!("\nNote: {line}")));
+    format!("{text}\n{}", printable(&game.status()))
 }
 
 pub(super) fn say(text: &str) -> io::Result<()> {

@@ -1,15 +1,23 @@
-//! Saved games, and the unfinished game that is kept after every move.
+//! Saved games, the unfinished game that is kept after every move, and the finished ones.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cli::record_options::Games;
 use crate::platform::new_file::NewFile;
-use crate::records::text::Text;
-use crate::records::{Format, Hints, Reader, Record};
+use crate::records::{Format, Hints, Record, to_sgf};
 use crate::rules::{Position, Variant};
+
+/// Which game of a file to load, and after how many moves. The defaults are the first game, and its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Pick {
+    pub number: Option<u64>,
+    pub until: Option<usize>,
+}
 
 /// Where the unfinished game is kept: in the user's folder for programs' state, if there is one.
 pub(super) fn unfinished_path() -> Option<PathBuf> {
@@ -37,12 +45,34 @@ pub(super) fn drop_unfinished() {
     let _ = unfinished_path().map(fs::remove_file);
 }
 
-/// The first of `pentad-1.sgf`, `pentad-2.sgf` and so on that is not there.
-pub(super) fn fresh_path() -> PathBuf {
+/// Writes a finished game to its `earlier` file, or else to a new one in `games`, and gives that file.
+pub(super) fn keep_finished(record: &Record, earlier: Option<&Path>) -> Result<PathBuf> {
+    let folder = unfinished_path().context("HOME is not set")?.with_file_name("games");
+    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let path = earlier.map_or_else(|| fresh_path(&folder, "game"), PathBuf::from);
+    write(record, &path, earlier.is_some())?;
+    Ok(path)
+}
+
+/// The first of `STEM-1.sgf`, `STEM-2.sgf` and so on that is not in the folder.
+pub(super) fn fresh_path(folder: &Path, stem: &str) -> PathBuf {
     (1..)
-        .map(|number| PathBuf::from(format!("pentad-{number}.sgf")))
+        .map(|number| folder.join(format!("{stem}-{number}.sgf")))
         .find(|path| !path.exists())
         .unwrap_or_default()
+}
+
+/// Adds `.sgf` to a name that has no format's extension, unless it names a device or a pipe.
+pub(super) fn with_extension(mut path: PathBuf) -> PathBuf {
+    if Format::of_path(&path).is_none() && (path.is_file() || path.is_dir() || !path.exists()) {
+        path.as_mut_os_string().push(".sgf");
+    }
+    path
+}
+
+/// The file of this name, or failing that the one that `save` made from the name.
+pub(super) fn as_typed_or_sgf(path: &Path) -> PathBuf {
+    Some(with_extension(path.into())).filter(|it| !path.exists() && it.exists()).unwrap_or(path.into())
 }
 
 /// Writes SGF, the only format that holds both the game and its rule.
@@ -53,32 +83,42 @@ pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()>
         "games are saved as SGF, so end the name in .sgf; `pentad convert` makes other formats"
     );
     let mut file = NewFile::create(path, overwrite)?;
-    Format::Sgf.write(&mut file, record).with_context(|| format!("cannot write {}", path.display()))?;
+    file.write_all(to_sgf(record).as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
     file.commit()
 }
 
-/// The first game of a file. What neither it nor `hints` state is taken from the `present` game.
-pub(super) fn read(path: &Path, mut hints: Hints, present: &Position) -> Result<Record> {
-    let mut text = Text::new(File::open(path)?, None)?;
-    let format = Format::detect(&mut text, path)?;
-    if matches!(format, Format::Pos | Format::Offset) {
-        hints = Hints { variant: Some(present.variant()), size: Some(present.size()) };
+/// One game of a file, with remarks on it. What neither it nor `hints` state is taken from the `present` game.
+pub(super) fn read(
+    path: &Path,
+    number: Option<u64>,
+    hints: Hints,
+    present: &Position,
+) -> Result<(Record, Vec<String>)> {
+    let mut games = Games::open(path, hints)?;
+    if games.format().is_some_and(Format::is_move_list) && path.is_file() {
+        games = Games::open(
+            path,
+            Hints { variant: Some(present.variant()), size: Some(present.size()), ..hints },
+        )?;
     }
-    let mut record = Reader::new(text, format, hints).next_game()?.context("it holds no game")?;
+    let mut record = games.find(number)?;
+    let mut remarks = games.warnings();
+    if number.is_none() && !matches!(games.next_game(), Ok(None)) {
+        remarks.push("This is its first game; --number, or #2 after the name, picks another".into());
+    }
     // Other programs' records are of gomoku.
-    if let Variant::Gomoku(_) = present.variant() {
+    if matches!((present.variant(), record.assumed_variant()), (Variant::Gomoku(_), Variant::Gomoku(_))) {
         record.variant.get_or_insert(present.variant());
     }
-    Ok(record)
+    record.variant = Some(record.assumed_variant());
+    Ok((record, remarks))
 }
 
 /// Whether the file at `path` is exactly what saving `record` would write, apart from white space.
 pub(super) fn holds_only(path: &Path, record: &Record) -> bool {
     let solid =
         |bytes: Vec<u8>| bytes.into_iter().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
-    let mut written = Vec::new();
-    Format::Sgf.write(&mut written, record).is_ok()
-        && fs::metadata(path)
-            .is_ok_and(|metadata| metadata.is_file() && metadata.len() < 2 * written.len() as u64)
+    let written = to_sgf(record).into_bytes();
+    fs::metadata(path).is_ok_and(|metadata| metadata.is_file() && metadata.len() < 2 * written.len() as u64)
         && fs::read(path).is_ok_and(|held| solid(held) == solid(written))
 }

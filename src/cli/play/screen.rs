@@ -9,9 +9,13 @@ use crossterm::style::{Color, Print, StyledContent, Stylize};
 use crossterm::terminal::{BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate};
 use unicode_width::UnicodeWidthChar;
 
-use super::symbols::{brackets, column_label, letter, row_label};
-use crate::app::play::{Content, Emphasis, Mark, Player, Sitting, example_move};
+use super::session::Session;
+use super::symbols::{cell, column_label, row_label, show_candidates};
+use crate::app::analysis::Analysis;
+use crate::app::play::{Content, Emphasis, Mark, Player, example_move};
+use crate::engine::describe_level;
 use crate::records::text::printable;
+use crate::rules::notation::Notation;
 use crate::rules::{Point, Side, Variant};
 
 /// Characters in a cell, and in the margin that holds the row numbers.
@@ -19,6 +23,8 @@ const CELL: u16 = 3;
 /// Lines below the board: the status, a message, and what is being typed.
 const FOOTER: u16 = 3;
 const PANEL_WIDTH: u16 = 26;
+/// The lines of the panel that name the game and the players.
+const PANEL_HEAD: usize = 5;
 
 const WOOD: Color = Color::AnsiValue(179);
 const FRAME: Color = Color::AnsiValue(25);
@@ -46,29 +52,52 @@ fn scroll(old: &Range<u8>, length: u8, room: u16, focus: u8) -> Range<u8> {
 }
 
 /// Everything on the screen but the typed line, so that it can be redrawn while the engine has the game.
+#[derive(Clone)]
 pub(super) struct Scene {
-    variant: Variant,
+    notation: Notation,
+    is_numbered: bool,
     /// By row and column.
     marks: Vec<Vec<Mark>>,
     panel: Vec<String>,
+    /// They take the place of the lower part of the panel.
+    candidates: Vec<String>,
+    comment: String,
     pub status: String,
 }
 
 impl Scene {
-    pub fn of(sitting: &Sitting) -> Scene {
+    pub fn of(session: &Session) -> Scene {
+        let sitting = &session.sitting;
         let (game, variant) = (sitting.game(), sitting.position().variant());
         let mut panel = vec![variant.to_string(), String::new()];
         panel.extend(Side::BOTH.map(|side| match game.seats().player(side) {
-            Player::Engine => format!("{}, level {}", game.title(side), sitting.level()),
+            Player::Engine => format!("{}, {}", game.title(side), describe_level(sitting.level())),
             Player::Person(_) => game.title(side),
         }));
         panel.extend(["", "Arrows and Enter, a click,", "or type a move:"].map(String::from));
         panel.push(example_move(sitting.position()));
         panel.extend(
-            ["", "Type: undo, hint, resign,", "save, load, again, level,", "help or quit"].map(String::from),
+            ["", "Type: undo, hint, resign,", "back, analyse, review,", "save, load, help or quit"]
+                .map(String::from),
         );
-        let status = game.status() + if game.is_over() { ". Type again or quit" } else { "" };
-        Scene { variant, marks: sitting.marks(), panel, status }
+        let status = game.status() + if game.is_over() { ". Type review, again or quit" } else { "" };
+        let (notation, is_numbered, comment) = (game.notation(), session.is_numbered, game.comment().into());
+        Scene {
+            notation,
+            is_numbered,
+            marks: sitting.marks(),
+            panel,
+            candidates: Vec::new(),
+            comment,
+            status,
+        }
+    }
+
+    pub fn with_candidates(&self, analysis: &Analysis) -> Scene {
+        let mut scene = self.clone();
+        scene.candidates = show_candidates(analysis, &mut scene.marks);
+        scene.panel.splice(PANEL_HEAD.., scene.candidates.clone());
+        scene
     }
 }
 
@@ -104,7 +133,10 @@ impl Screen {
         };
         let panel_left = (self.viewport.columns.len() as u16 + 2) * CELL - 1;
         let panel = if panel_left + PANEL_WIDTH < width { &scene.panel[..] } else { &[] };
-        let messages: Vec<&str> = self.message.lines().collect();
+        let best = scene.candidates.iter().skip(1).take(usize::from(panel.is_empty())).map(String::as_str);
+        let texts = self.message.lines().chain(best).chain(scene.comment.lines());
+        let rows = texts.flat_map(|line| wrap(line, width.saturating_sub(1)));
+        let messages: Vec<&str> = rows.take(height.saturating_sub(2).into()).collect();
         // A long message, such as the help, rises over the board.
         let footer =
             bottom.max(panel.len() as u16 + 1).min(height.saturating_sub(2 + messages.len().max(1) as u16));
@@ -129,13 +161,13 @@ impl Screen {
     /// Returns the first line below the board.
     fn draw_board(&self, out: &mut Vec<u8>, scene: &Scene) -> io::Result<u16> {
         let Viewport { columns, rows } = self.viewport.clone();
-        let heading: String = columns.clone().map(|x| column_label(scene.variant, x)).collect();
+        let heading: String = columns.clone().map(|x| column_label(scene.notation, x)).collect();
         queue!(out, MoveTo(0, 0), Print("   "), Print(heading), Clear(ClearType::UntilNewLine))?;
         for (line, y) in (1..).zip(rows.clone()) {
-            queue!(out, MoveTo(0, line), Print(row_label(scene.variant, y)))?;
+            queue!(out, MoveTo(0, line), Print(row_label(scene.notation, y)))?;
             for x in columns.clone() {
                 let mark = scene.marks[usize::from(y)][usize::from(x)];
-                for piece in self.pieces(scene.variant, mark, Point::new(x, y) == self.cursor) {
+                for piece in self.pieces(scene, mark, Point::new(x, y) == self.cursor) {
                     queue!(out, Print(piece))?;
                 }
             }
@@ -145,10 +177,11 @@ impl Screen {
     }
 
     /// A cell's three characters.
-    fn pieces(&self, variant: Variant, mark: Mark, has_cursor: bool) -> [StyledContent<char>; 3] {
-        let [left, right] = brackets(mark);
+    fn pieces(&self, scene: &Scene, mark: Mark, has_cursor: bool) -> [StyledContent<char>; 3] {
+        let (variant, [left, middle, right]) =
+            (scene.notation.setting.variant(), cell(mark, scene.is_numbered));
         if !self.has_colour {
-            return [left, letter(mark), right]
+            return [left, middle, right]
                 .map(|piece| if has_cursor { piece.reverse() } else { piece.stylize() });
         }
         let drops = variant == Variant::ConnectFour;
@@ -162,17 +195,41 @@ impl Screen {
             Content::Stone(side) if drops => [196, 226][side.index()],
             Content::Stone(side) => [16, 231][side.index()],
             Content::Forbidden => 160,
+            Content::Tag(_) if drops => 231,
+            Content::Tag(_) => 19,
             Content::Empty if drops => 153,
             Content::Empty => 94,
         });
-        let glyph = match mark.content {
-            // The shapes differ too, for those who cannot tell the colours apart.
-            Content::Stone(side) if !matches!(variant, Variant::TicTacToe { .. }) => ['●', '○'][side.index()],
-            Content::Empty => '·',
-            _ => letter(mark),
-        };
-        let bracket = Color::AnsiValue(if drops { 231 } else { 124 });
-        [left.with(bracket), glyph.with(ink), right.with(bracket)].map(|piece| piece.on(ground).bold())
+        let is_picture =
+            matches!(mark.content, Content::Stone(_)) && !matches!(variant, Variant::TicTacToe { .. });
+        [left, middle, right].map(|piece| {
+            match piece {
+                // The shapes differ too, for those who cannot tell the colours apart.
+                'X' if is_picture => '●'.with(ink),
+                'O' if is_picture => '○'.with(ink),
+                '.' => '·'.with(ink),
+                '(' | ')' | '[' | ']' | '<' | '>' => {
+                    piece.with(Color::AnsiValue(if drops { 231 } else { 124 }))
+                }
+                _ => piece.with(ink),
+            }
+            .on(ground)
+            .bold()
+        })
+    }
+}
+
+/// Breaks a line at spaces into rows of at most `width` columns.
+fn wrap(mut line: &str, width: u16) -> Vec<&str> {
+    let mut rows = Vec::new();
+    loop {
+        let fitting: usize = within(line.chars(), width).map(char::len_utf8).sum();
+        if fitting == line.len() || fitting == 0 {
+            return [rows, vec![line]].concat();
+        }
+        let (row, rest) = line.split_at(line[..fitting].rfind(' ').map_or(fitting, |space| space + 1));
+        rows.push(row);
+        line = rest;
     }
 }
 

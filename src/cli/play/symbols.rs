@@ -1,36 +1,60 @@
 //! The characters that draw a board.
 
+use crate::app::analysis::Analysis;
 use crate::app::play::{Content, Emphasis, Mark};
+use crate::rules::notation::Notation;
 use crate::rules::{Side, Variant};
 
-pub(super) fn letter(mark: Mark) -> char {
-    match mark.content {
+/// How many moves of a candidate's line are shown.
+const SHOWN_MOVES: usize = 5;
+
+/// A cell's three characters. A numbered stone is its letter and the last two digits of its number.
+pub(super) fn cell(mark: Mark, is_numbered: bool) -> [char; 3] {
+    let letter = match mark.content {
         Content::Empty => '.',
         Content::Forbidden => '!',
+        Content::Tag(tag) => tag,
         Content::Stone(Side::Black) => 'X',
         Content::Stone(Side::White) => 'O',
+    };
+    let digit = |value: usize| char::from(b'0' + (value % 10) as u8);
+    match (mark.number.filter(|_| is_numbered), mark.emphasis) {
+        (Some(number @ ..10), _) => [' ', letter, digit(number)],
+        (Some(number), _) => [letter, digit(number / 10), digit(number)],
+        (None, Emphasis::None) => [' ', letter, ' '],
+        (None, Emphasis::LastMove) => ['(', letter, ')'],
+        (None, Emphasis::WinningRow) => ['[', letter, ']'],
+        (None, Emphasis::Hint) => ['>', letter, '<'],
     }
 }
 
-pub(super) fn brackets(mark: Mark) -> [char; 2] {
-    match mark.emphasis {
-        Emphasis::None => [' ', ' '],
-        Emphasis::LastMove => ['(', ')'],
-        Emphasis::WinningRow => ['[', ']'],
-        Emphasis::Hint => ['>', '<'],
+/// Puts each candidate's rank on its point, and gives a line of text for each.
+pub(super) fn show_candidates(analysis: &Analysis, marks: &mut [Vec<Mark>]) -> Vec<String> {
+    let mut lines = vec![format!("Depth {}", analysis.report.depth)];
+    for (rank, line) in ('1'..='9').zip(&analysis.report.lines) {
+        marks[usize::from(line.moves[0].y)][usize::from(line.moves[0].x)].content = Content::Tag(rank);
+        let chance = line
+            .score
+            .plies_to_end()
+            .map_or(format!("{:.0}%", 100.0 * line.score.win_chance()), |_| line.score.to_string());
+        lines.push(format!(
+            "{rank} {chance:>4} {}",
+            analysis.notation.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)])
+        ));
     }
+    lines
 }
 
 /// The row's number, three characters wide. Connect Four's moves name no row.
-pub(super) fn row_label(variant: Variant, y: u8) -> String {
-    if variant == Variant::ConnectFour { "   ".into() } else { format!("{:>2} ", y + 1) }
+pub(super) fn row_label(notation: Notation, y: u8) -> String {
+    if notation.setting.variant() == Variant::ConnectFour {
+        "   ".into()
+    } else {
+        format!("{:>2} ", notation.row(y))
+    }
 }
 
 /// Three characters wide, like a cell.
-pub(super) fn column_label(variant: Variant, x: u8) -> String {
-    if variant == Variant::ConnectFour {
-        format!("{:^3}", x + 1)
-    } else {
-        format!(" {} ", char::from(b'a' + x))
-    }
+pub(super) fn column_label(notation: Notation, x: u8) -> String {
+    format!("{:^3}", notation.column(x))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
@@ -17,8 +18,9 @@ use super::command::Command;
 use super::plain;
 use super::screen::{Scene, Screen, Viewport};
 use super::session::Session;
-use crate::app::play::{Action, Sitting};
-use crate::rules::{Point, Variant, notation};
+use crate::app::play::{Action, Sitting, Way};
+use crate::rules::notation::{self, FirstRow};
+use crate::rules::{Point, Position, Variant};
 use crate::search::Stop;
 
 const POLL: Duration = Duration::from_millis(15);
@@ -49,20 +51,15 @@ impl Drop for RawTerminal {
     }
 }
 
-pub(super) fn run(session: &mut Session) -> Result<()> {
+pub(super) fn run(session: &mut Session, greeting: String) -> Result<()> {
     let raw = RawTerminal::enter()?;
     let has_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
     let cursor = session.sitting.position().size().centre();
-    let screen = Screen {
-        viewport: Viewport::default(),
-        cursor,
-        message: String::new(),
-        typed: String::new(),
-        has_colour,
-    };
+    let screen =
+        Screen { viewport: Viewport::default(), cursor, message: greeting, typed: String::new(), has_colour };
     Interface { screen, typed_ahead: VecDeque::new() }.play(session)?;
     drop(raw);
-    Ok(plain::say(&plain::picture(&session.sitting))?)
+    Ok(plain::say(&plain::picture(session, None))?)
 }
 
 struct Interface {
@@ -81,29 +78,62 @@ impl Interface {
                 self.follow(&session.sitting);
                 continue;
             }
-            let position = session.sitting.position();
-            if position.variant() == Variant::ConnectFour {
-                let x = self.screen.cursor.x;
-                self.screen.cursor = position.landing(x).unwrap_or(Point::new(x, 0));
-            }
-            self.screen.draw(&Scene::of(&session.sitting))?;
-            let event = self.typed_ahead.pop_front().map_or_else(event::read, |key| Ok(Event::Key(key)))?;
-            let said = match self.interpret(&event, &session.sitting) {
-                None => continue,
-                Some(Ok(Command::Quit)) => return Ok(()),
-                Some(Ok(hint @ Command::Act(Action::Hint))) => {
-                    match self.meanwhile(session, |session, stop| session.execute(hint, stop))? {
+            let said = match self.next_command(session)? {
+                Ok(Command::Quit) => return Ok(()),
+                Ok(Command::Act(action)) if session.sitting.is_slow(&action) => {
+                    match self
+                        .meanwhile(session, |session, stop| session.execute(Command::Act(action), stop))?
+                    {
                         Some(said) => said,
                         None => return Ok(()),
                     }
                 }
-                Some(command) => command.and_then(|command| session.execute(command, &Stop::default())),
+                command => command.and_then(|command| session.execute(command, &Stop::default())),
             };
             if said.is_ok() {
                 self.follow(&session.sitting);
             }
             self.screen.message = said.unwrap_or_else(plain::apology);
         }
+    }
+
+    /// Handles events until one completes a command. Meanwhile the engine finds candidates, if they are wanted.
+    fn next_command(&mut self, session: &mut Session) -> Result<Result<Command>> {
+        let (bare, stop, (sender, analyses)) = (Scene::of(session), Stop::default(), mpsc::channel());
+        let (position, first_row) =
+            (session.sitting.position().clone(), session.sitting.game().notation().first_row);
+        thread::scope(|scope| {
+            if session.wants_candidates() {
+                // Nobody listens once the command has come.
+                scope.spawn(|| {
+                    session.sitting.analyse(true, &stop, |analysis| drop(sender.send(analysis.clone())))
+                });
+            }
+            let mut scene = bare.clone();
+            let mut wait = || loop {
+                if position.variant() == Variant::ConnectFour {
+                    let x = self.screen.cursor.x.min(position.size().width - 1);
+                    self.screen.cursor = position.landing(x).unwrap_or(Point::new(x, 0));
+                }
+                self.screen.draw(&scene)?;
+                let event = loop {
+                    if let Some(key) = self.typed_ahead.pop_front() {
+                        break Event::Key(key);
+                    } else if event::poll(POLL * 4)? {
+                        break event::read()?;
+                    } else if let Some(analysis) = analyses.try_iter().last() {
+                        scene = bare.with_candidates(&analysis);
+                        self.screen.draw(&scene)?;
+                    }
+                };
+                if let Some(command) = self.interpret(&event, &position, first_row) {
+                    return Ok(command);
+                }
+            };
+            let command = wait();
+            stop.raise();
+            command
+        })
     }
 
     /// Moves the cursor to the hint or the last stone.
@@ -118,7 +148,7 @@ impl Interface {
         session: &mut Session,
         search: impl FnOnce(&mut Session, &Stop) -> T + Send,
     ) -> Result<Option<T>> {
-        let (mut scene, stop) = (Scene::of(&session.sitting), Stop::default());
+        let (mut scene, stop) = (Scene::of(session), Stop::default());
         scene.status = "Pentad is thinking; Esc hurries it".into();
         thread::scope(|scope| {
             let searching = scope.spawn(|| search(session, &stop));
@@ -149,11 +179,16 @@ impl Interface {
     }
 
     /// Edits the line or moves the cursor; or gives the command that the event completes.
-    fn interpret(&mut self, event: &Event, sitting: &Sitting) -> Option<Result<Command>> {
+    fn interpret(
+        &mut self,
+        event: &Event,
+        position: &Position,
+        first_row: FirstRow,
+    ) -> Option<Result<Command>> {
         let Screen { cursor, typed, viewport, .. } = &mut self.screen;
         let play_at = |point: Point| -> Result<Command> {
-            let drops = sitting.position().variant() == Variant::ConnectFour && !sitting.game().is_over();
-            let point = if drops { notation::landing(sitting.position(), point.x)? } else { point };
+            let drops = position.variant() == Variant::ConnectFour && position.ending().is_none();
+            let point = if drops { notation::landing(position, point.x)? } else { point };
             Ok(Command::Act(Action::Move(point)))
         };
         let key = match event {
@@ -163,10 +198,16 @@ impl Interface {
             Event::Key(key) if !key.is_release() => *key,
             _ => return None,
         };
+        let step = |way| Some(Ok(Command::Act(Action::Step(way))));
         match key.code {
             _ if is_leaving(key) => return Some(Ok(Command::Quit)),
             KeyCode::Enter | KeyCode::Char(' ') if typed.is_empty() => return Some(play_at(*cursor)),
-            KeyCode::Enter => return Some(Command::parse(&std::mem::take(typed), sitting.position())),
+            KeyCode::Enter => return Some(Command::parse(&std::mem::take(typed), position, first_row)),
+            KeyCode::PageUp => return step(Way::Back(1)),
+            KeyCode::PageDown => return step(Way::Forward(1)),
+            KeyCode::Home => return step(Way::Back(usize::MAX)),
+            KeyCode::End => return step(Way::Forward(usize::MAX)),
+            KeyCode::Tab => return step(Way::Across),
             KeyCode::Left => cursor.x = cursor.x.saturating_sub(1),
             KeyCode::Right => cursor.x += 1,
             KeyCode::Up => cursor.y = cursor.y.saturating_sub(1),

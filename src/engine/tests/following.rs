@@ -99,15 +99,12 @@ fn follow_wins(count: usize, proving_nodes: u64) {
     );
 }
 
+/// `PENTAD_WINS=300,50000` asks for that many wins, proved with that many nodes.
 #[test]
 fn proved_wins_are_followed() {
-    follow_wins(30, 5_000);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn three_hundred_proved_wins_are_followed() {
-    follow_wins(300, 50_000);
+    let asked = std::env::var("PENTAD_WINS").unwrap_or("30,5000".into());
+    let (wins, nodes) = asked.split_once(',').unwrap();
+    follow_wins(wins.parse().unwrap(), nodes.parse().unwrap());
 }
 
 #[test]

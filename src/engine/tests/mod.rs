@@ -1,7 +1,9 @@
 //! Tests of whole searches of gomoku. They hold for any network that plays tolerably.
 
 mod following;
+mod levels;
 mod lines;
+mod openings;
 mod proofs;
 
 use crate::engine::{Engine, Options};

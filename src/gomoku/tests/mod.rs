@@ -2,6 +2,7 @@
 
 mod board;
 mod fouls;
+mod fours;
 mod network;
 mod threats;
 

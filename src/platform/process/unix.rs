@@ -50,18 +50,33 @@ impl Drop for ProcessGroup {
     }
 }
 
-/// Private resident memory of a process and its descendants, much as Gomocup's judge counts it.
+/// The resident memory of a process and its descendants that no file backs, much as Gomocup's judge counts it.
 #[cfg(not(target_os = "macos"))]
 fn memory(process: u32) -> Option<u64> {
-    let numbers = |file: &str| -> Option<Vec<u64>> {
-        let text = std::fs::read_to_string(format!("/proc/{process}/{file}")).ok()?;
-        text.split_whitespace().map(|word| word.parse().ok()).collect()
+    use std::fs::{read_dir, read_to_string};
+
+    let mut family = vec![process];
+    let mut visited = 0;
+    while let Some(member) = family.get(visited) {
+        // Each thread lists only the children that it started itself.
+        let threads = read_dir(format!("/proc/{member}/task")).into_iter().flatten().flatten();
+        for children in threads.filter_map(|thread| read_to_string(thread.path().join("children")).ok()) {
+            family.extend(children.split_whitespace().filter_map(|child| child.parse::<u32>().ok()));
+        }
+        visited += 1;
+    }
+    let bytes = |member: u32, file: &str, keys: [&str; 2]| -> Option<u64> {
+        let text = read_to_string(format!("/proc/{member}/{file}")).ok()?;
+        let value = |key| text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next();
+        keys.into_iter().map(|key| Some(value(key)?.parse::<u64>().ok()? << 10)).sum()
     };
-    let [_, resident, shared, ..] = numbers("statm")?[..] else { return None };
-    let page_size = rustix::param::page_size() as u64;
-    let children = numbers(&format!("task/{process}/children")).unwrap_or_default();
-    let theirs: u64 = children.into_iter().filter_map(|child| memory(child as u32)).sum();
-    Some(resident.saturating_sub(shared) * page_size + theirs)
+    // Relatives can share pages. Proportional sizes count such a page once, but are slower to read.
+    let share = |&member: &u32| {
+        let proportional =
+            (family.len() > 1).then(|| bytes(member, "smaps_rollup", ["Pss_Anon:", "Pss_Shmem:"]));
+        proportional.flatten().or_else(|| bytes(member, "status", ["RssAnon:", "RssShmem:"]))
+    };
+    family.iter().filter_map(share).reduce(|total, more| total + more)
 }
 
 #[cfg(target_os = "macos")]
@@ -75,7 +90,7 @@ fn memory(process: u32) -> Option<u64> {
 }
 
 pub(crate) struct Pipes {
-    input: ChildStdin,
+    input: Option<ChildStdin>,
     output: ChildStdout,
     buffer: Vec<u8>,
 }
@@ -83,12 +98,16 @@ pub(crate) struct Pipes {
 impl Pipes {
     pub fn new(input: ChildStdin, output: ChildStdout) -> io::Result<Pipes> {
         rustix::io::ioctl_fionbio(&input, true)?;
-        Ok(Pipes { input, output, buffer: vec![0; READ_SIZE] })
+        Ok(Pipes { input: Some(input), output, buffer: vec![0; READ_SIZE] })
     }
 
     /// Fails with `WouldBlock` if the engine has left a whole pipeful unread.
     pub fn send(&mut self, lines: &str) -> io::Result<()> {
-        self.input.write_all(lines.as_bytes())
+        self.input.as_mut().ok_or(ErrorKind::BrokenPipe)?.write_all(lines.as_bytes())
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
     }
 
     pub fn receive(&mut self, bytes: &mut Vec<u8>, timeout: Duration) -> Received {

@@ -64,7 +64,7 @@ impl Drop for ProcessGroup {
 
 /// Anonymous pipes have no timeouts here, so a thread serves each until the engine dies.
 pub(crate) struct Pipes {
-    input: SyncSender<Vec<u8>>,
+    input: Option<SyncSender<Vec<u8>>>,
     output: Receiver<Vec<u8>>,
 }
 
@@ -81,15 +81,20 @@ impl Pipes {
                 && replies.send(buffer[..length].to_vec()).is_ok()
             {}
         })?;
-        Ok(Pipes { input, output })
+        Ok(Pipes { input: Some(input), output })
     }
 
     /// Fails with `WouldBlock` if the engine has left a whole queue unread.
     pub fn send(&mut self, lines: &str) -> io::Result<()> {
-        self.input.try_send(lines.replace('\n', "\r\n").into_bytes()).map_err(|error| match error {
+        let input = self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?;
+        input.try_send(lines.into()).map_err(|error| match error {
             TrySendError::Full(_) => ErrorKind::WouldBlock.into(),
             TrySendError::Disconnected(_) => ErrorKind::BrokenPipe.into(),
         })
+    }
+
+    pub fn close_input(&mut self) {
+        self.input = None;
     }
 
     pub fn receive(&mut self, bytes: &mut Vec<u8>, timeout: Duration) -> Received {

@@ -1,5 +1,6 @@
 //! The commands that Yixin-Board adds to the protocol.
 
+use super::database_command::{DatabaseCommand, Query};
 use crate::protocol::arguments::Field;
 use crate::rules::{Point, Size};
 
@@ -18,10 +19,11 @@ pub(in crate::protocol) enum YixinCommand {
     ClearHash,
     ShowHashUsage,
     Search(Search),
+    Database(DatabaseCommand),
 }
 
 /// The commands that think.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(in crate::protocol) enum Search {
     BestLines(usize),
     Defences,
@@ -32,6 +34,8 @@ pub(in crate::protocol) enum Search {
     },
     /// Step 1, 2 or 3.
     Swap2(usize),
+    /// A step from 1 to 6, the declared number of fifth moves, and the stones.
+    Soosyrv(usize, usize, Vec<Point>),
 }
 
 impl YixinCommand {
@@ -39,6 +43,12 @@ impl YixinCommand {
         match self {
             YixinCommand::Board(cells) => size_of_val(&cells[..]),
             YixinCommand::Block(points) | YixinCommand::Unblock(points) => size_of_val(&points[..]),
+            YixinCommand::Search(Search::Soosyrv(.., points)) => size_of_val(&points[..]),
+            YixinCommand::Database(DatabaseCommand::Transfer(_, path)) => path.capacity(),
+            YixinCommand::Database(DatabaseCommand::Query(query, points)) => match query {
+                Query::SetText(text) | Query::SetLabel(_, text) => text.capacity() + size_of_val(&points[..]),
+                _ => size_of_val(&points[..]),
+            },
             _ => 0,
         }
     }

@@ -1,16 +1,17 @@
 //! Carries out the dialect's commands, and gives some base commands another meaning.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::command::{Search, YixinCommand};
+use super::openings::{soosyrv, swap2};
+use super::shelf::Shelf;
 use super::view::View;
-use crate::engine::balance::OpeningDecision;
+use crate::engine::MAX_STRENGTH;
 use crate::protocol::arguments::Field;
 use crate::protocol::command::{Command, Request};
 use crate::protocol::exchange::Exchange;
 use crate::protocol::info::Info;
 use crate::protocol::session::Session;
-use crate::rules::opening::SWAP2;
 use crate::rules::{Point, Rule, Side, Size};
 
 /// The ends of the GUI's sliders: threads, and the transposition table's size in KiB as a power of two.
@@ -20,6 +21,7 @@ const LARGEST_HASH: u32 = 24;
 #[derive(Default)]
 pub(in crate::protocol) struct Yixin {
     pub view: View,
+    shelf: Shelf,
     /// The stones of the last `yxboard`, until a move is made.
     shown: Option<Vec<(Point, Field)>>,
 }
@@ -70,7 +72,7 @@ impl Yixin {
             }
             YixinCommand::ShowForbidden => {
                 // The GUI asks when a person is about to move, and has called that side ours.
-                session.awaited = self.shown.as_ref().map(|_| Field::Ours);
+                session.awaited = self.shown.as_ref().map(|_| Field::Ours).or(session.awaited);
                 let position = session.picture()?.reopened(Side::Black);
                 let fouls = position.open_points().filter(|&point| position.foul(point).is_some());
                 let list: String = fouls.map(|point| format!("{:02}{:02}", point.x, point.y)).collect();
@@ -89,6 +91,7 @@ impl Yixin {
             YixinCommand::ShowHashUsage => {
                 return Ok(vec![format!("MESSAGE hash table {}% full", session.engine.table_percent_full())]);
             }
+            YixinCommand::Database(command) => return Ok(self.shelf.execute(command, session.setting())),
             YixinCommand::Search(search) => {
                 self.shown = None;
                 return self.search(search, exchange);
@@ -99,37 +102,24 @@ impl Yixin {
 
     fn search(&self, search: Search, exchange: &mut Exchange) -> Result<Vec<String>> {
         match search {
-            Search::BestLines(lines) => exchange.make_move(lines, self.view),
-            Search::Defences => exchange.make_move(usize::MAX, self.view),
+            Search::BestLines(lines) => self.make_move(lines, exchange),
+            Search::Defences => self.make_move(usize::MAX, exchange),
             Search::Balance { stones, target } => {
                 let points = exchange
                     .think(|engine, position, limits, _| engine.balance(position, stones, target, limits))?;
                 exchange.place_in_turn(&points)
             }
             Search::Swap2(step) => swap2(step, exchange),
+            Search::Soosyrv(step, declared, stones) => soosyrv(step, declared, &stones, exchange),
         }
     }
-}
 
-/// The GUI places the stones itself, and sends the board again before play goes on.
-fn swap2(step: usize, exchange: &mut Exchange) -> Result<Vec<String>> {
-    if step == 1 {
-        exchange.session.set_board(&[])?;
+    /// Searches for this many best lines, and plays the first. A search of all moves at full strength is stored.
+    pub fn make_move(&self, lines: usize, exchange: &mut Exchange) -> Result<Vec<String>> {
+        let is_true = exchange.session.excluded().is_empty()
+            && exchange.session.engine.options.strength == MAX_STRENGTH;
+        let (position, report) = exchange.search(lines, self.view)?;
+        let complaints = if is_true { self.shelf.keep(&position, &report) } else { Vec::new() };
+        Ok([complaints, exchange.announce(&report, self.view)?].concat())
     }
-    let stones = SWAP2.steps[step - 1].stones;
-    let choice = exchange.think(|engine, position, limits, _| {
-        ensure!(position.stones().len() == stones, "yxswap2step{step} needs {stones} stones");
-        engine.decide_opening(SWAP2, position, limits)
-    })?;
-    let swap = |answer| vec![format!("MESSAGE SWAP2 SWAP{} {answer}", step - 1)];
-    Ok(match choice {
-        OpeningDecision::TakeBlack => swap("YES"),
-        OpeningDecision::TakeWhite(_) => swap("NO"),
-        OpeningDecision::Offer(points) => {
-            let announce = |(number, point): (usize, Point)| {
-                format!("MESSAGE SWAP2 MOVE{number} {} {}", point.x, point.y)
-            };
-            (stones + 1..).zip(points).map(announce).collect()
-        }
-    })
 }

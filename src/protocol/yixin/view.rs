@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::protocol::output::Output;
+use crate::protocol::output::{Output, summary};
 use crate::rules::{Point, Size, notation};
 use crate::search::Report;
 
@@ -31,6 +31,11 @@ impl View {
         moves.iter().map(|&point| notation::letters(as_drawn(point))).collect::<Vec<_>>().join(" ")
     }
 
+    /// The report's line of this rank, from 0.
+    pub fn summary(self, report: &Report, rank: usize, size: Size) -> String {
+        summary(report, rank, &self.names(&report.lines[rank].moves, size))
+    }
+
     /// Tells of a finished iteration, as far as the manager has asked for that.
     pub fn show_progress(self, report: &Report, size: Size, output: &mut Output) {
         if self.detail & REALTIME != 0 {
@@ -52,9 +57,8 @@ impl View {
         output.message(format_args!("REALTIME PV {}", self.names(&report.lines[0].moves, size)));
         // Only the log shows whole lines, and in the original GUI only it shows more than one move.
         let is_analysis = report.lines.len() > 1 || report.elapsed >= WORTH_LOGGING;
-        for (rank, line) in (1..=MOST_LOGGED).zip(&report.lines).filter(|_| is_analysis) {
-            let (depth, pv) = (report.depth, self.names(&line.moves, size));
-            output.message(format_args!("multipv {rank} depth {depth} ev {} pv {pv}", line.score));
+        for rank in (0..report.lines.len().min(MOST_LOGGED)).filter(|_| is_analysis) {
+            output.message(self.summary(report, rank, size));
         }
     }
 }

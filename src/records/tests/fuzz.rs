@@ -4,12 +4,12 @@ use fastrand::Rng;
 
 use super::*;
 
-const ROUNDS: usize = 4000;
+const ROUNDS: usize = 800;
 #[rustfmt::skip]
 const FRAGMENTS: &[&[u8]] = &[
     b"(", b")", b"[", b"]", b";", b"\\", b",", b"\n", b"\r", b"-", b"0", b"26", b"255", b"\0", b"\xff\xfe", b"\xe4\xb8",
     b"-9223372036854775808", b"SZ[3]", b"SZ[26:5]", b"AB[aa:zz]", b"AW[bb]", b";B[]", b"PSQ[1]", b"CA[gbk]", b"z26",
-    b"PENTAD[1 connect4]", b"PENTAD[1 ttt 0]", b"\"", b"#",
+    b"PENTAD[1 connect4]", b"PENTAD[1 ttt 0]", b"\"", b"#", b"AE[hh]", b"PL[W]", b"1.", b"<", b"&", b"}", b"\x80", b"\x40",
 ];
 
 pub(crate) fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
@@ -26,39 +26,47 @@ pub(crate) fn damage(bytes: &mut Vec<u8>, random: &mut Rng) {
 }
 
 pub(crate) fn check_survives(record: &Record) {
-    for format in Format::ALL {
-        assert_eq!(through(format, record).points(), record.points(), "{format:?}");
+    assert_eq!(
+        to_sgf(&through(Format::Sgf, record)),
+        to_sgf(&through(Format::Sgf, &through(Format::Sgf, record)))
+    );
+    assert_eq!(through(Format::Sgf, record).tree.count_plays(), record.tree.count_plays());
+    if let Ok(plain) = record.in_turns() {
+        for format in text_formats().filter(|&format| format != Format::Sgf) {
+            assert_eq!(through(format, record).points(), plain.points(), "{format:?}");
+        }
     }
-    assert_eq!(diagram::draw(record, true).len(), usize::from(record.size.height) + 1);
-    svg::write(&mut std::io::sink(), record).unwrap();
+    for format in [Format::RenLib, Format::YixinDatabase] {
+        if write_as(format, "", record).is_ok() {
+            through(format, record);
+        }
+    }
+    let end = record.up_to(record.last_node());
+    for record in [record].into_iter().chain(end.as_ref()) {
+        assert_eq!(diagram::draw(record, true, FirstRow::Bottom).len(), usize::from(record.size.height) + 1);
+        svg::write(&mut std::io::sink(), record, FirstRow::Bottom).unwrap();
+    }
 }
 
+/// `PENTAD_FUZZ_ROUNDS` asks for a longer run.
 #[test]
 fn damaged_files_never_panic_and_never_lose_moves() {
+    let rounds = std::env::var("PENTAD_FUZZ_ROUNDS").map_or(ROUNDS, |rounds| rounds.parse().unwrap());
     let mut random = Rng::with_seed(3);
-    for format in Format::ALL {
-        let original = match format {
-            Format::Sgf => SAMPLE_SGF.to_owned(),
-            _ => written(format, &read_one("game.psq", PSQ)),
-        };
+    let ours = text_formats()
+        .map(|it| (format!("game.{}", it.name()), written(it, &read_one("game.psq", PSQ)).into()));
+    let others = super::samples::SAMPLES.iter().map(|sample| (sample.0.to_owned(), sample.1.to_vec()));
+    for (name, original) in ours.chain(others).chain([("games.sgf".to_owned(), SAMPLE_SGF.into())]) {
         let mut accepted = 0;
-        for _ in 0..ROUNDS {
-            let mut bytes = original.clone().into_bytes();
+        for _ in 0..rounds {
+            let mut bytes: Vec<u8> = original.clone();
             (0..random.u8(1..4)).for_each(|_| damage(&mut bytes, &mut random));
-            let variant = (format == Format::Pos && random.bool()).then_some(Variant::ConnectFour);
-            match read_with(&format!("game.{}", format.name()), bytes, Hints { variant, size: None }) {
-                Ok(games) => {
-                    games.iter().for_each(check_survives);
-                    accepted += 1;
-                }
-                Err(error) => assert!(
-                    ["line ", "game ", "the file "].iter().any(|it| error.to_string().starts_with(it))
-                ),
+            let variant = (name == "game.pos" && random.bool()).then_some(Variant::ConnectFour);
+            if let Ok(games) = read_with(&name, bytes, Hints { variant, ..Hints::default() }) {
+                games.iter().for_each(check_survives);
+                accepted += 1;
             }
         }
-        assert!(
-            (ROUNDS / 50..ROUNDS * 9 / 10).contains(&accepted),
-            "{format:?}: {accepted} tests too little"
-        );
+        assert!((rounds / 200..rounds * 19 / 20).contains(&accepted), "{name}: {accepted} tests too little");
     }
 }

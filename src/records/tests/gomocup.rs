@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::spellings::spellings;
 use super::*;
 
-fn data(path: &str) -> PathBuf {
+pub fn data(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data").join(path)
 }
 
@@ -22,7 +22,7 @@ fn all_games_replay_to_their_results_and_survive_sgf() {
         let text = fs::read_to_string(data("psq").join(name)).unwrap();
         let record = read_one(name, text.as_str());
         assert_eq!(
-            (record.size, record.moves.len()),
+            (record.size, record.points().len()),
             (size.parse().unwrap(), moves.parse().unwrap()),
             "{name}"
         );

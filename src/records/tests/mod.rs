@@ -2,7 +2,10 @@
 
 pub(crate) mod fuzz;
 mod gomocup;
+mod players;
+mod samples;
 mod spellings;
+mod trees;
 
 use std::io::Cursor;
 use std::path::Path;
@@ -11,7 +14,7 @@ use anyhow::Result;
 
 use super::text::Text;
 use super::*;
-use crate::rules::notation::{parse_pos, pos};
+use crate::rules::notation::{FirstRow, parse_pos, pos};
 use crate::rules::{Ending, Foul, IllegalMove, Outcome, Rule, Side, Size, Variant};
 
 /// A Gomocup-style game in which black's last move is a double three.
@@ -21,9 +24,7 @@ const MOVES: &str = "h8a1i8a3j9a5j10a7j8";
 const SAMPLE_SGF: &str = include_str!("../../../tests/samples/games-v1.sgf");
 
 fn read_with(name: &str, bytes: impl Into<Vec<u8>>, hints: Hints) -> Result<Vec<Record>> {
-    let mut text = Text::new(Cursor::new(bytes.into()), None)?;
-    let format = Format::detect(&mut text, Path::new(name))?;
-    let mut reader = Reader::new(text, format, hints);
+    let mut reader = Reader::open(Cursor::new(bytes.into()), Path::new(name), hints)?;
     std::iter::from_fn(|| reader.next_game().transpose()).collect()
 }
 
@@ -36,19 +37,37 @@ fn read_one(name: &str, bytes: impl Into<Vec<u8>>) -> Record {
     record
 }
 
+/// The file, and what its format left out.
+fn write_as(format: Format, name: &str, record: &Record) -> Result<(Vec<u8>, Option<String>)> {
+    let (mut bytes, mut writer) = (Vec::new(), Writer::new(format, Style::default()));
+    writer.write(&mut bytes, Path::new(name), record)?;
+    let dropped = writer.finish(&mut bytes)?;
+    Ok((bytes, dropped))
+}
+
 fn written(format: Format, record: &Record) -> String {
-    let mut bytes = Vec::new();
-    format.write(&mut bytes, record).unwrap();
-    String::from_utf8(bytes).unwrap()
+    String::from_utf8(write_as(format, "", record).unwrap().0).unwrap()
 }
 
 /// `record` after being written and read again.
 fn through(format: Format, record: &Record) -> Record {
-    let hints = Hints { variant: None, size: Some(record.size) };
-    let text = written(format, record);
-    let games = read_with(&format!("game.{}", format.name()), text.as_str(), hints);
-    let [record] = games.unwrap_or_else(|error| panic!("{error:#} in {text:?}")).try_into().unwrap();
+    let hints = Hints { size: Some(record.size), ..Hints::default() };
+    let (bytes, _) = write_as(format, "", record).unwrap();
+    let games = read_with(&format!("game.{}", format.name()), bytes.clone(), hints);
+    let [record] =
+        games.unwrap_or_else(|error| panic!("{error:#} in {}", bytes.escape_ascii())).try_into().unwrap();
     record
+}
+
+/// What a reader had to guess about a whole file.
+fn doubts(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<Doubt> {
+    let mut reader = Reader::open(Cursor::new(bytes.into()), Path::new(name), Hints::default()).unwrap();
+    while reader.next_game().unwrap().is_some() {}
+    reader.doubts().to_vec()
+}
+
+fn text_formats() -> impl Iterator<Item = Format> {
+    Format::writable().filter(|format| !format.is_library())
 }
 
 fn game(moves: &str) -> Record {
@@ -60,9 +79,9 @@ fn a_judges_record_is_understood() {
     let record = read_one("game.psq", PSQ);
     assert_eq!(pos(&record.points()), MOVES);
     assert_eq!(record.names, ["ANN.zip", "BOB.zip"]);
-    assert_eq!(record.moves[8].time_ms, Some(1500));
+    assert_eq!(record.main_line().moves[8].time_ms, Some(1500));
     assert_eq!(record.replay().1, Conclusion::Ended(Ending::Foul(Foul::DoubleThree)));
-    assert_eq!(record.summary(), "white wins; move 9 (j8) is a foul (double three)");
+    assert_eq!(record.summary(FirstRow::Top), "white wins; move 9 (j8) is a foul (double three)");
 }
 
 #[test]
@@ -73,13 +92,13 @@ fn psq_survives_sgf_byte_for_byte() {
     }
     let record = read_one("game.psq", second_player_began);
     assert_eq!(record.names, ["Bob", "Ann"]);
-    assert_eq!(record.summary(), "black wins on time");
+    assert_eq!(record.summary(FirstRow::Top), "black wins on time");
 }
 
 #[test]
 fn every_format_keeps_every_move() {
     for moves in [MOVES, "h8i9h8", "a1o15", ""] {
-        for format in Format::ALL {
+        for format in text_formats() {
             assert_eq!(pos(&through(format, &game(moves)).points()), moves, "{format:?}");
         }
     }
@@ -100,7 +119,7 @@ fn awkward_names_stay_names() {
         let record = Record { names: [name.to_owned(), "2".to_owned()], ..game("h8") };
         for format in [Format::Psq, Format::Rec, Format::Sgf] {
             let copy = through(format, &record);
-            assert_eq!((&copy.names, copy.moves.len()), (&record.names, 1), "{format:?}");
+            assert_eq!((&copy.names, copy.points().len()), (&record.names, 1), "{format:?}");
         }
     }
     let record = Record { names: ["x\n1,1,0".to_owned(), "\x1b[0m".to_owned()], ..game("h8") };
@@ -131,14 +150,14 @@ fn other_programs_sgf_is_understood() {
         "(;AB[hh][aa]AW[ig]SZ[15]RU[Japanese]C[a \\] and a ( ])",
         "(;sz[15];b[HH]\u{a0};w[IG];b[aa];W[];B[tt])",
     ] {
-        assert_eq!(pos(&read_one("game.sgf", sgf).points()), "h8i7a1", "{sgf}");
+        assert_eq!(pos(&read_one("game.sgf", sgf).in_turns().unwrap().points()), "h8i7a1", "{sgf}");
     }
 }
 
 #[test]
 fn move_lists_are_told_apart() {
     let lists = |text: &str, variant| -> Vec<String> {
-        let games = read_with("list.txt", text, Hints { variant, size: None }).unwrap();
+        let games = read_with("list.txt", text, Hints { variant, ..Hints::default() }).unwrap();
         games.iter().map(|game| pos(&game.points())).collect()
     };
     let text = "# two notations\nH8 i7\n0, 0,1 ,-1,\n\"0,0\";\"1,−1\";;\nh8i7 # again\n";
@@ -158,10 +177,17 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("a.psq", "\n\n".into(), "holds no game"),
         ("a.rec", "Ann\nBob\n1,1\noops\n2,2\n".into(), "line 4: \"oops\" is not a move"),
         ("a.sgf", "(;B[aa]\n;W[bb]".into(), "line 2: the game that starts on line 1 lacks its closing"),
-        ("a.sgf", "(;B[aa])\n(;B[aa];B[bb])".into(), "line 2: move 2 is black's"),
         ("a.sgf", "(;SZ[9]\n;B[jj])".into(), "line 2: move 1 is outside the 9x9 board"),
-        ("a.sgf", "(;B[aa];W[];B[bb])".into(), "follows a pass"),
-        ("a.sgf", "(;AB[aa][bb])".into(), "2 black and 0 white stones"),
+        ("a.sgf", "(;SZ[9]AB[aa:jj])".into(), "AB[aa:jj] is outside the 9x9 board"),
+        ("a.sgf", "(;PENTAD[1 connect4]SZ[7:6]AB[aa])".into(), "the cell below the point is empty"),
+        ("a.sav", "15\n15\n3\n7 7\n8 8\n".into(), "line 3: 3 moves are announced, but 4 numbers follow"),
+        ("a.txt", "{[C6][a][b];B(J,10)}".into(), "Connect6"),
+        ("a.txt", "[GameType \"20\"]\n1. e4 e5".into(), "is not gomoku"),
+        ("a.rif", "<database><games><game id='1'><move>h8".into(), "cut short"),
+        ("a.txt", "Dear Ann,\nh8i9".into(), "its format is unknown"),
+        ("a.lib", "!<arch>\n".into(), "a linker's library"),
+        ("a.db", "SQLite format 3\0".into(), "an SQLite database"),
+        ("a.txt", "7,7;8,8".into(), "its numbers were read as offsets"),
         ("a.sgf", "(;B[aa]))\n;W[bb])".into(), "line 2: a property stands outside any game"),
         ("a.sgf", "(;PENTAD[2 chess])".into(), "reads version 1"),
         ("a.pos", "h8\n\nh8i".into(), "line 3: move 2 needs a row number"),
@@ -183,6 +209,7 @@ fn limits_are_named() {
     let cases = [
         ("a.sgf", nested(10_001), "10000"),
         ("a.sgf", format!("(;C[{huge}])"), "16 MiB"),
+        ("a.rif", format!("<database>{huge}"), "16 MiB"),
         ("a.psq", huge, "16 MiB"),
         ("a.sgf", format!("({})", ";B[aa];W[aa]".repeat(50_001)), "100,000 moves"),
     ];
@@ -194,15 +221,22 @@ fn limits_are_named() {
 #[test]
 fn a_diagram_marks_the_last_move() {
     let record = Record::new(None, Size::square(3), &parse_pos("b2a1c3").unwrap());
-    assert_eq!(diagram::draw(&record, false), ["    a  b  c", " 1  O  .  .", " 2  .  X  .", " 3  .  . (X)"]);
-    assert_eq!(diagram::draw(&record, true)[3], " 3  .   .  (X3)");
+    assert_eq!(
+        diagram::draw(&record, false, FirstRow::Top),
+        ["    a  b  c", " 1  O  .  .", " 2  .  X  .", " 3  .  . (X)"]
+    );
+    assert_eq!(diagram::draw(&record, true, FirstRow::Top)[3], " 3  .   .  (X3)");
 }
 
 #[test]
 fn a_picture_numbers_its_stones_and_escapes_its_names() {
     let mut bytes = Vec::new();
-    svg::write(&mut bytes, &Record { names: ["<script>&\0".to_owned(), String::new()], ..game(MOVES) })
-        .unwrap();
+    svg::write(
+        &mut bytes,
+        &Record { names: ["<script>&\0".to_owned(), String::new()], ..game(MOVES) },
+        FirstRow::Top,
+    )
+    .unwrap();
     let picture = String::from_utf8(bytes).unwrap();
     assert_eq!(picture.matches("<circle").count(), 9);
     assert!(picture.contains(r##"<text x="378" y="306" dy="0.35em" fill="#fafafa">9</text>"##), "{picture}");

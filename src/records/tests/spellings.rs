@@ -29,7 +29,7 @@ pub fn spellings(text: &str) -> Vec<Vec<u8>> {
 #[test]
 fn every_spelling_gives_the_same_game() {
     let record = Record { names: ["Jiří".to_owned(), "弈心".to_owned()], ..read_one("game.psq", PSQ) };
-    for format in Format::ALL {
+    for format in text_formats() {
         let (name, text) = (format!("GAME.{}", format.name().to_uppercase()), written(format, &record));
         for bytes in spellings(&text) {
             assert_eq!(read_one(&name, bytes), read_one(&name, text.as_str()));
@@ -92,9 +92,9 @@ fn a_file_cut_inside_a_character_is_still_utf8() {
 fn a_name_that_the_encoding_does_not_fit_casts_doubt_on_it() {
     let ascii = format!("(;C[{}])", "a".repeat(1 << 20));
     let bytes = GBK.encode(&format!("{ascii}(;PB[小明])")).0.into_owned();
-    let mut reader = Reader::new(Text::new(Cursor::new(bytes), None).unwrap(), Format::Sgf, Hints::default());
+    let mut reader = Reader::open(Cursor::new(bytes), Path::new(""), Hints::default()).unwrap();
     for doubt in [None, Some(encoding_rs::UTF_8)] {
         reader.next_game().unwrap();
-        assert_eq!(reader.doubtful_encoding(), doubt);
+        assert_eq!(reader.doubts(), doubt.map(Doubt::Encoding).as_slice());
     }
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::naming::{FirstRow, Notation};
 use super::write::letters;
 use crate::rules::game::Point;
 use crate::rules::grid::Size;
@@ -35,7 +36,7 @@ impl fmt::Display for OutsideBoard {
 
 impl std::error::Error for OutsideBoard {}
 
-/// Reads pos notation in any letter case. Spaces, commas and semicolons may separate the moves.
+/// Reads pos notation in any letter case. Spaces, commas, semicolons and underscores may separate the moves.
 pub(crate) fn parse_pos(text: &str) -> Result<Vec<Point>> {
     let mut moves = Vec::new();
     let mut rest = text.trim_start_matches(is_separator);
@@ -55,8 +56,31 @@ pub(crate) fn parse_pos(text: &str) -> Result<Vec<Point>> {
     Ok(moves)
 }
 
+/// Reads pos notation whose moves must be on the board.
+pub(crate) fn parse_points(text: &str, size: Size, first_row: FirstRow) -> Result<Vec<Point>> {
+    let on_board = |(number, point): (usize, Point)| {
+        ensure!(size.contains(point), OutsideBoard { number, written: letters(point), size });
+        Ok(first_row.apply(point, size))
+    };
+    (1..).zip(parse_pos(text)?).map(on_board).collect()
+}
+
+/// Reads `7,7;8,8`: pairs of a column and a row, from 0 at the top left.
+pub(crate) fn parse_coordinates(text: &str, size: Size) -> Result<Vec<Point>> {
+    let words: Vec<&str> = words(text).filter(|_| text != NO_MOVES).collect();
+    let point = |(number, pair): (usize, &[&str])| {
+        let written = quoted(&pair.join(","));
+        let point = parse_pair(pair)
+            .with_context(|| format!("move {number} ({written}) is not a point such as 7,7"))?;
+        ensure!(size.contains(point), OutsideBoard { number, written, size });
+        Ok(point)
+    };
+    (1..).zip(words.chunks(2)).map(point).collect()
+}
+
 /// The position after a list of moves, black first. Numbers are columns, cells or coordinates.
-pub(crate) fn parse_game(text: &str, setting: Setting) -> Result<Position> {
+pub(crate) fn parse_game(text: &str, notation: impl Into<Notation>) -> Result<Position> {
+    let Notation { setting, first_row } = notation.into();
     let (variant, size) = (setting.variant(), setting.size());
     let mut position = setting.empty_position();
     let mut play = |written: &str, find: &dyn Fn(&Position) -> Result<Point>| {
@@ -72,7 +96,9 @@ pub(crate) fn parse_game(text: &str, setting: Setting) -> Result<Position> {
             })?;
         }
     } else if text.starts_with(char::is_alphabetic) {
-        parse_pos(text)?.into_iter().try_for_each(|point| play(&letters(point), &|_| Ok(point)))?;
+        parse_pos(text)?
+            .into_iter()
+            .try_for_each(|point| play(&letters(point), &|_| Ok(first_row.apply(point, size))))?;
     } else if size == Size::square(3) && !text.contains(COMMAS) && !text.contains('0') {
         digits(text).try_for_each(|word| play(word, &|_| parse_cell(word, size)))?;
     } else {
@@ -87,15 +113,14 @@ pub(crate) fn parse_game(text: &str, setting: Setting) -> Result<Position> {
 /// The moves on one line of a file. Numbers are columns or offsets.
 ///
 /// The moves are on the board. Only columns must also be legal, since they have no meaning otherwise.
-pub(crate) fn parse_list(line: &str, variant: Variant, size: Size) -> Result<Vec<Point>> {
+pub(crate) fn parse_list(
+    line: &str,
+    variant: Variant,
+    size: Size,
+    first_row: FirstRow,
+) -> Result<Vec<Point>> {
     match line.trim_start().chars().next() {
-        Some(first) if first.is_alphabetic() => {
-            let moves = parse_pos(line)?;
-            for (number, &point) in (1..).zip(&moves) {
-                ensure!(size.contains(point), OutsideBoard { number, written: letters(point), size });
-            }
-            Ok(moves)
-        }
+        Some(first) if first.is_alphabetic() => parse_points(line, size, first_row),
         Some('1'..='9') if variant == Variant::ConnectFour => {
             Ok(parse_game(line, Setting::new(variant, size)?)?.stones().to_vec())
         }
@@ -127,7 +152,7 @@ pub(crate) fn parse_offsets(line: &str, size: Size) -> Result<Vec<Point>> {
 /// One move that a person has typed, or `None` if the text is no move. Fails if it names a full column.
 ///
 /// In tic-tac-toe, two numbers with no comma are the row and then the column.
-pub(crate) fn parse_move(text: &str, position: &Position) -> Result<Option<Point>> {
+pub(crate) fn parse_move(text: &str, position: &Position, first_row: FirstRow) -> Result<Option<Point>> {
     let (variant, size) = (position.variant(), position.size());
     let words: Vec<&str> = words(text).collect();
     Ok(match (variant, &words[..]) {
@@ -139,7 +164,9 @@ pub(crate) fn parse_move(text: &str, position: &Position) -> Result<Option<Point
             parse_cell(word, size).ok()
         }
         (Variant::TicTacToe { .. }, &[row, column]) if !text.contains(COMMAS) => parse_pair(&[column, row]),
-        (_, [word]) => parse_pos(word).ok().filter(|moves| moves.len() == 1).map(|moves| moves[0]),
+        (_, [word]) => {
+            parse_pos(word).ok().filter(|moves| moves.len() == 1).map(|moves| first_row.apply(moves[0], size))
+        }
         (_, pair) => parse_pair(pair),
     })
 }
@@ -177,7 +204,7 @@ fn parse_cell(word: &str, size: Size) -> Result<Point> {
 
 /// Whether `character` may stand between moves, or between the two numbers of one.
 pub(crate) fn is_separator(character: char) -> bool {
-    character.is_whitespace() || character == ';' || COMMAS.contains(&character)
+    character.is_whitespace() || matches!(character, ';' | '_') || COMMAS.contains(&character)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -228,7 +255,7 @@ mod tests {
 
     #[test]
     fn numbers_in_a_file_are_offsets_or_columns() {
-        let list = |line, variant: Variant| parse_list(line, variant, variant.classic_size());
+        let list = |line, variant: Variant| parse_list(line, variant, variant.classic_size(), FirstRow::Top);
         assert_eq!(pos(&list("0,0， 1,−1", Variant::default()).unwrap()), "h8i7");
         assert_eq!(pos(&list("44 5", Variant::ConnectFour).unwrap()), "d6d5e6");
         for line in ["h8p1", "0,0, 8,0"] {
@@ -255,7 +282,11 @@ mod tests {
             (Variant::ConnectFour, "d6", None),
         ] {
             let position = Position::new(variant, variant.classic_size()).unwrap();
-            assert_eq!(parse_move(text, &position).unwrap().map(letters).as_deref(), meaning, "{text}");
+            assert_eq!(
+                parse_move(text, &position, FirstRow::Top).unwrap().map(letters).as_deref(),
+                meaning,
+                "{text}"
+            );
         }
     }
 

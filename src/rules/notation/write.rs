@@ -22,14 +22,6 @@ pub(crate) fn pos(moves: &[Point]) -> String {
     moves.iter().map(|&point| letters(point)).collect()
 }
 
-/// A move as people write it in this game: `h8`, or a Connect Four column from 1.
-pub(crate) fn move_name(variant: Variant, point: Point) -> String {
-    match variant {
-        Variant::ConnectFour => (u16::from(point.x) + 1).to_string(),
-        _ => letters(point),
-    }
-}
-
 /// Moves in offset notation.
 pub(crate) fn offsets(moves: &[Point], size: Size) -> String {
     let centre = size.centre();

@@ -1,0 +1,61 @@
+//! Records that come inside a request, and go out inside an event.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use serde_json::{Value, json};
+
+use super::request::Request;
+use super::tree::GameTree;
+use crate::app::description::Description;
+use crate::records::{Format, Style, Writer, svg};
+
+/// `read` lists this many of a file's games, and counts the rest.
+const MOST_LISTED: usize = 1_000;
+/// A larger tree would take gigabytes as JSON.
+const MOST_MOVES: usize = 500_000;
+
+/// One game as a tree, and a list of the others.
+pub(super) fn read(request: &Request) -> Result<Value> {
+    let (mut reader, first_row, number) =
+        (request.reader()?, request.first_row()?, request.number.unwrap_or(1));
+    let (mut count, mut games, mut wanted) = (0, Vec::new(), None);
+    while let Some(record) = reader.next_game()? {
+        count += 1;
+        games.extend((count <= MOST_LISTED).then(|| Description::new(&record, first_row)));
+        wanted = wanted.or((count == number).then_some(record));
+    }
+    let record = wanted.with_context(|| format!("there is no game {number} among its {count}"))?;
+    ensure!(
+        record.tree.count_plays() <= MOST_MOVES,
+        "the tree has more than the limit of 500,000 moves for JSON"
+    );
+    Ok(json!({
+        "source": reader.format().name(),
+        "count": count,
+        "games": games,
+        "tree": GameTree::of(&record, first_row),
+        "warnings": reader.doubts().iter().map(ToString::to_string).collect::<Vec<_>>(),
+    }))
+}
+
+pub(super) fn write(request: &Request) -> Result<Value> {
+    let (record, first_row, mut bytes) = (request.record_until()?, request.first_row()?, Vec::new());
+    let name = request.format.as_deref().unwrap_or("sgf");
+    if name == "svg" {
+        svg::write(&mut bytes, &record, first_row)?;
+        return Ok(json!({ "text": String::from_utf8(bytes)?, "warnings": [] }));
+    }
+    let names = || Format::writable().map(Format::name).collect::<Vec<_>>().join(", ");
+    let format = Format::writable()
+        .find(|it| it.name() == name)
+        .with_context(|| format!("the formats are svg, {}", names()))?;
+    let mut writer = Writer::new(format, Style { first_row, encoding: None });
+    writer.write(&mut bytes, Path::new(request.name.as_deref().unwrap_or_default()), &record)?;
+    let warnings = Vec::from_iter(writer.finish(&mut bytes)?);
+    Ok(match format.is_library() {
+        true => json!({ "base64": BASE64_STANDARD.encode(bytes), "warnings": warnings }),
+        false => json!({ "text": String::from_utf8(bytes)?, "warnings": warnings }),
+    })
+}

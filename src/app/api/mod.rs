@@ -1,0 +1,16 @@
+//! The JSON interface. A request goes in, and events with its `id` come out, of which the last is `final`.
+//!
+//! No request depends on an earlier one. The carriers, which are `pentad api`, `pentad web` and the page's
+//! worker, pass both on unchanged.
+
+mod board;
+mod files;
+mod play;
+mod request;
+mod service;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub(crate) use request::{REQUEST_LIMIT, Request, failure};
+pub(crate) use service::Service;

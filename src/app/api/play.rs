@@ -1,0 +1,135 @@
+//! A game as the list of its acts, which are the words that a person types in `pentad play`.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+
+use super::board::{self, result_name};
+use super::request::Request;
+use super::tree::GameTree;
+use crate::app::play::{Action, GameState, Player, Seats, Sitting};
+use crate::engine::{Engine, parse_level};
+use crate::rules::notation::Notation;
+use crate::rules::opening::{Act, Choice, Opening, OpeningRule, Task};
+use crate::rules::{Position, Rule, Setting, Side, Variant};
+use crate::search::{Limits, Stop};
+
+/// Several times the cells of the largest board, which leaves room for taking moves back.
+const MOST_ACTS: usize = 5_000;
+
+/// Replays the acts, lets the engine add its own if it is asked to think, and describes the game.
+pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Value> {
+    ensure!(request.acts.len() <= MOST_ACTS, "a game has at most {MOST_ACTS} acts");
+    let opening_rule = request.opening_rule.as_deref().map(OpeningRule::named).transpose()?;
+    let mut setting = request.setting()?;
+    if opening_rule.is_some_and(OpeningRule::is_for_renju) && request.variant()?.is_none() {
+        setting = Setting::new(Variant::Gomoku(Rule::Renju), setting.size())?;
+    }
+    let players = request
+        .players
+        .as_ref()
+        .map_or([None, None], |names| names.each_ref().map(|it| Some(Player::named(it))));
+    let game = GameState::new(setting, Seats::new(players.clone()), request.first_row()?);
+    engine.options.strength =
+        request.level.as_ref().map_or(Ok(engine.options.strength), |it| parse_level(&it.text()))?;
+    engine.options.seed = request.seed;
+    let (level, limits) = (engine.options.strength, request.limits(Limits::default(), stop)?);
+
+    let mut sitting = Sitting::new(game, std::mem::take(engine), Some(limits));
+    let mut carry_out = || {
+        if request.has_game() {
+            let (record, _) = request.position()?;
+            let end = record.last_node();
+            sitting.load(record, end, false)?;
+            sitting.seat(players.clone());
+            sitting.set_level(level);
+        }
+        opening_rule.map_or(Ok(()), |rule| sitting.open_by(rule))?;
+        act_and_describe(request, &mut sitting, stop)
+    };
+    let answer = carry_out();
+    *engine = sitting.into_engine();
+    answer
+}
+
+fn act_and_describe(request: &Request, sitting: &mut Sitting, stop: &Stop) -> Result<Value> {
+    let (mut acts, mut said, notation) = (request.acts.clone(), Vec::new(), sitting.game().notation());
+    for (number, act) in (1..).zip(&acts) {
+        let mut apply = || {
+            let action = Action::parse(act, sitting.position(), notation.first_row)?;
+            ensure!(!sitting.is_slow(&action), "{act} is an action of its own");
+            sitting.apply(action, stop)
+        };
+        // The last act is the new one, and its refusal is for the person to read.
+        said = vec![if number == acts.len() {
+            apply()?
+        } else {
+            apply().with_context(|| format!("act {number}"))?
+        }];
+    }
+    // Engines that play each other make one move for each request.
+    let is_watched = !sitting.game().seats().has_person();
+    while request.think
+        && sitting.game().is_engines_turn()
+        && !(is_watched && acts.len() > request.acts.len())
+    {
+        for action in sitting.think(stop)? {
+            acts.push(word(&action, notation));
+            said.push(sitting.apply(action, stop)?);
+        }
+    }
+    let (game, line) = (sitting.game(), sitting.game().line()?);
+    let player =
+        |side| json!({ "name": game.seats().player(side).name(), "engine": game.seats().is_engine(side) });
+    Ok(json!({
+        "acts": acts,
+        "said": said.join("; "),
+        "status": game.status(),
+        "players": Side::BOTH.map(player),
+        "seat": game.seat_to_act().to_string(),
+        "engine_to_act": game.is_engines_turn(),
+        "result": game.outcome().map(result_name),
+        "opening": game.opening().map(|opening| json!({
+            "task": task_in_words(opening, game.position()),
+            "choices": choices(opening.task()),
+            "offers": notation.names(opening.offers()),
+            "points": opening.points(game.position()).into_iter().map(|it| notation.letters(it)).collect::<Vec<_>>(),
+        })),
+        "position": board::json(&line, game.position(), notation.first_row),
+        "tree": sitting.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
+    }))
+}
+
+/// An action of the engine, as a person would type it.
+fn word(action: &Action, notation: Notation) -> String {
+    match *action {
+        Action::Move(point) | Action::Opening(Act::Stone(point)) => notation.name(point),
+        Action::Opening(Act::Take(side)) => side.to_string(),
+        Action::Opening(Act::Declare(count)) => format!("declare {count}"),
+        Action::Opening(Act::Decline) => "offer".into(),
+        _ => unreachable!("the engine only moves and decides"),
+    }
+}
+
+/// What the player who is to act must do, where the choices are buttons.
+fn task_in_words(opening: &Opening, position: &Position) -> Option<String> {
+    Some(match opening.task()? {
+        Task::Choose { other: None } => "choose a colour".into(),
+        Task::Choose { .. } => "choose a colour, or leave the choice to the opponent".into(),
+        Task::Place { .. } => format!("place stone {} ({})", position.stones().len() + 1, position.turn()),
+        Task::Declare { .. } => "declare how many fifth moves black is to offer".into(),
+        Task::Offer { count } => format!("offer fifth move {} of {count}", opening.offers().len() + 1),
+        Task::Keep => "keep one of the offered moves".into(),
+    })
+}
+
+/// The acts other than stones that the task allows.
+fn choices(task: Option<Task>) -> Vec<String> {
+    match task {
+        Some(Task::Choose { other }) => {
+            let other = other.map(|choice| if matches!(choice, Choice::Place(_)) { "add" } else { "offer" });
+            ["black", "white"].into_iter().chain(other).map(String::from).collect()
+        }
+        Some(Task::Declare { most }) => (1..=most).map(|count| format!("declare {count}")).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,251 @@
+//! The fields of a request, and the game that they name.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::tree::GameTree;
+use crate::records::{Conclusion, Hints, Reader, Record};
+use crate::rules::notation::{FirstRow, NO_MOVES, Notation, parse_game};
+use crate::rules::{Position, Setting, Size, Variant};
+use crate::search::{Limits, Stop};
+
+/// In bytes.
+pub(crate) const REQUEST_LIMIT: usize = 32 << 20;
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Action {
+    About,
+    Position,
+    Play,
+    Hint,
+    #[serde(alias = "analyze")]
+    Analyse,
+    Review,
+    Solve,
+    Puzzles,
+    Read,
+    Write,
+    Explore,
+    Note,
+    Stop,
+}
+
+/// A word that people also write as a number, such as the size `15` or the level `30`.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a whole number")]
+pub(super) enum Word {
+    Text(String),
+    Number(u64),
+}
+
+impl Word {
+    pub fn text(&self) -> String {
+        match self {
+            Word::Text(text) => text.clone(),
+            Word::Number(number) => number.to_string(),
+        }
+    }
+}
+
+/// Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Request {
+    #[serde(default)]
+    pub id: Value,
+    pub(super) action: Action,
+    version: Option<u32>,
+    /// The id of the request to stop.
+    target: Option<Value>,
+
+    game: Option<String>,
+    rule: Option<Word>,
+    size: Option<Word>,
+    win_length: Option<u8>,
+    first_row: Option<String>,
+
+    moves: Option<String>,
+    pub(super) tree: Option<GameTree>,
+    /// The text of a file, or its bytes in base64, and its name.
+    record: Option<String>,
+    base64: Option<String>,
+    pub(super) name: Option<String>,
+    pub(super) number: Option<usize>,
+    until: Option<usize>,
+    pub(super) format: Option<String>,
+
+    time: Option<f64>,
+    pub(super) nodes: Option<u64>,
+    depth: Option<u32>,
+    pub(super) lines: Option<usize>,
+    pub(super) threads: Option<u16>,
+    pub(super) progress: Option<bool>,
+
+    pub(super) method: Option<String>,
+    #[serde(default)]
+    pub(super) defences: bool,
+    #[serde(default)]
+    pub(super) all_moves: bool,
+    #[serde(default)]
+    pub(super) weak: bool,
+
+    pub(super) players: Option<[String; 2]>,
+    pub(super) opening_rule: Option<String>,
+    #[serde(default)]
+    pub(super) acts: Vec<String>,
+    #[serde(default)]
+    pub(super) think: bool,
+    pub(super) level: Option<Word>,
+    pub(super) seed: Option<u64>,
+
+    pub(super) text: Option<String>,
+}
+
+/// The final event of a request that has failed.
+pub(crate) fn failure(id: &Value, why: impl std::fmt::Display) -> Value {
+    json!({ "id": id, "final": true, "error": format!("{why:#}") })
+}
+
+impl Request {
+    /// The error is the request's final event.
+    pub fn parse(line: &str) -> Result<Request, Value> {
+        #[derive(Deserialize)]
+        struct Named {
+            id: Value,
+        }
+        if line.len() > REQUEST_LIMIT {
+            return Err(failure(&Value::Null, "the request is longer than the limit of 32 MiB"));
+        }
+        let line = line.trim_start_matches('\u{feff}').trim_start();
+        if !line.starts_with('{') {
+            return Err(failure(&Value::Null, "a request is a JSON object on one line"));
+        }
+        let id = || serde_json::from_str::<Named>(line).map_or(Value::Null, |named| named.id);
+        let request: Request = serde_json::from_str(line).map_err(|why| failure(&id(), why))?;
+        match request.version {
+            None | Some(VERSION) => Ok(request),
+            Some(other) => {
+                Err(failure(&request.id, format!("this Pentad speaks version {VERSION}, not {other}")))
+            }
+        }
+    }
+
+    /// Whether it makes the engine think. The others are answered at once.
+    pub fn is_search(&self) -> bool {
+        use Action::{Analyse, Hint, Puzzles, Review, Solve};
+        matches!(self.action, Analyse | Hint | Puzzles | Review | Solve)
+            || self.action == Action::Play && self.think
+    }
+
+    /// Whether it stops the request of this id. A stop with no target stops all.
+    pub fn stops(&self, id: &Value) -> bool {
+        self.action == Action::Stop && self.target.as_ref().is_none_or(|target| target == id)
+    }
+
+    pub(super) fn first_row(&self) -> Result<FirstRow> {
+        self.first_row.as_deref().unwrap_or_default().parse()
+    }
+
+    pub(super) fn variant(&self) -> Result<Option<Variant>> {
+        let game = self.game.as_deref().map(str::parse).transpose()?;
+        let rule = self.rule.as_ref().map(|rule| rule.text().parse()).transpose()?;
+        Variant::of_parts(game, rule, self.win_length)
+            .context("rule is for gomoku only, and win_length for tictactoe only")
+    }
+
+    fn size(&self) -> Result<Option<Size>> {
+        self.size.as_ref().map(|size| size.text().parse()).transpose()
+    }
+
+    pub(super) fn setting(&self) -> Result<Setting> {
+        let variant = self.variant()?.unwrap_or_default();
+        Setting::new(variant, self.size()?.unwrap_or(variant.classic_size()))
+    }
+
+    fn hints(&self) -> Result<Hints> {
+        Ok(Hints {
+            variant: self.variant()?,
+            size: self.size()?,
+            first_row: self.first_row()?,
+            ..Hints::default()
+        })
+    }
+
+    pub(super) fn reader(&self) -> Result<Reader> {
+        let bytes = match (&self.record, &self.base64) {
+            (_, Some(packed)) => BASE64_STANDARD.decode(packed).context("base64")?,
+            (text, None) => text.clone().context("record or base64 must hold the file")?.into_bytes(),
+        };
+        Reader::open(Cursor::new(bytes), Path::new(self.name.as_deref().unwrap_or_default()), self.hints()?)
+    }
+
+    /// The game of the request's `number`, or else the first.
+    fn game_of_file(&self) -> Result<Record> {
+        let (mut reader, number) = (self.reader()?, self.number.unwrap_or(1));
+        let mut games = std::iter::from_fn(|| reader.next_game().transpose());
+        let found = (1..=number).try_fold(None, |_, _| {
+            games.next().with_context(|| format!("there is no game {number}"))?.map(Some)
+        })?;
+        found.context("games are numbered from 1")
+    }
+
+    /// Whether any field names a game.
+    pub(super) fn has_game(&self) -> bool {
+        self.moves.is_some() || self.tree.is_some() || self.record.is_some() || self.base64.is_some()
+    }
+
+    /// The whole game that the request names. With no field for one, that is the empty board.
+    pub(super) fn record(&self) -> Result<Record> {
+        let sources =
+            [self.moves.is_some(), self.tree.is_some(), self.record.is_some(), self.base64.is_some()];
+        let has_file = self.record.is_some() || self.base64.is_some();
+        let count = sources.into_iter().filter(|&given| given).count();
+        ensure!(count <= 1, "only one of moves, tree, record and base64 can name the game");
+        if let Some(tree) = &self.tree {
+            return tree.to_record(self.first_row()?).context("tree");
+        } else if has_file {
+            return self.game_of_file();
+        }
+        let (moves, setting) = (self.moves.as_deref().unwrap_or_default().trim(), self.setting()?);
+        let position =
+            parse_game(if moves == NO_MOVES { "" } else { moves }, Notation::new(setting, self.first_row()?));
+        Ok(Record::new(Some(setting.variant()), setting.size(), position.context("moves")?.stones()))
+    }
+
+    /// The whole game, or its main line as far as `until`.
+    pub(super) fn record_until(&self) -> Result<Record> {
+        if self.until.is_some() { self.record()?.at(self.until) } else { self.record() }
+    }
+
+    /// The plain game that leads to the position in question, and that position.
+    pub(super) fn position(&self) -> Result<(Record, Position)> {
+        let record = self.record()?.at(self.until)?;
+        match record.replay() {
+            (position, Conclusion::Contradicted { legal, why }) => {
+                bail!("as {}, at move {} {why}", position.variant(), legal + 1)
+            }
+            (position, _) => Ok((record, position)),
+        }
+    }
+
+    pub(super) fn time(&self) -> Result<Option<Duration>> {
+        self.time.map(Duration::try_from_secs_f64).transpose().context("time")
+    }
+
+    /// The limits asked for, or else the `usual` ones.
+    pub(super) fn limits(&self, usual: Limits, stop: &Stop) -> Result<Limits> {
+        ensure!(self.depth != Some(0) && self.lines != Some(0), "depth and lines are at least 1");
+        let asked =
+            Limits { turn_time: self.time()?, nodes: self.nodes, depth: self.depth, ..Limits::default() };
+        let is_asked = self.time.is_some() || self.nodes.is_some() || self.depth.is_some();
+        Ok(Limits { stop: stop.clone(), ..if is_asked { asked } else { usual } })
+    }
+}

@@ -1,0 +1,205 @@
+//! Answers one request after another.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use serde_json::{Value, json};
+
+use super::request::{Action, Request, failure};
+use super::{board, files, play, tree::GameTree};
+use crate::app::analysis::{Analysis, POSITION_TIME};
+use crate::app::play::explain;
+use crate::app::puzzles::{Finder, PUZZLE_NODES};
+use crate::app::review::{REVIEW_TIME, Review};
+use crate::app::solve::Question;
+#[cfg(feature = "native")]
+use crate::database::Database;
+use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS, NAMED_LEVELS};
+use crate::platform::panics::recover;
+use crate::platform::threads::cores;
+use crate::platform::time::Instant;
+use crate::records::Conclusion;
+use crate::rules::Rule;
+use crate::rules::opening::OpeningRule;
+use crate::search::{Limits, Stop};
+
+/// Unless it is asked for, an analysis tells of its progress no more often than this.
+const PROGRESS_GAP: Duration = Duration::from_millis(50);
+const USUAL_LINES: usize = 3;
+
+#[derive(Default)]
+pub(crate) struct Service {
+    pub engine: Engine,
+    #[cfg(feature = "native")]
+    pub database: Option<Database>,
+}
+
+fn timed(time: Duration) -> Limits {
+    Limits { turn_time: Some(time), ..Limits::default() }
+}
+
+impl Service {
+    /// Passes on the request's events. There is always a final one, and nothing comes after it.
+    pub fn answer(&mut self, request: &Request, stop: &Stop, emit: &mut dyn FnMut(Value)) {
+        let event = |mut fields: Value, is_final: bool| {
+            (fields["id"], fields["final"]) = (request.id.clone(), is_final.into());
+            fields
+        };
+        let options = self.engine.options.clone();
+        let mut progress = |fields| {
+            if request.progress.unwrap_or(true) {
+                emit(event(fields, false));
+            }
+        };
+        let answer = recover(|| self.carry_out(request, stop, &mut progress));
+        self.engine.options = options;
+        emit(match answer {
+            Some(Ok(mut fields)) => {
+                if stop.is_raised() {
+                    fields["stopped"] = true.into();
+                }
+                event(fields, true)
+            }
+            Some(Err(why)) => failure(&request.id, why),
+            None => failure(&request.id, "Pentad failed on this request"),
+        });
+    }
+
+    fn carry_out(
+        &mut self,
+        request: &Request,
+        stop: &Stop,
+        progress: &mut dyn FnMut(Value),
+    ) -> Result<Value> {
+        let (first_row, engine) = (request.first_row()?, &mut self.engine);
+        if let Some(threads) = request.threads {
+            ensure!(usize::from(threads) <= MAX_THREADS, "threads is past the limit of {MAX_THREADS}");
+            engine.options.threads = threads.into();
+        }
+        // A search that is not on the clock gives the same answer whatever came before it.
+        if request.is_search() && request.time()?.is_none() {
+            engine.forget();
+        }
+        match request.action {
+            Action::About => Ok(self.about()),
+            Action::Stop => Ok(json!({})),
+            Action::Position => {
+                let (record, position) = request.position()?;
+                // A record may end so, as a forfeit, but no board shows that move.
+                if let Conclusion::Illegal(why) = record.replay().1 {
+                    bail!("at move {} {why}", record.main_line().moves.len());
+                }
+                Ok(board::json(&record, &position, first_row))
+            }
+            Action::Read => files::read(request),
+            Action::Write => files::write(request),
+            Action::Play => play::play(request, engine, stop),
+            Action::Analyse => self.analyse(request, stop, progress),
+            Action::Hint => {
+                let (record, position) = request.position()?;
+                ensure!(position.ending().is_none(), "the game is over");
+                let limits = Limits { analysis: true, ..request.limits(Limits::default(), stop)? };
+                let (report, notation) =
+                    (engine.search(&position, &limits, |_| {})?, record.notation(first_row));
+                let reason = explain(&position, &report.lines[0], notation);
+                Ok(json!({ "move": notation.name(report.best_move()), "reason": reason }))
+            }
+            Action::Review => {
+                let (record, limits) = (request.record_until()?, request.limits(timed(REVIEW_TIME), stop)?);
+                let notation = record.notation(first_row);
+                let review =
+                    Review::of(record, first_row, engine, &limits, |each| progress(each.json(notation)))?;
+                let mut fields = review.json();
+                fields["tree"] = json!(GameTree::of(&review.annotated()?, first_row));
+                Ok(fields)
+            }
+            Action::Solve => solve(request, engine, stop),
+            Action::Puzzles => {
+                let limits =
+                    request.limits(Limits { nodes: Some(PUZZLE_NODES), ..Limits::default() }, stop)?;
+                let found = Finder { moves: 3..=10, limits, seen: HashSet::new() }
+                    .find(&request.record_until()?, engine)?;
+                Ok(
+                    json!({ "puzzles": found.iter().map(|puzzle| puzzle.json(first_row)).collect::<Vec<_>>() }),
+                )
+            }
+            Action::Explore | Action::Note => self.use_database(request),
+        }
+    }
+
+    fn analyse(&mut self, request: &Request, stop: &Stop, progress: &mut dyn FnMut(Value)) -> Result<Value> {
+        let ((record, position), first_row) = (request.position()?, request.first_row()?);
+        ensure!(position.ending().is_none(), "the game is over ({})", record.summary(first_row));
+        let lines = Some(request.lines.unwrap_or(USUAL_LINES));
+        let limits = Limits { lines, ..request.limits(timed(POSITION_TIME), stop)? };
+        let mut told = Instant::now();
+        let analysis = Analysis::of(&position, first_row, &mut self.engine, &limits, |so_far| {
+            if request.progress == Some(true) || told.elapsed() >= PROGRESS_GAP {
+                told = Instant::now();
+                progress(so_far.json());
+            }
+        })?;
+        Ok(analysis.json())
+    }
+
+    fn about(&self) -> Value {
+        let levels = NAMED_LEVELS.iter().chain(&[("full strength", MAX_STRENGTH)]);
+        #[cfg(feature = "native")]
+        let has_database = self.database.is_some();
+        #[cfg(not(feature = "native"))]
+        let has_database = false;
+        json!({
+            "format": "pentad-about",
+            "version": 1,
+            "release": env!("CARGO_PKG_VERSION"),
+            "cores": cores(),
+            "database": has_database,
+            "rules": Rule::ALL.map(Rule::name),
+            "opening_rules": OpeningRule::ALL.map(|rule| json!({ "name": rule.name, "renju": rule.is_for_renju() })),
+            "levels": levels.map(|(name, level)| json!({ "name": name, "level": level })).collect::<Vec<_>>(),
+        })
+    }
+
+    #[cfg(feature = "native")]
+    fn use_database(&self, request: &Request) -> Result<Value> {
+        let Some(database) = &self.database else { bail!("no database was named when Pentad started") };
+        let (record, position) = request.position()?;
+        if request.action == Action::Note {
+            let Some(text) = &request.text else { bail!("a note needs a text") };
+            database.set_comment(&position, text)?;
+        }
+        let found = if database.exists() { database.explore(&position)? } else { Default::default() };
+        Ok(crate::app::explorer::json(&found, &position, record.notation(request.first_row()?)))
+    }
+
+    #[cfg(not(feature = "native"))]
+    fn use_database(&self, _: &Request) -> Result<Value> {
+        bail!("this build of Pentad has no database")
+    }
+}
+
+fn solve(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Value> {
+    let fours_only = match request.method.as_deref() {
+        None | Some("any") => false,
+        Some("vcf") => true,
+        Some(other) => bail!("the method is any or vcf, not {other:?}"),
+    };
+    let ((record, position), first_row) = (request.position()?, request.first_row()?);
+    let Request { all_moves, weak, defences, nodes, .. } = *request;
+    let (time, stop, whole_line) = (request.time()?, stop.clone(), !weak && !all_moves);
+    let question = Question {
+        all_moves,
+        weak,
+        no_book: false,
+        fours_only,
+        defences,
+        whole_line,
+        first_row,
+        stop,
+        time,
+        nodes,
+    };
+    let name = record.name_of_moves(first_row).unwrap_or_else(|| "diagram".into());
+    Ok(json!(question.answer(position, &name, engine)?))
+}

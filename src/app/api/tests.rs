@@ -1,0 +1,142 @@
+//! Each action, and requests that have been damaged at random.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::search::Stop;
+
+const STUDY: &str = "(;FF[4]GM[4]CA[UTF-8]SZ[15]PENTAD[1 gomoku renju]RU[rif]PB[<b>]RE[B+T]AB[aa]XY[1]\n\
+                     ;W[hh]C[7ms\nGood.]LB[ab:A]SCORE[1 5 2 3]TR[ac]\n(;B[])\n(;AE[hh]PL[W]))\n";
+
+fn events(service: &mut Service, line: &str) -> Vec<Value> {
+    let mut events = Vec::new();
+    match Request::parse(line) {
+        Ok(request) => service.answer(&request, &Stop::default(), &mut |event| events.push(event)),
+        Err(event) => events.push(event),
+    }
+    let finals = events.iter().filter(|event| event["final"] == true);
+    assert!(finals.eq(events.last()) && !events.is_empty(), "{line}");
+    events
+}
+
+fn ask(request: Value) -> Value {
+    events(&mut Service::default(), &request.to_string()).pop().unwrap()
+}
+
+#[test]
+fn a_tree_goes_out_and_comes_back_whole() {
+    let read = ask(json!({ "action": "read", "record": STUDY, "first_row": "bottom" }));
+    assert_eq!(read["tree"]["nodes"][1]["labels"], json!({ "a14": "A" }));
+    assert_eq!(ask(json!({ "action": "write", "tree": read["tree"], "first_row": "bottom" }))["text"], STUDY);
+    let library = ask(json!({ "action": "write", "moves": "h8i9", "format": "lib" }));
+    assert_eq!(ask(json!({ "action": "read", "base64": library["base64"] }))["games"][0]["moves"], "h8i9");
+}
+
+#[test]
+fn until_shortens_what_is_written() {
+    assert_eq!(
+        ask(json!({ "action": "write", "moves": "h8i9", "until": 1, "format": "pos" }))["text"],
+        "h8\n"
+    );
+}
+
+#[test]
+fn a_stopped_solution_claims_nothing() {
+    for game in [r#""game":"ttt","size":5,"win_length":4"#, r#""moves":"h8i9""#] {
+        let request = Request::parse(&format!(r#"{{"action":"solve",{game}}}"#)).unwrap();
+        let mut last = Value::Null;
+        Service::default().answer(&request, &Stop::polling(|| true), &mut |event| last = event);
+        assert_eq!((&last["result"], &last["stopped"]), (&json!("unknown"), &json!(true)));
+        assert!(last["limit"].as_str().unwrap().contains("stopped"));
+    }
+}
+
+#[test]
+fn no_position_follows_a_move_on_a_stone() {
+    let answer = ask(json!({ "action": "position", "record": "(;GM[4]SZ[15];B[hh];W[hh])" }));
+    assert_eq!(answer["error"], "at move 2 the point is occupied");
+}
+
+#[test]
+fn a_position_names_its_fouls_its_row_and_where_stones_land() {
+    let fouls = ask(json!({ "action": "position", "rule": "renju", "moves": "f8a1g8a3h6a5h7a7" }));
+    assert_eq!(fouls["forbidden"], json!({ "h8": "double three" }));
+    let won = ask(json!({ "action": "position", "game": "ttt", "moves": "14253" }));
+    assert_eq!((&won["result"], &won["winning_row"]), (&json!("black"), &json!(["a1", "b1", "c1"])));
+    let dropped = ask(json!({ "action": "position", "game": "connect4", "size": "4x4", "moves": "11112" }));
+    assert_eq!(dropped["landings"], json!(["b3", "c4", "d4"]));
+}
+
+#[test]
+fn a_game_is_played_by_sending_its_acts_again() {
+    let mut request = json!({ "action": "play", "opening_rule": "soosyrv-8", "players": ["engine", "engine"], "nodes": 300, "level": "novice" });
+    request["think"] = true.into();
+    let mut game = ask(request.clone());
+    while game["result"].is_null() {
+        request["acts"] = game["acts"].take();
+        game = ask(request.clone());
+        assert!(game["error"].is_null(), "{game}");
+    }
+    assert_eq!([&game["tree"]["rule"], &game["tree"]["opening_rule"]], ["renju", "soosyrv-8"]);
+    assert_eq!(ask(json!({ "action": "play", "acts": ["h8", "h8"] }))["error"], "h8 is occupied");
+    let choosing = ask(json!({ "action": "play", "opening_rule": "swap2", "acts": ["h8", "h9", "a1"] }));
+    assert_eq!(choosing["opening"]["choices"], json!(["black", "white", "add"]));
+}
+
+#[test]
+fn a_review_tells_of_each_move_and_a_solution_has_its_line() {
+    let review =
+        events(&mut Service::default(), r#"{"id":7,"action":"review","game":"ttt","moves":"5219734"}"#);
+    assert!(review.iter().all(|event| event["id"] == 7) && review.len() == 8);
+    assert_eq!(review[7]["lost_at"], 2);
+    let solved = ask(json!({ "action": "solve", "moves": "h8a1i8a3j8a5", "method": "vcf" }));
+    assert_eq!(solved["line"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_bad_request_gets_its_id_and_its_cause() {
+    for (request, cause) in [
+        (json!({ "id": "a", "action": "dance" }), "unknown variant `dance`"),
+        (json!({ "id": "a", "action": "analyse", "node": 5 }), "unknown field `node`"),
+        (json!({ "id": "a", "action": "analyse", "moves": "h8h8" }), "move 2 (h8): the point is occupied"),
+        (json!({ "id": "a", "action": "analyse", "time": -1 }), "time"),
+        (json!({ "id": "a", "action": "about", "version": 2 }), "speaks version 1"),
+        (json!({ "id": "a", "action": "explore" }), "no database"),
+        (json!({ "id": "a", "action": "read", "record": "Dear Ann" }), "format is unknown"),
+    ] {
+        let event = ask(request);
+        assert!(event["id"] == "a" && event["error"].as_str().unwrap().contains(cause), "{event}");
+    }
+}
+
+#[test]
+fn any_mixture_of_fields_ends_in_one_final_event() {
+    let tree = ask(json!({ "action": "read", "record": STUDY }))["tree"].take();
+    let fields = json!({
+        "action": ["about", "position", "play", "hint", "analyse", "review", "solve", "puzzles", "read", "write", "note", "stop"],
+        "game": ["ttt", "connect4", "gomoku"], "rule": ["renju", 9], "size": [5, "4x4", 26, 0], "win_length": [0, 4],
+        "moves": ["", "h8i9", "a1b1a2b2a3", "1212121", "c3"], "tree": [tree], "record": [STUDY, "a1a1a1", "(;AB[aa:oo])"],
+        "base64": ["AXA=", "?"], "number": [0, 1, 2], "until": [0, 1, 99], "format": ["svg", "db", "psq"], "first_row": ["bottom"],
+        "depth": [0, 1], "lines": [0, 1, u64::MAX], "method": ["vcf"], "defences": [true], "all_moves": [true], "weak": [true],
+        "opening_rule": ["swap2", "rif", "taraguchi"], "acts": [["h8"], ["undo"], ["resign", "again"], ["b2", "back", "other"]],
+        "think": [true], "level": [0, "club"], "players": [["engine", "engine"]], "time": [0, 1e300],
+    });
+    let (mut rng, mut service, mut answered) = (Rng::with_seed(1), Service::default(), 0);
+    for _ in 0..1500 {
+        let mut request = json!({ "id": 1, "nodes": rng.u8(..40) });
+        for (name, values) in fields.as_object().unwrap() {
+            if name == "action" || rng.u8(..7) == 0 {
+                request[name] = rng.choice(values.as_array().unwrap()).unwrap().clone();
+            }
+        }
+        let mut bytes = request.to_string().into_bytes();
+        if rng.u8(..5) == 0 {
+            crate::records::tests::fuzz::damage(&mut bytes, &mut rng);
+        }
+        answered += usize::from(
+            events(&mut service, &String::from_utf8_lossy(&bytes)).pop().unwrap()["error"].is_null(),
+        );
+    }
+    assert!((300..1200).contains(&answered), "{answered}");
+}

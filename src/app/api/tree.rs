@@ -1,0 +1,235 @@
+//! A whole record as JSON. Its nodes are a flat list, since a deep tree would overflow a parser's stack.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::board::result_name;
+use crate::records::{Decision, Evaluation, Manner, NodeId, Note, Play, Record, Shape, Visit};
+use crate::rules::notation::{FirstRow, Notation, parse_points};
+use crate::rules::{Cell, Outcome, Point, Setting, Side};
+
+const CELLS: [(&str, Cell); 3] =
+    [("black", Cell::Stone(Side::Black)), ("white", Cell::Stone(Side::White)), ("empty", Cell::Empty)];
+const SHAPES: [(&str, Shape); 4] = [
+    ("triangle", Shape::Triangle),
+    ("square", Shape::Square),
+    ("circle", Shape::Circle),
+    ("cross", Shape::Cross),
+];
+const SIDES: [(&str, Side); 2] = [("black", Side::Black), ("white", Side::White)];
+const MANNERS: [(&str, Manner); 3] =
+    [("time", Manner::Time), ("forfeit", Manner::Forfeit), ("resignation", Manner::Resignation)];
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct GameTree {
+    #[serde(flatten)]
+    board: Setting,
+    #[serde(flatten)]
+    details: Details,
+    /// The root is first, and each other node comes after its parent and its elder siblings.
+    nodes: Vec<Node>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Details {
+    /// Whether nothing named the game and its rule.
+    assumed: bool,
+    opening_rule: String,
+    opening: usize,
+    black: String,
+    white: String,
+    title: String,
+    event: String,
+    date: String,
+    remark: String,
+    result: Option<String>,
+    manner: Option<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Node {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<usize>,
+    /// With no `point`, that side passes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    side: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    point: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    setup: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_move: Option<String>,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    labels: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    marks: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evaluation: Option<Evaluation>,
+    /// Other SGF properties, as pairs of a name and a value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    properties: Vec<(String, String)>,
+}
+
+fn name_of<T: PartialEq>(table: &[(&str, T)], meaning: T) -> Option<String> {
+    table.iter().find(|row| row.1 == meaning).map(|row| row.0.to_owned())
+}
+
+fn meaning_of<T: Copy>(table: &[(&str, T)], name: &str) -> Result<T> {
+    let names = || table.iter().map(|row| row.0).collect::<Vec<_>>().join(", ");
+    table
+        .iter()
+        .find(|row| row.0 == name)
+        .map(|row| row.1)
+        .with_context(|| format!("{name:?} is none of {}", names()))
+}
+
+impl GameTree {
+    pub fn of(record: &Record, first_row: FirstRow) -> GameTree {
+        let (mut nodes, mut path) = (Vec::new(), Vec::new());
+        for visit in record.tree.walk() {
+            let Visit::Enter(id) = visit else {
+                path.pop();
+                continue;
+            };
+            nodes.push(Node {
+                parent: path.last().copied(),
+                ..Node::of(record, id, record.notation(first_row))
+            });
+            path.push(nodes.len() - 1);
+        }
+        let [black, white] = record.names.clone();
+        let details = Details {
+            assumed: record.variant.is_none(),
+            opening_rule: record.opening_rule.clone(),
+            opening: record.opening,
+            black,
+            white,
+            title: record.title.clone(),
+            event: record.event.clone(),
+            date: record.date.clone(),
+            remark: record.remark.clone(),
+            result: record.decision.map(|decision| result_name(decision.outcome)),
+            manner: record.decision.and_then(|decision| name_of(&MANNERS, decision.manner)),
+        };
+        GameTree { board: record.setting(), details, nodes }
+    }
+
+    pub fn to_record(&self, first_row: FirstRow) -> Result<Record> {
+        let Details {
+            assumed,
+            opening_rule,
+            opening,
+            black,
+            white,
+            title,
+            event,
+            date,
+            remark,
+            result,
+            manner,
+        } = &self.details;
+        let mut record = Record::new(Some(self.board.variant()), self.board.size(), &[]);
+        let unstated = Record::new(None, self.board.size(), &[]).assumed_variant();
+        record.variant.take_if(|variant| *assumed && *variant == unstated);
+        (record.opening, record.names) = (*opening, [black.clone(), white.clone()]);
+        [record.opening_rule, record.title, record.event, record.date, record.remark] =
+            [opening_rule, title, event, date, remark].map(String::clone);
+        if let Some(result) = result {
+            let outcome =
+                if result == "draw" { Outcome::Draw } else { Outcome::Win(meaning_of(&SIDES, result)?) };
+            let manner = manner.as_ref().map_or(Ok(Manner::Play), |manner| meaning_of(&MANNERS, manner))?;
+            record.decision = Some(Decision { outcome, manner });
+        }
+        let (notation, mut ids) = (Notation::new(self.board, first_row), Vec::new());
+        for (index, node) in self.nodes.iter().enumerate() {
+            ids.push(node.add_to(&mut record, &ids, notation).with_context(|| format!("node {index}"))?);
+        }
+        record.start_of(&record.main_line())?;
+        Ok(record)
+    }
+}
+
+impl Node {
+    fn of(record: &Record, id: NodeId, notation: Notation) -> Node {
+        let play = record.tree.play(id);
+        let (side, point) =
+            (play.map(|it| it.side.to_string()), play.and_then(|it| it.point).map(|it| notation.letters(it)));
+        let mut node = Node { side, point, ..Node::default() };
+        for note in record.tree.notes(id) {
+            match note {
+                Note::Setup(point, cell) => {
+                    node.setup.extend(name_of(&CELLS, *cell).map(|it| (notation.letters(*point), it)))
+                }
+                Note::Mark(point, shape) => {
+                    node.marks.extend(name_of(&SHAPES, *shape).map(|it| (notation.letters(*point), it)))
+                }
+                Note::Label(point, text) => node.labels.extend([(notation.letters(*point), text.clone())]),
+                Note::ToMove(side) => node.to_move = Some(side.to_string()),
+                Note::Comment(text) => node.comment.clone_from(text),
+                Note::Time(time) => node.time_ms = Some(*time),
+                Note::Evaluation(evaluation) => node.evaluation = Some(*evaluation),
+                Note::Other { name, value } => node.properties.push((name.to_string(), value.to_string())),
+            }
+        }
+        node
+    }
+
+    /// `earlier` has the place and the depth of each node before this one.
+    fn add_to(
+        &self,
+        record: &mut Record,
+        earlier: &[(NodeId, usize)],
+        notation: Notation,
+    ) -> Result<(NodeId, usize)> {
+        let point = |text: &str| -> Result<Point> {
+            match parse_points(text, notation.setting.size(), notation.first_row)?[..] {
+                [point] => Ok(point),
+                _ => bail!("{text:?} is not one point"),
+            }
+        };
+        let play = match (&self.side, &self.point) {
+            (Some(side), at) => {
+                Some(Play { side: meaning_of(&SIDES, side)?, point: at.as_deref().map(point).transpose()? })
+            }
+            (None, None) => None,
+            (None, Some(_)) => bail!("a move needs a side"),
+        };
+        let (id, depth) = match self.parent.and_then(|parent| earlier.get(parent)) {
+            Some(&(parent, depth)) => (record.tree.add(parent, play)?, depth + 1),
+            None if earlier.is_empty() && play.is_none() => (NodeId::ROOT, 0),
+            None => bail!("the first node is the root and has no move, and each other follows its parent"),
+        };
+        ensure!(depth <= Record::MOST_MOVES, Record::TOO_MANY_MOVES);
+        let mut notes = Vec::new();
+        for (at, cell) in &self.setup {
+            notes.push(Note::Setup(point(at)?, meaning_of(&CELLS, cell)?));
+        }
+        for (at, shape) in &self.marks {
+            notes.push(Note::Mark(point(at)?, meaning_of(&SHAPES, shape)?));
+        }
+        for (at, text) in &self.labels {
+            notes.push(Note::Label(point(at)?, text.clone()));
+        }
+        for (name, value) in &self.properties {
+            let is_name = !name.is_empty()
+                && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
+            ensure!(is_name, "{name:?} is not the name of an SGF property");
+            notes.push(Note::other(name, value));
+        }
+        notes.extend(
+            self.to_move.as_deref().map(|side| meaning_of(&SIDES, side)).transpose()?.map(Note::ToMove),
+        );
+        notes.extend((!self.comment.is_empty()).then(|| Note::Comment(self.comment.replace("\r\n", "\n"))));
+        notes.extend(self.time_ms.map(Note::Time).into_iter().chain(self.evaluation.map(Note::Evaluation)));
+        notes.into_iter().for_each(|note| record.tree.annotate(id, note));
+        Ok((id, depth))
+    }
+}

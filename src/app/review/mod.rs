@@ -1,0 +1,8 @@
+//! A game's review: each move against the best, where the game was lost, and the lines that show why.
+
+mod judge;
+mod lesson;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use judge::{REVIEW_TIME, Review, ReviewedMove};

@@ -1,0 +1,124 @@
+//! Waits for the answer to a request, and judges its form.
+
+use std::time::Duration;
+
+use super::dialogue::Dialogue;
+use super::finding::{Checked, Fault};
+use super::mistake::{JUDGE, Mistake};
+use crate::arena::reply::Reply;
+use crate::arena::stray::{first_word, has_keyword, misspelling};
+use crate::records::text::excerpt;
+
+/// Long enough for a second line to show that it belongs to the same request.
+const LINGER: Duration = Duration::from_millis(40);
+const A_MOVE: &str = "a move x,y";
+
+impl Dialogue<'_> {
+    /// The first line that `accept` takes, as it was written. It is given the line without space around it.
+    pub fn answer(
+        &mut self,
+        expected: &str,
+        limit: Duration,
+        accept: impl Fn(&str) -> bool,
+    ) -> Checked<String> {
+        let (mut stray, mut refusal) = (None, None);
+        while let Some(line) = self.line(limit, expected)? {
+            let bare = line.trim_start_matches('\u{feff}').trim();
+            if accept(bare) {
+                if let Some(line) = stray.as_deref() {
+                    self.slip(*self.stray(
+                        Mistake::StrayLine,
+                        &format!("{expected}, and no other line"),
+                        line,
+                    ));
+                }
+                return Ok(line);
+            }
+            let is_refusal = has_keyword(bare, "UNKNOWN") || has_keyword(bare, "ERROR");
+            if self.known.answers_info && (is_refusal || has_keyword(bare, "OK")) {
+                refusal = Some(line);
+            } else if is_refusal {
+                return Err(self.wrong_reply(expected, bare));
+            } else if expected == A_MOVE && misspelling(bare).is_some() {
+                return Err(self.fault(Mistake::MisspeltMove, expected, excerpt(bare)));
+            } else {
+                stray.get_or_insert(line);
+            }
+        }
+        Err(match refusal.or(stray) {
+            Some(line) => {
+                // A banner may have been flushed although the answer was not.
+                let wrong = self.wrong_reply(expected, &line);
+                Some(self.silence(expected))
+                    .filter(|fault| fault.mistake != Mistake::Silence)
+                    .unwrap_or(wrong)
+            }
+            None => self.silence(expected),
+        })
+    }
+
+    pub fn wrong_reply(&self, expected: &str, line: &str) -> Box<Fault> {
+        let mistake = match line {
+            _ if has_keyword(line, "UNKNOWN") => Mistake::UnknownCommand,
+            _ if has_keyword(line, "ERROR") => Mistake::Refusal,
+            _ => Mistake::WrongReply,
+        };
+        self.fault(mistake, expected, excerpt(line))
+    }
+
+    /// Sends a command that may be refused, and says whether it was accepted.
+    pub fn offer(&mut self, command: &str) -> Checked<bool> {
+        self.send(command)?;
+        let is_answer = |line: &str| ["OK", "UNKNOWN", "ERROR"].iter().any(|word| has_keyword(line, word));
+        let line = self.answer("OK, UNKNOWN or ERROR", self.subject.patience, is_answer)?;
+        Ok(has_keyword(line.trim(), "OK"))
+    }
+
+    pub fn expect_ok(&mut self) -> Checked {
+        let line = self.answer("OK", self.subject.patience, |line| has_keyword(line, "OK"))?;
+        if line != "OK" {
+            let mistake =
+                if line.eq_ignore_ascii_case("OK") { Mistake::LowerCase } else { Mistake::InexactOk };
+            self.slip(*self.fault(mistake, "exactly OK", excerpt(&line)));
+        }
+        Ok(())
+    }
+
+    pub fn expect_about(&mut self) -> Checked<String> {
+        let expected = "one line about the engine";
+        let first = self.line(self.subject.patience, expected)?.ok_or_else(|| self.silence(expected))?;
+        // A banner may come first.
+        let later = self.listen(LINGER)?;
+        Ok(later.into_iter().find(|line| line.contains("name=") && !first.contains("name=")).unwrap_or(first))
+    }
+
+    /// Two numbers, which may be anything.
+    pub fn expect_reply(&mut self, limit: Duration) -> Checked<Reply> {
+        let suggestion =
+            |line: &str| Reply::parse(first_word(line).1).filter(|_| has_keyword(line, "SUGGEST"));
+        let mut line =
+            self.answer(A_MOVE, limit, |line| Reply::parse(line).or(suggestion(line)).is_some())?;
+        if let Some(Reply(x, y)) = suggestion(line.trim()) {
+            self.slip(*self.fault(Mistake::Suggest, A_MOVE, excerpt(&line)));
+            self.send(&format!("PLAY {x},{y}"))?;
+            line = self.answer(A_MOVE, limit, |line| Reply::parse(line).is_some())?;
+        }
+        let reply @ Reply(x, y) = Reply::parse(line.trim_start_matches('\u{feff}')).expect("it was accepted");
+        if line != format!("{x},{y}") {
+            let mut fault = self.fault(Mistake::InexactMove, format!("exactly {x},{y}"), excerpt(&line));
+            if line.replace(' ', "") != format!("{x},{y}") {
+                fault.forfeits.insert(0, JUDGE);
+            }
+            self.slip(*fault);
+        }
+        Ok(reply)
+    }
+
+    /// Notes any line that follows an answer, since a manager would take it for the next one.
+    pub fn linger(&mut self) -> Checked {
+        if let Some(line) = self.listen(LINGER)?.first().filter(|_| !self.known.answers_info) {
+            self.slip(*self.stray(Mistake::StrayLine, "nothing after the answer", line));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,41 @@
+//! `pentad api`: the JSON interface, on lines of stdin and stdout.
+
+use std::io::{self, BufRead, Read};
+
+use anyhow::Result;
+
+use super::connection::{Connection, ServiceOptions};
+use super::output::print_json;
+use crate::app::api::REQUEST_LIMIT;
+
+#[derive(clap::Args)]
+#[command(after_help = r#"Each line is one request, and each event that answers it repeats its id:
+
+  {"id":"a","action":"analyse","moves":"h8i9","rule":"renju","lines":3,"nodes":20000}
+  {"id":"b","action":"stop","target":"a"}
+
+The actions are about, position, play, hint, analyse, review, solve, puzzles, read, write, explore,
+note and stop. At the end of its input it finishes the requests that it has. See docs/api.md."#)]
+pub(super) struct Options {
+    #[command(flatten)]
+    service: ServiceOptions,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    // With nobody to read the answers, there is no point in finding them.
+    let emit = |event| print_json(&event).unwrap_or_else(|_| std::process::exit(0));
+    let mut connection = Connection::open(&options.service.equipment(1)?, emit)?;
+    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
+    while input.by_ref().take(REQUEST_LIMIT as u64 + 2).read_until(b'\n', &mut line)? > 0 {
+        let text = String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(&line));
+        if text.len() > REQUEST_LIMIT || !text.trim().is_empty() {
+            connection.take(&text);
+        }
+        if !line.ends_with(b"\n") {
+            input.skip_until(b'\n')?;
+        }
+        line.clear();
+    }
+    connection.close();
+    Ok(())
+}

@@ -1,0 +1,127 @@
+//! `pentad check`: whether an engine conforms to the Gomocup protocol.
+
+mod text;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+use super::engine_options::positive;
+use super::output::print_json;
+use super::usage::Usage;
+use crate::arena::check::{Finding, Status, Subject, Suite, Transcript, claims_in_name};
+use crate::arena::{CommandLine, Program, Seconds};
+use crate::records::text::printable;
+use crate::rules::{Rule, Size};
+
+/// The one size that the protocol demands.
+const USUAL_SIZE: Size = Size::square(20);
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// A program that speaks the Gomocup protocol, or a command such as "python3 bot.py"
+    engine: PathBuf,
+    /// Rules that the engine claims, and so must play [default: any in a name such as pbrain-x_renju]
+    #[arg(long, value_delimiter = ',')]
+    rule: Vec<Rule>,
+    /// The board for most checks [default: 20, or that in a name such as pbrain-x_15]
+    #[arg(long, value_parser = PossibleValuesParser::new(["15", "20"]).try_map(|side| side.parse::<Size>()))]
+    size: Option<Size>,
+    /// Also run this transcript, or every .txt file of this folder (repeatable)
+    #[arg(long, value_name = "PATH")]
+    transcript: Vec<PathBuf>,
+    /// Run only these checks, or groups: protocol, rules, advice, optional, pentad, transcripts
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    only: Vec<String>,
+    /// How long to wait for a reply, where the clock is not what is being checked
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = positive::<Seconds>)]
+    timeout: Seconds,
+    /// Pass an argument to the engine (repeatable)
+    #[arg(long, allow_hyphen_values = true)]
+    arg: Vec<String>,
+    /// The engine's working folder [default: its own]
+    #[arg(long, value_name = "FOLDER")]
+    dir: Option<PathBuf>,
+    /// Print the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Account {
+    format: &'static str,
+    version: u32,
+    engine: String,
+    about: Option<String>,
+    conforms: bool,
+    checks: Vec<Finding>,
+}
+
+pub(super) fn run(options: &Options) -> Result<()> {
+    let suite = Suite::new(&options.only, options.transcripts()?).context(Usage("--only".into()))?;
+    ensure!(suite.len() > 0, Usage("--only transcripts needs a --transcript".into()));
+    let command = CommandLine::parse(&options.engine);
+    let (rule, size) = claims_in_name(&command.program);
+    let args = [command.args.as_slice(), &options.arg].concat();
+    let subject = Subject {
+        program: Program::find(&command.program, &args, options.dir.as_deref())?,
+        claims: if options.rule.is_empty() { Vec::from_iter(rule) } else { options.rule.clone() },
+        size: options.size.or(size).unwrap_or(USUAL_SIZE),
+        patience: options.timeout.duration(),
+    };
+
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
+    let bar = ProgressBar::new(suite.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let (checks, about) = suite.run(&subject, |name| {
+        bar.set_message(printable(name));
+        bar.inc(1);
+    })?;
+    drop(bar);
+
+    let failed: Vec<_> =
+        checks.iter().filter(|it| it.status == Status::Failed).map(|it| it.name.clone()).collect();
+    let (engine, conforms) = (command.name(), failed.is_empty());
+    let account = Account { format: "pentad-check", version: 1, engine, about, conforms, checks };
+    let printed = match options.json {
+        true => print_json(&account),
+        false => {
+            let text = text::render(
+                &account.engine,
+                account.about.as_deref(),
+                &account.checks,
+                options.only.is_empty(),
+            );
+            io::stdout().write_all(text.as_bytes()).map_err(Into::into)
+        }
+    };
+    // The verdict comes first, so that a closed pipe cannot turn a failure into status 0.
+    ensure!(conforms, "{} does not conform: it failed {}", account.engine, failed.join(", "));
+    printed
+}
+
+impl Options {
+    fn transcripts(&self) -> Result<Vec<Transcript>> {
+        let mut paths = Vec::new();
+        for path in &self.transcript {
+            paths.extend(transcripts_at(path).with_context(|| path.display().to_string())?);
+        }
+        paths.iter().map(|path| Transcript::read(path)).collect()
+    }
+}
+
+fn transcripts_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
+    let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt")));
+    ensure!(!paths.is_empty(), "the folder holds no .txt file");
+    paths.sort();
+    Ok(paths)
+}

@@ -1,0 +1,71 @@
+//! `pentad database grow`: analyses the positions that an opening tree most needs.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::position::PositionOptions;
+use crate::app::analysis::Analysis;
+use crate::app::assessment::Assessment;
+use crate::cli::output::print_json;
+use crate::cli::search_options::SearchOptions;
+use crate::cli::work_options::progress_bar;
+use crate::database::{Database, Gardener};
+use crate::search::Limits;
+
+const USUAL_TIME: Duration = Duration::from_secs(1);
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Each position gets a second, unless a limit is given. Ctrl-C stops, and a later run goes on."
+)]
+pub(super) struct Options {
+    /// How many more positions to analyse
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    positions: u64,
+    /// How many moves of each position become branches
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..))]
+    lines: u16,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    root: PositionOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
+    let limits =
+        options.search.limits().unwrap_or(Limits { turn_time: Some(USUAL_TIME), ..Limits::default() });
+    let limits = Limits { lines: Some(options.lines.into()), ..limits };
+    let stop = limits.stop.clone();
+    ctrlc::set_handler(move || stop.raise())?;
+    let (mut engine, bar) =
+        (options.search.engine()?, progress_bar(options.positions).with_message("positions"));
+    let mut gardener = Gardener::new(database, &options.root.position()?)?;
+    while bar.position() < options.positions
+        && let Some(position) = gardener.next_position().cloned()
+    {
+        let analysis = Analysis::of(&position, options.root.input.first_row, &mut engine, &limits, |_| {})?;
+        if limits.stop.is_raised() {
+            break;
+        }
+        gardener.add(&position, &analysis.report)?;
+        bar.inc(1);
+    }
+    let (analysed, size, score) = (bar.position(), gardener.size(), gardener.score());
+    drop(bar);
+    if options.json {
+        let score = Assessment::from(score);
+        return print_json(
+            &json!({ "format": "pentad-growth", "version": 1, "analysed": analysed, "positions": size, "score": score }),
+        );
+    }
+    Ok(writeln!(
+        io::stdout(),
+        "Analysed {analysed} positions. The tree has {size}, and gives {score} for the side to move"
+    )?)
+}

@@ -1,0 +1,150 @@
+//! What the public interface adds for programs such as a game server: moves as text, records and reviews.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use crate::app::api::{Request, Service};
+use crate::app::review::Review;
+use crate::engine::Engine;
+use crate::gomoku::nnue::Network;
+use crate::records::{Hints, Reader, Record, to_sgf};
+use crate::rules::notation::{self, FirstRow, Notation};
+use crate::rules::{Outcome, Point, Position, Setting, Size, Variant};
+use crate::search::{Limits, Line, Stop};
+
+impl Position {
+    /// The position after moves such as `h8i9`, `7,7;8,8` or Connect Four's `4453`.
+    pub fn parse(variant: Variant, size: Size, moves: &str, first_row: FirstRow) -> Result<Position> {
+        notation::parse_game(moves.trim(), Notation::new(Setting::new(variant, size)?, first_row))
+    }
+
+    /// The point of one move that a person has typed. It may still be taken.
+    pub fn parse_move(&self, text: &str, first_row: FirstRow) -> Result<Point> {
+        let point = notation::parse_move(text, self, first_row)?.filter(|&point| self.size().contains(point));
+        point.with_context(|| format!("{text:?} is not a move on the {} board", self.size()))
+    }
+
+    /// A move as people write it: `h8`, or a Connect Four column from 1.
+    pub fn move_name(&self, point: Point, first_row: FirstRow) -> String {
+        Notation::new(Setting::of(self), first_row).name(point)
+    }
+}
+
+/// A game as a file holds it, with its players, variations and notes.
+#[derive(Clone, Debug)]
+pub struct GameRecord(Record);
+
+impl GameRecord {
+    /// The record of a game, with the names of black and white.
+    pub fn new(game: &Position, names: [&str; 2]) -> GameRecord {
+        let moves = Record::new(Some(game.variant()), game.size(), game.stones());
+        let record = if moves.replay().0 == *game { moves } else { Record::of_diagram(game) };
+        GameRecord(Record { names: names.map(String::from), ..record })
+    }
+
+    /// Every game of a file in any format that Pentad reads. Its `name` may be empty.
+    pub fn read_all(bytes: &[u8], name: &Path) -> Result<Vec<GameRecord>> {
+        let mut reader = Reader::open(Cursor::new(bytes.to_vec()), name, Hints::default())?;
+        std::iter::from_fn(|| reader.next_game().transpose()).map(|record| record.map(GameRecord)).collect()
+    }
+
+    /// The whole record as SGF.
+    pub fn to_sgf(&self) -> String {
+        to_sgf(&self.0)
+    }
+
+    /// Black's name and white's, which are empty if unknown.
+    pub fn names(&self) -> [&str; 2] {
+        self.0.names.each_ref().map(String::as_str)
+    }
+
+    /// The position at the end of the main line, as far as that is legal.
+    pub fn position(&self) -> Position {
+        self.0.replay().0
+    }
+
+    /// The stated result, or else the one that the moves give.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.result().map(|decision| decision.outcome)
+    }
+}
+
+/// One move of a review. Scores are for its player.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct MoveReview {
+    /// The move, and best play after it.
+    pub played: Line,
+    /// The same as `played`, unless there is a better move.
+    pub best: Line,
+    /// What was wrong with the move, in sentences, if it was a mistake.
+    pub lesson: Option<String>,
+}
+
+impl Engine {
+    /// Plays gomoku with the network in `bytes`, which are a file from `pentad train`, from now on.
+    pub fn load_network(&mut self, bytes: &[u8]) -> Result<()> {
+        self.use_network(Arc::new(Network::from_bytes(bytes)?));
+        Ok(())
+    }
+
+    /// Judges each move of the main line, in order. `limits` apply to each move.
+    pub fn review(
+        &mut self,
+        game: &GameRecord,
+        limits: &Limits,
+        first_row: FirstRow,
+    ) -> Result<Vec<MoveReview>> {
+        let review = Review::of(game.0.clone(), first_row, self, limits, |_| {})?;
+        let moves = review.moves.iter().map(|each| MoveReview {
+            played: each.played.clone(),
+            best: each.best.clone(),
+            lesson: each.fault().map(|_| review.lesson(each).join(" ")),
+        });
+        Ok(moves.collect())
+    }
+
+    /// Answers one request of the JSON interface, and gives `emit` each event. `stop` ends a search early.
+    pub fn answer_json(&mut self, request: &str, stop: &Stop, mut emit: impl FnMut(String)) {
+        let mut emit = |event: serde_json::Value| emit(event.to_string());
+        let mut service = Service::default();
+        std::mem::swap(self, &mut service.engine);
+        match Request::parse(request) {
+            Ok(request) => service.answer(&request, stop, &mut emit),
+            Err(event) => emit(event),
+        }
+        *self = service.engine;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rules::{Cell, Side};
+
+    #[test]
+    fn a_game_and_a_diagram_are_saved_and_reviewed() {
+        let variant = Variant::TicTacToe { win_length: 3 };
+        let mut game = Position::parse(variant, Size::square(3), "a1", FirstRow::Bottom).unwrap();
+        let reply = game.parse_move("b1", FirstRow::Bottom).unwrap();
+        assert_eq!((reply, game.move_name(reply, FirstRow::Top).as_str()), (Point::new(1, 2), "b3"));
+        game.place(reply).unwrap();
+        let diagram =
+            Position::from_diagram(variant, game.size(), &[(reply, Cell::Stone(Side::White))], Side::White);
+        for position in [&game, &diagram.unwrap()] {
+            let sgf = GameRecord::new(position, ["Ann", "Bob"]).to_sgf();
+            let saved = GameRecord::read_all(sgf.as_bytes(), Path::new("")).unwrap().remove(0);
+            assert_eq!((&saved.position(), saved.names()), (position, ["Ann", "Bob"]));
+        }
+        let (record, limits) = (GameRecord::new(&game, ["", ""]), Limits::default().with_depth(9));
+        let review = Engine::default().review(&record, &limits, FirstRow::Top).unwrap();
+        assert!(review[0].lesson.is_none() && review[1].lesson.as_ref().unwrap().contains("Better is b2"));
+        #[cfg(feature = "serde")]
+        assert_eq!(serde_json::from_value::<Vec<MoveReview>>(serde_json::json!(review)).unwrap(), review);
+        assert!(Engine::default().load_network(b"not a network").is_err());
+    }
+}

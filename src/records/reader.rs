@@ -1,0 +1,132 @@
+//! Streams the games of a file in any format.
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::contents::Contents;
+use super::format::{Doubt, Format, Hints};
+use super::formats::{
+    binary_pos, c5, move_list, piskvork, playok, renjunet, renlib, sgf, yixin_db, yixin_sav,
+};
+use super::note::Note;
+use super::record::Record;
+use super::tree::NodeId;
+
+/// The most bytes in a binary file, which is read whole.
+const BINARY_LIMIT: u64 = 1 << 30;
+
+/// Gives the next game of one file, and keeps the list of doubts up to date.
+type NextGame = Box<dyn FnMut(&mut Vec<Doubt>) -> Result<Option<Record>>>;
+
+/// Errors name the line, and the caller adds the file's name.
+pub(crate) struct Reader {
+    next: NextGame,
+    format: Format,
+    hints: Hints,
+    games: usize,
+    doubts: Vec<Doubt>,
+    /// The encoding of a text, in case it fails on a name.
+    encoding: Option<Doubt>,
+}
+
+impl Reader {
+    /// `name` is the file's, or empty.
+    pub fn open(source: impl Read + 'static, name: &Path, hints: Hints) -> Result<Reader> {
+        Reader::new(Contents::of(source, name, &hints)?, name, hints)
+    }
+
+    pub fn new(contents: Contents, name: &Path, hints: Hints) -> Result<Reader> {
+        let (format, mut doubts, mut encoding) = (contents.format(), Vec::new(), None);
+        let next: NextGame = match contents {
+            Contents::Binary(_, source) => all(read_binary(format, source, &hints, &mut doubts)?),
+            Contents::Text(known, mut text) => {
+                encoding = Some(Doubt::Encoding(text.encoding));
+                doubts.extend(encoding.clone().filter(|_| text.guessed));
+                match format {
+                    Format::Psq => all(piskvork::read_psq(&mut text)?),
+                    Format::Rec => all(piskvork::read_rec(&mut text, name, &hints)?),
+                    Format::YixinSav => all(yixin_sav::read(&mut text)?),
+                    Format::C5 => Box::new(move |_| c5::read(&mut text)),
+                    Format::PlayOk => Box::new(move |_| playok::read(&mut text)),
+                    Format::Sgf => {
+                        let mut scanner = sgf::Scanner::new(text);
+                        Box::new(move |_| sgf::read(&mut scanner))
+                    }
+                    Format::RenjuNet => {
+                        let mut database = renjunet::Database::new(text);
+                        Box::new(move |doubts| database.next_game(doubts))
+                    }
+                    _ => {
+                        let mut lists = move_list::Lists::new(text, known, hints);
+                        Box::new(move |doubts| lists.next_game(doubts))
+                    }
+                }
+            }
+        };
+        Ok(Reader { next, format, hints, games: 0, doubts, encoding })
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// What has been guessed or left out so far.
+    pub fn doubts(&self) -> &[Doubt] {
+        &self.doubts
+    }
+
+    /// The next game. A file with none at all is an error.
+    pub fn next_game(&mut self) -> Result<Option<Record>> {
+        let Some(mut record) = (self.next)(&mut self.doubts)? else {
+            let skipped = self.doubts.iter().find(|doubt| matches!(doubt, Doubt::Skipped { .. }));
+            let why = skipped.map_or(String::new(), |doubt| format!(": {doubt}"));
+            ensure!(self.games > 0, "the file holds no game{why}");
+            return Ok(None);
+        };
+        self.games += 1;
+        record.variant = self.hints.variant.or(record.variant);
+        let line = record.main_line();
+        record.start_of(&line).with_context(|| format!("game {}", self.games))?;
+        let is_diagram = !line.setup.is_empty() && line.moves.is_empty();
+        if let Some(side) = self.hints.to_move.filter(|_| is_diagram) {
+            let last = record.tree.line_from(NodeId::ROOT).last().unwrap_or(NodeId::ROOT);
+            let notes = record.tree.notes_mut(last);
+            notes.retain(|note| !matches!(note, Note::ToMove(_)));
+            notes.push(Note::ToMove(side));
+        } else if line.is_turn_guessed() {
+            self.doubt(Some(Doubt::ToMove(line.to_move())));
+        }
+        if record.names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            self.doubt(self.encoding.clone());
+        }
+        Ok(Some(record))
+    }
+
+    fn doubt(&mut self, doubt: Option<Doubt>) {
+        let new = doubt.filter(|doubt| !self.doubts.contains(doubt));
+        self.doubts.extend(new);
+    }
+}
+
+fn all(records: impl IntoIterator<Item = Record> + 'static) -> NextGame {
+    let mut records = records.into_iter();
+    Box::new(move |_| Ok(records.next()))
+}
+
+fn read_binary(
+    format: Format,
+    source: impl Read,
+    hints: &Hints,
+    doubts: &mut Vec<Doubt>,
+) -> Result<Vec<Record>> {
+    let mut bytes = Vec::new();
+    source.take(BINARY_LIMIT + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= BINARY_LIMIT, "the file is longer than the limit of 1 GiB");
+    match format {
+        Format::RenLib => Ok(vec![renlib::read(&bytes, hints.encoding, doubts)?]),
+        Format::YixinDatabase => yixin_db::read(&bytes, hints.encoding, doubts),
+        _ => Ok(vec![binary_pos::read(&bytes)?]),
+    }
+}

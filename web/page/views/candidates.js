@@ -1,0 +1,111 @@
+// What the engine says of a study's position: its best lines, and forced wins.
+
+/** @import { Position, Verdict } from "../engine/types.js" */
+/** @import { Question } from "../state/analysis.js" */
+/** @import { App } from "../state/app.js" */
+/** @import { Content, View } from "./dom.js" */
+
+import { opposite } from "../state/points.js";
+import { blacksChance, counted, describeScore, sideName } from "../state/words.js";
+import { aside, button, card, row, select, toggle } from "./controls.js";
+import { h } from "./dom.js";
+import { times } from "./drawing.js";
+
+const LINE_COUNTS = [1, 2, 3, 5, 8].map((count) => [String(count), String(count)]);
+const compact = new Intl.NumberFormat("en", { notation: "compact" });
+
+/**
+ * A button that shows a line on the board while it is pointed at.
+ * @type {(app: App, label: Content, moves: string[], click: () => Promise<unknown>, kind?: string) => View}
+ */
+export function lineButton(app, label, moves, click, kind = "line") {
+  /** @type {(line: string[] | null) => void} */
+  const preview = (line) => {
+    app.analysis.preview = line;
+    app.changed();
+  };
+  return button(label, () => app.attempt(click()), {
+    class: kind,
+    onpointermove: (/** @type {PointerEvent} */ event) => event.pointerType !== "touch" && preview(moves),
+    onfocus: (/** @type {{target: Element}} */ { target }) => target.matches(":focus-visible") && preview(moves),
+    onpointerleave: () => preview(null),
+    onblur: () => preview(null),
+  });
+}
+
+/** Black's share of the bar. It stays as it was until the next position has a score. */
+let barChance = 0.5;
+
+/** @type {(app: App, position: Position) => View} */
+export function chanceBar({ analysis: { found } }, position) {
+  const [score, { result }] = [found?.lines[0]?.score, position];
+  if (found && score) barChance = blacksChance(score, found.to_move);
+  if (result) barChance = result === "draw" ? 0.5 : Number(result === "black");
+  const percent = Math.round(barChance * 100);
+  const label = `${sideName(position, "black")}'s chance`;
+  const props = { class: "bar", role: "meter", "aria-label": label, "aria-valuenow": percent };
+  return h("div", { ...props, title: `${label}: ${percent}%`, style: `--black: ${percent}%` });
+}
+
+/** @type {(app: App, position: Position, question: Question, verdict: Verdict) => Content} */
+function answer(app, position, question, { result, line, threat, defences, limit }) {
+  const { study } = app;
+  const [mover, other] = [sideName(position, position.to_move), sideName(position, opposite(position.to_move))];
+  if (question === "defences" && threat && defences) {
+    if (threat.length === 0) return h("p", {}, `Pentad finds no threat by ${other}.`);
+    const choices = defences.map((move) => button(move, () => app.attempt(study.playLine([move]))));
+    const rest = defences.length > 0 ? `${mover} has ${counted(defences.length, "defence")}:` : "There is no defence.";
+    return [h("p", {}, `${other} threatens ${threat.join(" ")}. ${rest}`), row(choices)];
+  }
+  const method = question === "fours" ? " by fours" : "";
+  if (result === "unknown")
+    return h("p", {}, `No win${method} for ${mover} was found${limit ? ` within ${limit}` : ""}.`);
+  const words = result === "draw" ? "Best play draws." : `${result === "win" ? mover : other} wins${method}.`;
+  const label = [h("b", {}, "Play it"), h("span", {}, line.join(" "))];
+  return [h("p", {}, words), line.length > 0 && lineButton(app, label, line, () => study.playLine(line))];
+}
+
+/** @type {(app: App, position: Position) => View} */
+export function engineCard(app, position) {
+  const { analysis, preferences, study, attempt } = app;
+  const { found, solving, isSearching, canSearch } = analysis;
+  const { isAnalysing, lines } = preferences.now;
+  /** @type {(change: {isAnalysing: boolean, lines?: number}) => void} */
+  const adjust = (change) => {
+    preferences.update(() => change);
+    attempt(change.isAnalysing ? analysis.search() : Promise.resolve(analysis.stop()));
+  };
+  // Each line has its place before it is found, so that what is below does not jump.
+  const rows = times(isAnalysing || found ? lines : 0, (index) => {
+    const line = found?.lines[index];
+    if (!line) return h("div", { class: "line" });
+    const label = [h("b", {}, describeScore(line.score)), h("span", {}, line.moves.join(" "))];
+    return lineButton(app, label, line.moves, () => study.playLine(line.moves.slice(0, 1)));
+  });
+  const effort =
+    found && `For ${sideName(position, found.to_move)} · depth ${found.depth} · ${compact.format(found.nodes)} nodes`;
+  const isBusy = isSearching || (solving !== null && !solving.verdict);
+  /** @type {(label: string, question: Question) => View} */
+  const ask = (label, question) => button(label, () => attempt(analysis.solve(question)), { off: !canSearch });
+  return card(
+    "Engine",
+    row(
+      toggle("Live analysis", isAnalysing, (isOn) => adjust({ isAnalysing: isOn })),
+      select("Lines", String(lines), LINE_COUNTS, (it) => adjust({ isAnalysing, lines: Number(it) })),
+      isBusy
+        ? button("Stop", () => attempt(Promise.resolve(analysis.stop())))
+        : button("Go deeper", () => attempt(analysis.search(true)), { off: !canSearch }),
+    ),
+    h("div", { class: "candidates" }, rows),
+    aside(effort || "\u00a0"),
+    row(
+      ask("Find a win", "win"),
+      position.game === "gomoku" && [ask("By fours", "fours"), ask("Defences", "defences")],
+    ),
+    h(
+      "div",
+      { role: "status", class: "verdict" },
+      solving && (solving.verdict ? answer(app, position, solving.question, solving.verdict) : aside("Searching…")),
+    ),
+  );
+}

@@ -1,0 +1,40 @@
+// The board and the status of a puzzle, or of a second try at a move.
+
+/** @import { App } from "../state/app.js" */
+/** @import { Exercise } from "../state/exercise.js" */
+/** @import { Content, View } from "./dom.js" */
+
+import { board } from "./board.js";
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+
+/** @type {(app: App, exercise: Exercise) => Content} */
+export function exerciseBoard(app, exercise) {
+  const { position, hint, awaitsMove } = exercise;
+  if (!position) return null;
+  const choose = awaitsMove && ((/** @type {string} */ point) => exercise.attempt(point));
+  return board(app, { position, advised: hint ? [hint] : [] }, { choose, ghost: position.to_move });
+}
+
+/** @type {(exercise: Exercise) => View} */
+export function exerciseStatus({ terms, state, tried, position }) {
+  const words = {
+    open: "Your move.",
+    judging: "Pentad is checking…",
+    right: `${tried} is right. Pentad answers ${position?.last}.`,
+    wrong: terms.isOneMove
+      ? `${tried} is not good enough. Try again.`
+      : `Pentad finds no win after ${tried}. Try again.`,
+    solved: terms.isOneMove ? `Yes, ${tried} is a good move.` : "Solved!",
+  };
+  return h(
+    "div",
+    { role: "status" },
+    h("p", { class: "headline" }, terms.task),
+    h("p", { class: `outcome ${state}` }, words[state]),
+  );
+}
+
+/** @type {(app: App, exercise: Exercise) => View} */
+export const hintButton = (app, exercise) =>
+  button("Hint", () => app.attempt(exercise.showHint()), { off: !exercise.awaitsMove });
