@@ -3,7 +3,7 @@
 #
 #   scripts/package.sh OUT [windows] [linux]
 #
-# windows: OUT/pbrain-pentad.zip, the Gomocup entry, and OUT/pentad-VERSION-windows-x86_64.zip
+# windows: OUT/Pentad.zip, the Gomocup entry, and OUT/pentad-VERSION-windows-x86_64.zip
 # linux:   OUT/pentad-VERSION-linux-x86_64.tar.gz
 set -euo pipefail
 
@@ -58,10 +58,11 @@ package_windows() {
   local -r name=pentad-$version-windows-x86_64
   gather x86_64-pc-windows-gnu "$staging/$name" .exe
   # Managers try every program in a ZIP, and prefer a name with 64 in it.
+  # The protocol keeps the prefix pbrain- for the program, and denies it to the ZIP.
   cp "$staging/$name/pbrain-pentad.exe" "$staging/pbrain-pentad64.exe"
   (cd "$staging" && zip -q9r "$name.zip" "$name" &&
-    zip -q9j pbrain-pentad.zip pbrain-pentad64.exe "$name"/{LICENSE-*,NOTICES.txt})
-  if [ "$(wc -c <"$staging/pbrain-pentad.zip")" -ge $LARGEST_ENTRY ]; then
+    zip -q9j Pentad.zip pbrain-pentad64.exe "$name"/{LICENSE-*,NOTICES.txt})
+  if [ "$(wc -c <"$staging/Pentad.zip")" -ge $LARGEST_ENTRY ]; then
     echo "the entry is over Gomocup's limit of $LARGEST_ENTRY bytes" >&2
     exit 1
   fi

@@ -15,13 +15,32 @@ defaults:
 
 jobs:
   # .ci/tools.txt pins the version of every linter, clippy included.
-  lint-and-wasm:
+  lint-and-page:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
-      - run: .ci/run lint wasm
+      - run: .ci/run lint wasm browser
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: dist/site
+
+  publish-site:
+    if: github.ref == 'refs/heads/main'
+    needs: [lint-and-page, test]
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    concurrency: pages
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
 
   # One of the tests compares the bench signature with the pinned one.
   test:
@@ -56,7 +75,7 @@ jobs:
 
   package:
     if: github.ref_type == 'tag'
-    needs: [lint-and-wasm, test, minimum-rust, simd128]
+    needs: [lint-and-page, test, minimum-rust, simd128]
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
