@@ -14,6 +14,8 @@ const SHORT_HALVES: usize = 121;
 pub(crate) const WINDOWS: usize = SHORT_HALVES * (SHORT_HALVES + 1) / 2;
 /// Room for two of the 364 halves of up to five cells.
 const LOOKUP_LENGTH: usize = (364usize * 364).next_power_of_two();
+/// Above every [`Pattern::id`] of every rule. A power of two spares a bounds check.
+pub(crate) const PATTERN_IDS: usize = 1 << 14;
 /// The one-colour windows of radius four, counted likewise.
 pub(crate) const OUTLINES: usize = 31 * 32 / 2;
 
@@ -27,7 +29,7 @@ pub(crate) struct Pattern(u32);
 impl Pattern {
     #[inline(always)]
     pub fn id(self) -> usize {
-        (self.0 >> 16) as usize
+        (self.0 >> 16) as usize % PATTERN_IDS
     }
 
     #[inline(always)]
@@ -198,7 +200,8 @@ impl Patterns {
                     classes: [classes[side], classes[1 - side]],
                     has_stones: halves.iter().any(|half| half.has_stones),
                 }));
-                let id = u16::try_from(self.views.len() - 1).expect("ids fit 16 bits");
+                assert!(self.views.len() <= PATTERN_IDS);
+                let id = self.views.len() as u16 - 1;
                 ids.push(id);
                 id
             });

@@ -15,18 +15,13 @@ const CHANGES: usize = 64;
 
 /// What a move did to one empty cell: enough to undo it, and to update the network later.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub(crate) struct Change {
     pub before: [Pattern; 4],
+    pub removed: Pattern,
     pub added: Pattern,
     pub square: Square,
     pub axis: Axis,
-}
-
-impl Change {
-    #[inline(always)]
-    pub fn removed(&self) -> Pattern {
-        self.before[self.axis as usize]
-    }
 }
 
 /// One move, with its changes.
@@ -155,9 +150,10 @@ impl Board {
         for steps in stretch.empty_steps(self.patterns.radius) {
             let (square, added) = (centre.along(axis, steps), table.at(stretch, steps));
             let cell = &mut self.cells[square.index()];
-            changes[*count % CHANGES] = Change { before: *cell, added, square, axis };
+            let removed = cell[axis as usize];
+            changes[*count % CHANGES] = Change { before: *cell, removed, added, square, axis };
             *count += 1;
-            let removed = std::mem::replace(&mut cell[axis as usize], added);
+            cell[axis as usize] = added;
             forces_at(&mut self.forces, square).replace_line(removed, added);
         }
     }
@@ -168,7 +164,7 @@ impl Board {
         let step = &self.steps[self.ply];
         for change in step.changes() {
             self.cells[change.square.index()] = change.before;
-            forces_at(&mut self.forces, change.square).replace_line(change.added, change.removed());
+            forces_at(&mut self.forces, change.square).replace_line(change.added, change.removed);
         }
         let square = step.square;
         *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);

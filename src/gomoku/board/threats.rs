@@ -141,6 +141,14 @@ impl Board {
         Some(replies)
     }
 
+    /// Whether `side` could make a three or more on another cell within three steps of `square`.
+    #[inline(always)]
+    pub fn has_threat_along(&self, square: Square, axis: Axis, side: Side) -> bool {
+        // Steps that leave the board land on cells with no force, since rows are longer than any board's.
+        let force = |steps| self.force(square.along(axis, steps), side).0;
+        force(-3) | force(-2) | force(-1) | force(1) | force(2) | force(3) != 0
+    }
+
     /// Whether a block of the four that `attacker` would make on `square` is a four itself.
     #[inline(always)]
     fn block_is_four(&self, square: Square, attacker: Side) -> bool {

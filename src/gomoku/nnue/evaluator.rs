@@ -1,14 +1,17 @@
 //! The network in the search. Region sums follow the board lazily: a side's sums at a ply are
 //! brought up to date only when that side is evaluated there or below.
 
+use std::hint::black_box;
+
+use super::cells::Cells;
 use super::layout::{
     self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
 };
 use super::prepared::{NO_STEERING, Prepared, SideWeights};
-use crate::gomoku::board::patterns::Pattern;
-use crate::gomoku::board::square::{Axis, SQUARES, Square};
+use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::board::threats::Threat;
 use crate::gomoku::board::{Board, MAX_PLY};
+use crate::platform::memory::prefetch;
 use crate::platform::simd::{LANES, Row, Simd};
 use crate::rules::Side;
 use crate::search::{SCORE_PER_LOGIT, Score};
@@ -23,8 +26,10 @@ type RegionSums = [Row; REGIONS];
 pub(crate) struct Evaluator<'a> {
     weights: &'a Prepared,
     regions: [u8; SQUARES],
-    /// By side and ply. A side's list reaches only as far as its sums are up to date.
+    /// By side and ply.
     sums: [Vec<RegionSums>; 2],
+    /// By side, the last ply whose sums are up to date.
+    known: [usize; 2],
     /// By ply, the hidden layer of the position there, once it is known.
     hidden: Vec<Option<Row>>,
 }
@@ -39,9 +44,9 @@ impl<'a> Evaluator<'a> {
             simd.enter(
                 #[inline(always)]
                 || {
-                    let weights = &weights.sides[side.index()];
+                    let cells = Cells::new(simd, &weights.sides[side.index()]);
                     for square in board.empty().iter() {
-                        let cell = activate(simd, weights, total(simd, weights, board.patterns_at(square)));
+                        let cell = cells.activate(cells.total(board.patterns_at(square)));
                         let sum = &mut root[usize::from(regions[square.index()])];
                         *sum = simd.store(simd.add(simd.load(sum), cell));
                     }
@@ -50,13 +55,13 @@ impl<'a> Evaluator<'a> {
             sums.push(root);
             sums
         });
-        Evaluator { weights, regions, sums, hidden: vec![None; MAX_PLY + 1] }
+        Evaluator { weights, regions, sums, known: [0; 2], hidden: vec![None; MAX_PLY + 1] }
     }
 
     /// Must follow every [`Board::undo`].
     #[inline(always)]
     pub fn undone(&mut self, board: &Board) {
-        self.sums.iter_mut().for_each(|sums| sums.truncate(board.ply() + 1));
+        self.known = self.known.map(|known| known.min(board.ply()));
         self.hidden[board.ply() + 1] = None;
     }
 
@@ -77,21 +82,36 @@ impl<'a> Evaluator<'a> {
 
     #[inline(always)]
     fn catch_up(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) {
-        let stack = &mut self.sums[board.turn().index()];
-        while stack.len() <= board.ply() {
-            let ply = stack.len() - 1;
-            stack.extend_from_within(ply..=ply);
-            let (step, sums) = (board.step(ply), &mut stack[ply + 1]);
-
-            let taken = activate(simd, weights, total(simd, weights, board.patterns_at(step.square)));
+        let side = board.turn().index();
+        let (stack, plies) = (&mut self.sums[side], self.known[side]..board.ply());
+        self.known[side] = board.ply();
+        if stack.len() <= board.ply() {
+            stack.resize(board.ply() + 1, RegionSums::default());
+        }
+        let cells = Cells::new(simd, weights);
+        // New patterns are seldom in the cache. Asking for all their rows at once overlaps the waits.
+        for ply in plies.clone() {
+            for change in board.step(ply).changes() {
+                prefetch(cells.row(change.added, change.axis));
+            }
+        }
+        for ply in plies {
+            let [earlier, sums] = stack[ply..].first_chunk_mut().expect("the stack reaches the board's ply");
+            // Faster than the call that a plain assignment makes.
+            for (sum, earlier) in sums.iter_mut().zip(earlier) {
+                *sum = simd.store(simd.load(earlier));
+                black_box(());
+            }
+            let step = board.step(ply);
+            let taken = cells.activate(cells.total(board.patterns_at(step.square)));
             let sum = &mut sums[usize::from(self.regions[step.square.index()])];
             *sum = simd.store(simd.sub(simd.load(sum), taken));
             for change in step.changes() {
-                let before = total(simd, weights, &change.before);
-                let removed = line(simd, weights, change.removed(), change.axis);
-                let after =
-                    simd.add(before, simd.sub(line(simd, weights, change.added, change.axis), removed));
-                let gain = simd.sub(activate(simd, weights, after), activate(simd, weights, before));
+                let before = cells.total(&change.before);
+                let (removed, added) =
+                    (cells.line(change.removed, change.axis), cells.line(change.added, change.axis));
+                let after = simd.add(before, simd.sub(added, removed));
+                let gain = simd.sub(cells.activate(after), cells.activate(before));
                 let sum = &mut sums[usize::from(self.regions[change.square.index()])];
                 *sum = simd.store(simd.add(simd.load(sum), gain));
             }
@@ -120,7 +140,7 @@ impl<'a> Evaluator<'a> {
                 let [steering] = weights.steering.apply(simd, &[[hidden]], i16::MAX);
                 let policy = Policy {
                     simd,
-                    weights,
+                    cells: Cells::new(simd, weights),
                     board,
                     rows: &weights.block[layout::policy_rows(threat)..][..2 * OFFSETS],
                     steering: simd.sub(steering, simd.splat([NO_STEERING; 2])),
@@ -141,7 +161,7 @@ impl<'a> Evaluator<'a> {
 /// What the policies of one position's moves have in common.
 struct Policy<'a, S: Simd> {
     simd: S,
-    weights: &'a SideWeights,
+    cells: Cells<'a, S>,
     board: &'a Board,
     /// By which of the last two moves, then by offset from it.
     rows: &'a [Row],
@@ -174,34 +194,12 @@ impl<S: Simd> Policy<'_, S> {
             Row(floor)
         };
         let (simd, [theirs, ours]) = (self.simd, self.last_moves);
-        let cell = total(simd, self.weights, self.board.patterns_at(square));
+        let cell = self.cells.total(self.board.patterns_at(square));
         let cell = simd.clamp(cell, simd.load(&FLOOR), simd.splat([CELL_SCALE; 2]));
         let near_theirs = simd.load(&self.rows[layout::offset(square, theirs)]);
         let near_ours = simd.load(&self.rows[OFFSETS + layout::offset(square, ours)]);
         simd.dot(simd.zero(), cell, simd.add(self.steering, simd.add(near_theirs, near_ours)))
     }
-}
-
-#[inline(always)]
-fn line<S: Simd>(simd: S, weights: &SideWeights, pattern: Pattern, axis: Axis) -> S::Narrow {
-    simd.load(&weights.patterns[pattern.id()][layout::slant(axis)])
-}
-
-#[inline(always)]
-fn total<S: Simd>(simd: S, weights: &SideWeights, &[a, b, c, d]: &[Pattern; 4]) -> S::Narrow {
-    let straight = simd.add(line(simd, weights, a, Axis::Row), line(simd, weights, b, Axis::Column));
-    let diagonal =
-        simd.add(line(simd, weights, c, Axis::Diagonal), line(simd, weights, d, Axis::Antidiagonal));
-    simd.add(straight, diagonal)
-}
-
-/// What a cell adds to its region's sums.
-#[inline(always)]
-fn activate<S: Simd>(simd: S, weights: &SideWeights, cell: S::Narrow) -> S::Narrow {
-    let clipped = simd.clamp(cell, simd.splat([0; 2]), simd.splat([CELL_SCALE; 2]));
-    let factor = simd.max(clipped, simd.load(&weights.least_factor));
-    // `mul_high` divides by 2^15, and the product needs dividing by 2^8. One factor cannot take all 7 bits.
-    simd.mul_high(simd.shift_left::<6>(clipped), simd.add(factor, factor))
 }
 
 #[inline(always)]

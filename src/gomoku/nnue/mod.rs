@@ -10,6 +10,7 @@
 //!
 //! Everything is seen from the mover's side, and is symmetric under rotation and mirroring.
 
+mod cells;
 mod evaluator;
 pub(crate) mod layout;
 mod network;

@@ -1,13 +1,14 @@
 //! A network's weights, rearranged for one rule so that the search only loads and adds.
 
 use std::array::from_fn;
+use std::hint::black_box;
 
 use super::layout::{
     self, Activation, CELL_SCALE, DENSE_SCALE, HIDDEN_LAYER, OUTPUT_LAYER, REGION_LAYER, SLANTS,
     STEERING_LAYER, STYLE_ROWS, Style,
 };
 use super::network::Network;
-use crate::gomoku::board::patterns::{Patterns, View};
+use crate::gomoku::board::patterns::{PATTERN_IDS, Patterns, View};
 use crate::platform::simd::{LANES, Row, Simd};
 use crate::rules::{Rule, Side};
 
@@ -22,7 +23,7 @@ pub(crate) struct Prepared {
 /// The weights for positions with one side to move.
 pub(super) struct SideWeights {
     /// By pattern id and slant.
-    pub patterns: Vec<[Row; SLANTS]>,
+    pub patterns: Box<[[Row; SLANTS]; PATTERN_IDS]>,
     /// The value multiplies each channel by the greater of itself and this: 0 squares it, and 1 keeps it.
     pub least_factor: Row,
     pub region: Dense<1>,
@@ -48,8 +49,12 @@ impl Network {
                     }
                 })
             };
+            let mut patterns: Box<[_; PATTERN_IDS]> = bytemuck::zeroed_box();
+            for (rows, views) in patterns.iter_mut().zip(Patterns::of(rule).views()) {
+                *rows = pattern_rows(views);
+            }
             SideWeights {
-                patterns: Patterns::of(rule).views().iter().map(pattern_rows).collect(),
+                patterns,
                 least_factor: Row([least_factor; LANES]),
                 region: Dense::new(&block[REGION_LAYER..HIDDEN_LAYER]),
                 hidden: Dense::new(&block[HIDDEN_LAYER..OUTPUT_LAYER]),
@@ -90,24 +95,34 @@ impl<const ROWS: usize> Dense<ROWS> {
         inputs: &[[Row; ROWS]; BATCH],
         most: i16,
     ) -> [S::Narrow; BATCH] {
-        let one = simd.splat([DENSE_SCALE, 0]);
-        let start = [
-            simd.dot(simd.zero(), one, simd.load(&self.bias[0])),
-            simd.dot(simd.zero(), one, simd.load(&self.bias[1])),
-        ];
-        let mut sums = [start; BATCH];
-        for row in 0..ROWS {
-            for (at, [even, odd]) in self.weights[row].iter().enumerate() {
+        // One parity at a time, so that AVX2 has a register for every sum.
+        let (even, odd) = (self.sums(simd, inputs, 0), self.sums(simd, inputs, 1));
+        let mut outputs = [simd.splat([0; 2]); BATCH];
+        for (at, output) in outputs.iter_mut().enumerate() {
+            *output = simd.activate(even[at], odd[at], most);
+        }
+        outputs
+    }
+
+    #[inline(always)]
+    fn sums<S: Simd, const BATCH: usize>(
+        &self,
+        simd: S,
+        inputs: &[[Row; ROWS]; BATCH],
+        parity: usize,
+    ) -> [S::Wide; BATCH] {
+        let bias = simd.dot(simd.zero(), simd.splat([DENSE_SCALE, 0]), simd.load(&self.bias[parity]));
+        let mut sums = [bias; BATCH];
+        // The barrier keeps this a loop. Unrolled whole, it is reordered until the sums spill to memory.
+        for (first, weights) in black_box(self.weights.as_flattened()).as_chunks::<4>().0.iter().enumerate() {
+            for (at, weights) in weights.iter().enumerate() {
                 for (sum, input) in sums.iter_mut().zip(inputs) {
-                    let pair = simd.splat(input[row].0.as_chunks().0[at]);
-                    *sum = [simd.dot(sum[0], pair, simd.load(even)), simd.dot(sum[1], pair, simd.load(odd))];
+                    let pairs: &[[i16; 2]] = bytemuck::cast_slice(input);
+                    let pair = simd.splat(pairs[4 * first % pairs.len() + at]);
+                    *sum = simd.dot(*sum, pair, simd.load(&weights[parity]));
                 }
             }
         }
-        let mut outputs = [one; BATCH];
-        for (output, [even, odd]) in outputs.iter_mut().zip(sums) {
-            *output = simd.activate(even, odd, most);
-        }
-        outputs
+        sums
     }
 }

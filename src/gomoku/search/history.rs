@@ -2,20 +2,30 @@
 //! earlier in this search get a higher policy.
 
 use super::parameters::{Parameters, SIXTEENTHS};
-use crate::gomoku::board::square::{SQUARES, Square};
+use crate::gomoku::board::square::{SQUARES, STRIDE, Square};
 use crate::gomoku::board::threats::Threat;
 use crate::gomoku::board::{Board, MAX_PLY};
+use crate::platform::simd::{LANES, Row, Simd};
 use crate::search::{Depth, PLY};
 
 /// Records lie within this of zero.
 pub(super) const RECORD_LIMIT: i32 = 1 << 10;
 /// Squares sixteen apart share their records, which keeps the tables in cache.
-const PLACES: usize = 16 * 16;
+const SIDE: usize = 16;
+const PLACES: usize = SIDE * SIDE;
 /// Off every board.
 const NOWHERE: Square = Square::from_index(SQUARES - 1);
 
 /// By place, how well a move has done.
-type Records = [i16; PLACES];
+#[derive(Clone, Copy, bytemuck::Zeroable)]
+struct Records([Row; PLACES / LANES]);
+
+impl Records {
+    #[inline(always)]
+    fn nudge(&mut self, place: usize, change: i32) {
+        nudge(&mut self.0[place / LANES].0[place % LANES], change);
+    }
+}
 
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 struct SideHistory {
@@ -30,6 +40,8 @@ struct SideHistory {
 
 pub(super) struct History {
     sides: Box<[SideHistory; 2]>,
+    /// Room for what [`History::adjust`] adds, by square. Lower rows share it with the first [`SIDE`].
+    bonuses: [i16; SIDE * STRIDE],
     /// By ply, the move that last cut off or won.
     pub refutations: [Square; MAX_PLY + 1],
 }
@@ -38,32 +50,40 @@ impl History {
     pub fn new() -> History {
         let mut sides: Box<[SideHistory; 2]> = bytemuck::zeroed_box();
         sides.iter_mut().for_each(|side| side.counters.fill(NOWHERE));
-        History { sides, refutations: [NOWHERE; MAX_PLY + 1] }
+        History { sides, bonuses: [0; _], refutations: [NOWHERE; MAX_PLY + 1] }
     }
 
     /// Adds to each square's policy.
     #[inline(always)]
     pub fn adjust(
-        &self,
+        &mut self,
+        simd: impl Simd,
         p: &Parameters,
         board: &Board,
         threat: Threat,
         squares: &[Square],
         policies: &mut [i32],
     ) {
-        let (ours, theirs) = (&self.sides[board.turn().index()], &self.sides[(!board.turn()).index()]);
-        let last = last_place(board);
+        let (ours, last) = (&self.sides[board.turn().index()], last_place(board));
         let (by_threat, replies) =
             (&ours.by_threat[usize::from(threat != Threat::None)], &ours.replies[last]);
-        let counter = ours.counters[last];
+        // Weighing every record by vectors costs less than weighing those of the squares one by one.
+        for (at, rows) in self.bonuses.as_chunks_mut::<{ 2 * STRIDE }>().0.iter_mut().enumerate() {
+            let mut bonuses = simd.splat([0; 2]);
+            for (records, weight) in [
+                (&ours.anywhere, p.history_bonus),
+                (by_threat, p.threat_history_bonus),
+                (replies, p.reply_history_bonus),
+            ] {
+                let records = simd.shift_left::<4>(simd.load(&records.0[at]));
+                bonuses = simd.add(bonuses, simd.mul_high(records, simd.splat([2 * weight as i16; 2])));
+            }
+            let [upper, lower]: [[i16; SIDE]; 2] = bytemuck::cast(simd.store(bonuses));
+            *rows = bytemuck::cast([upper, upper, lower, lower]);
+        }
+        self.bonuses[ours.counters[last].index() % (SIDE * STRIDE)] += p.counter_bonus as i16;
         for (policy, &square) in policies.iter_mut().zip(squares) {
-            let at = place(square);
-            let learned = i32::from(ours.anywhere[at]) * p.history_bonus
-                + i32::from(theirs.anywhere[at]) * p.their_history_bonus
-                + i32::from(by_threat[at]) * p.threat_history_bonus
-                + i32::from(replies[at]) * p.reply_history_bonus;
-            *policy +=
-                (learned >> RECORD_LIMIT.ilog2()) + if square == counter { p.counter_bonus } else { 0 };
+            *policy += i32::from(self.bonuses[square.index() % (SIDE * STRIDE)]);
         }
     }
 
@@ -84,9 +104,9 @@ impl History {
         for &square in tried {
             let (at, change) =
                 (place(square), if square == best { bonus } else { -bonus * p.history_penalty / SIXTEENTHS });
-            nudge(&mut ours.anywhere[at], change);
-            nudge(&mut ours.by_threat[usize::from(threat != Threat::None)][at], change);
-            nudge(&mut ours.replies[last][at], change * p.reply_history_rate / SIXTEENTHS);
+            ours.anywhere.nudge(at, change);
+            ours.by_threat[usize::from(threat != Threat::None)].nudge(at, change);
+            ours.replies[last].nudge(at, change * p.reply_history_rate / SIXTEENTHS);
         }
     }
 }
@@ -100,7 +120,7 @@ pub(super) fn nudge(record: &mut i16, change: i32) {
 
 #[inline(always)]
 fn place(square: Square) -> usize {
-    square.y() % 16 * 16 + square.x() % 16
+    square.y() % SIDE * SIDE + square.x() % SIDE
 }
 
 #[inline(always)]

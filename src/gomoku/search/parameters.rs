@@ -110,10 +110,9 @@ parameters! {
     refutation_surprise = 186, 60;
     /// Policy added to the move that last cut off after the opponent's last move.
     counter_bonus = 95, 36;
-    /// To a move that has always cut off: for the mover, for the opponent, when a threat was faced or
-    /// not as now, and after the same last move.
+    /// To a move that has always cut off: anywhere, when a threat was faced or not as now, and after
+    /// the same last move.
     history_bonus = 298, 60;
-    their_history_bonus = 18, 50;
     threat_history_bonus = 70, 60;
     reply_history_bonus = 82, 80;
     /// How far a cut-off moves those records, whose limit is 1,024.

@@ -130,7 +130,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             #[inline(always)]
             |squares, policies| {
                 self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
-                self.history.adjust(self.parameters, &self.board, threat, squares, policies);
+                self.history.adjust(self.simd, self.parameters, &self.board, threat, squares, policies);
             },
         )
     }

@@ -64,9 +64,14 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     fn four_builds(&self, square: Square) -> bool {
         let us = self.board.turn();
-        let useful_lines =
-            Axis::ALL.iter().filter(|&&axis| self.board.class(square, axis, us) >= Class::OpenTwo);
-        useful_lines.count() > 1
+        let is_useful = |&&axis: &&Axis| match self.board.class(square, axis, us) {
+            // A two leads on only where it crosses another threat.
+            Class::OpenTwo | Class::WideTwo | Class::WidestTwo => {
+                self.board.has_threat_along(square, axis, us)
+            }
+            class => class >= Class::Three,
+        };
+        Axis::ALL.iter().filter(is_useful).count() > 1
             || self.board.rule().has_fouls(!us)
                 && self
                     .board

@@ -89,13 +89,20 @@ pub(crate) trait Simd: Copy + Send + Sync {
     #[inline(always)]
     fn list(self, rows: &[u32], indexes: &mut [u16; LANES * LANES]) -> usize {
         let mut count = 0;
-        for (y, &row) in rows.iter().enumerate() {
-            let mut rest = row;
+        for (pair, rows) in rows.chunks(2).enumerate() {
+            let mut rest = u64::from(rows[0]) | u64::from(rows.get(1).copied().unwrap_or(0)) << LANES;
+            let end = count + rest.count_ones() as usize;
             while rest != 0 {
-                indexes[count % (LANES * LANES)] = (y * LANES) as u16 + rest.trailing_zeros() as u16;
-                count += 1;
-                rest &= rest - 1;
+                // Writing a few too many is faster than a branch for each.
+                for _ in 0..8 {
+                    if let Some(index) = indexes.get_mut(count) {
+                        *index = (2 * pair * LANES) as u16 + rest.trailing_zeros() as u16;
+                    }
+                    count += 1;
+                    rest &= rest.wrapping_sub(1);
+                }
             }
+            count = end;
         }
         count
     }
