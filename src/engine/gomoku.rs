@@ -3,11 +3,8 @@
 use std::sync::Arc;
 
 use super::keeper::Keeper;
-use crate::gomoku::board::Board;
-use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::gomoku::nnue::{Network, Prepared};
 use crate::gomoku::search::{Parameters, Searcher};
-use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule};
 use crate::search::clock::Clock;
@@ -28,14 +25,6 @@ pub(crate) struct Player {
     /// For the rule last played.
     weights: Option<Prepared>,
     keeper: Keeper,
-}
-
-/// Whether the mover wins by a pattern, or has only one way to stop a five.
-pub(super) fn is_obvious(rule: Rule, position: &Position) -> bool {
-    match Board::new(rule, position).verdict(Portable) {
-        Verdict::Win { .. } => true,
-        Verdict::Open(threat) => threat == Threat::Four && !rule.is_caro(),
-    }
 }
 
 impl Player {

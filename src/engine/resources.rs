@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::gomoku::is_obvious;
 use super::options::Options;
 use crate::connect4::solver::ProofTable;
 use crate::gomoku::search::ProofStore;
@@ -91,18 +90,7 @@ impl Resources {
         }
         let (variant, size) = (position.variant(), position.size());
         let selective = matches!(variant, Variant::Gomoku(_));
-        // A large table takes long to set up, so it waits for a move that needs one.
-        let is_obvious = |rule| {
-            self.tables.is_none()
-                && options.hash_size.is_none()
-                && !limits.analysis
-                && is_obvious(rule, position)
-        };
-        let expected = match variant {
-            Variant::Gomoku(rule) if is_obvious(rule) => Some(Duration::ZERO),
-            Variant::Gomoku(_) => Some(expected_time(limits, clock)),
-            _ => clock.limit(),
-        };
+        let expected = if selective { Some(expected_time(limits, clock)) } else { clock.limit() };
         let (wanted, most) = table_bytes(options, threads, clock, expected, size);
         // A table that is large enough stays, so that a dwindling clock does not empty it.
         let keep = |held: &TablePurpose| {
