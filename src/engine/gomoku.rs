@@ -1,10 +1,11 @@
 //! Searches gomoku, with the network laid out for the rule and the fastest instruction set.
 
+use std::iter::repeat_with;
 use std::sync::Arc;
 
 use super::keeper::Keeper;
 use crate::gomoku::nnue::{Network, Prepared};
-use crate::gomoku::search::{Parameters, Searcher};
+use crate::gomoku::search::{Experience, Parameters, Searcher};
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule};
 use crate::search::clock::Clock;
@@ -25,6 +26,9 @@ pub(crate) struct Player {
     /// For the rule last played.
     weights: Option<Prepared>,
     keeper: Keeper,
+    /// The position last searched, and what each thread had learned by then.
+    searched: Option<Position>,
+    experiences: Vec<Experience>,
 }
 
 impl Player {
@@ -33,7 +37,7 @@ impl Player {
     }
 
     pub(super) fn forget(&mut self) {
-        self.keeper = Keeper::default();
+        (self.keeper, self.searched) = (Keeper::default(), None);
     }
 
     pub(super) fn search(
@@ -48,6 +52,9 @@ impl Player {
         let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
         let weights = (self.weights.take().filter(|weights| weights.rule == rule))
             .unwrap_or_else(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
+        if !self.searched.replace(position.clone()).is_some_and(|earlier| leads_to(&earlier, position)) {
+            self.experiences.clear();
+        }
         let mut report = self.run(&weights, position, driver, progress);
         for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
             self.play_out(&weights, position, driver, line);
@@ -64,9 +71,15 @@ impl Player {
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         with_simd!(self.instruction_set, |simd| {
-            let searcher = |_| Searcher::new(simd, weights, &self.parameters, position, &self.excluded);
-            let mut searchers: Vec<_> = (0..driver.threads()).map(searcher).collect();
-            run_searchers(&mut searchers, &mut self.keeper, &self.excluded, position, driver, progress)
+            let searcher = |experience| {
+                Searcher::new(simd, weights, &self.parameters, position, &self.excluded, experience)
+            };
+            let experiences = self.experiences.drain(..).chain(repeat_with(Experience::default));
+            let mut searchers: Vec<_> = experiences.take(driver.threads()).map(searcher).collect();
+            let report =
+                run_searchers(&mut searchers, &mut self.keeper, &self.excluded, position, driver, progress);
+            self.experiences.extend(searchers.into_iter().map(Searcher::into_experience));
+            report
         })
     }
 
@@ -90,6 +103,12 @@ impl Player {
         }
         self.excluded = excluded;
     }
+}
+
+/// Whether `later` is of the same game as `earlier`: it has all the same stones, and perhaps more.
+fn leads_to(earlier: &Position, later: &Position) -> bool {
+    (earlier.variant(), earlier.size()) == (later.variant(), later.size())
+        && earlier.stones().iter().all(|&point| earlier.cell(point) == later.cell(point))
 }
 
 /// Runs the driver from the win that is already known, if any. Keeps new wins, and completes short lines.

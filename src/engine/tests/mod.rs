@@ -1,5 +1,6 @@
 //! Tests of whole searches of gomoku. They hold for any network that plays tolerably.
 
+mod experience;
 mod following;
 mod levels;
 mod lines;

@@ -1,10 +1,11 @@
-//! Correction history: corrections to the network's value, learned during a search.
+//! Correction history: corrections to the network's value, learned while searching.
 //!
 //! A stone whose worth the network misjudges is misjudged in most of the lines that play it.
 
 use super::history::{RECORD_LIMIT, nudge};
 use super::parameters::Parameters;
 use crate::gomoku::board::Board;
+use crate::gomoku::board::patterns::{PATTERN_IDS, Pattern};
 use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::nnue::LARGEST_VALUE;
 use crate::search::{Depth, PLY, Score};
@@ -14,23 +15,31 @@ const LARGEST_ERROR: i32 = 256;
 /// Pairs of moves are hashed to this many slots, by a prime that spreads neighbours far apart.
 const PAIRS: usize = 4 * SQUARES;
 const SPREAD: usize = 1_237;
+/// Moves with their patterns are hashed to this many slots.
+const PATTERNED: usize = 8 * SQUARES;
 
-/// For each side to move, the errors seen after the last move, the one before, and both together.
-/// Each is within [`RECORD_LIMIT`] of zero.
-pub(super) struct CorrectionHistory([[i16; 2 * SQUARES + PAIRS]; 2]);
+/// For each side to move, the errors seen after the last move, the one before, both together, and each
+/// of them among the same patterns. Each is within [`RECORD_LIMIT`] of zero.
+pub(super) struct CorrectionHistory(Box<[[i16; 2 * SQUARES + PAIRS + 2 * PATTERNED]; 2]>);
 
 impl CorrectionHistory {
     pub fn new() -> CorrectionHistory {
-        CorrectionHistory([[0; _]; 2])
+        CorrectionHistory(bytemuck::zeroed_box())
     }
 
     /// The network's `value` of the position on `board`, corrected.
     #[inline(always)]
     pub fn corrected(&self, p: &Parameters, board: &Board, value: Score) -> Score {
-        let (errors, [last, earlier, pair]) = (&self.0[board.turn().index()], slots(board));
-        let correction = p.correction_by_last_move * i32::from(errors[last])
-            + p.correction_by_earlier_move * i32::from(errors[earlier])
-            + p.correction_by_both_moves * i32::from(errors[pair]);
+        let errors = &self.0[board.turn().index()];
+        let weights = [
+            p.correction_by_last_move,
+            p.correction_by_earlier_move,
+            p.correction_by_both_moves,
+            p.correction_by_last_patterns,
+            p.correction_by_earlier_patterns,
+        ];
+        let correction: i32 =
+            slots(board).iter().zip(weights).map(|(&slot, weight)| weight * i32::from(errors[slot])).sum();
         Score::estimate((value.value() + correction / RECORD_LIMIT).clamp(-LARGEST_VALUE, LARGEST_VALUE))
     }
 
@@ -46,8 +55,24 @@ impl CorrectionHistory {
 }
 
 #[inline(always)]
-fn slots(board: &Board) -> [usize; 3] {
-    let [theirs, ours] = board.last_moves();
-    let (theirs, ours) = (theirs.map_or(0, Square::index), ours.map_or(0, Square::index));
-    [theirs, SQUARES + ours, 2 * SQUARES + (theirs * SPREAD + ours) % PAIRS]
+fn slots(board: &Board) -> [usize; 5] {
+    let [last, earlier] = board.last_moves();
+    let (theirs, ours) = (last.map_or(0, Square::index), earlier.map_or(0, Square::index));
+    let first_patterned = 2 * SQUARES + PAIRS;
+    [
+        theirs,
+        SQUARES + ours,
+        2 * SQUARES + (theirs * SPREAD + ours) % PAIRS,
+        first_patterned + last.map_or(0, |square| patterned(board, square)),
+        first_patterned + PATTERNED + earlier.map_or(0, |square| patterned(board, square)),
+    ]
+}
+
+/// A hash, below [`PATTERNED`], of the stone on `square` and of the patterns that it was played into.
+#[inline(always)]
+fn patterned(board: &Board, square: Square) -> usize {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let append = |word: u64, pattern: &Pattern| word.rotate_left(PATTERN_IDS.ilog2()) ^ pattern.id() as u64;
+    let word = board.patterns_at(square).iter().fold(square.index() as u64, append);
+    (word.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - PATTERNED.ilog2())) as usize
 }

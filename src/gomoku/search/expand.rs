@@ -47,6 +47,7 @@ impl<S: Simd> Searcher<'_, S> {
                 let floor =
                     Score::loss_in(ply + if replies.is_some() { node.threat.plies_to_loss() } else { 1 });
                 let mut progress = Progress::new(node.window, floor);
+                self.cutoffs[ply + 2] = 0;
                 let mut moves = replies.unwrap_or(*self.board.empty());
 
                 // The TT move comes first, after the test for a singular extension or a multi-cut.
@@ -93,6 +94,7 @@ impl<S: Simd> Searcher<'_, S> {
         progress: &Progress,
     ) {
         if let Some(best) = progress.best_move.filter(|_| progress.is_cut()) {
+            self.cutoffs[self.board.ply()] = self.cutoffs[self.board.ply()].saturating_add(1);
             let tried = &progress.first_moves[..progress.searched.min(REMEMBERED)];
             self.history.reward(self.parameters, &self.board, node.threat, best, tried, node.depth);
         }
@@ -163,13 +165,14 @@ impl<S: Simd> Searcher<'_, S> {
     ) -> Result<(), Stopped> {
         let (p, us) = (self.parameters, self.board.turn());
         let (move_limit, mut untried) = (self.move_limit(node), *moves);
-        let surprise_limit = p.surprise_limit + p.surprise_limit_per_ply * node.depth / PLY;
+        let surprise_limit = self.surprise_limit(node);
         let mut list = self.rank_moves(moves, node.threat);
         while !progress.is_cut() {
             let is_losing = progress.best.is_loss();
             let searched = progress.searched as i32 * SIXTEENTHS;
             // Late move pruning, by count and then by policy. It waits until some move does not lose.
-            if !is_losing && searched >= move_limit {
+            let is_disappointed = progress.best.value() < node.evaluation.value() - p.lmp_disappointment;
+            if !is_losing && searched >= move_limit + i32::from(is_disappointed) * p.lmp_when_disappointed {
                 break;
             }
             let Some(ranked) = self.next_move(node, progress, &mut list, &untried) else { break };
@@ -232,7 +235,8 @@ impl<S: Simd> Searcher<'_, S> {
         let score = 'score: {
             let scout = Window::above(window.alpha);
             let reduction = if is_late {
-                self.late_move_reduction(node, ranked, progress.searched).min(depth)
+                (self.late_move_reduction(node, ranked, progress.searched) + self.cutoff_reduction())
+                    .min(depth)
             } else {
                 0
             };

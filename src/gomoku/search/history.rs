@@ -1,5 +1,5 @@
 //! The history heuristic, with continuation history and counter moves. Moves that have cut off
-//! earlier in this search get a higher policy.
+//! earlier in this game get a higher policy.
 
 use super::parameters::{Parameters, SIXTEENTHS};
 use crate::gomoku::board::square::{SQUARES, STRIDE, Square};

@@ -6,6 +6,7 @@
 
 mod correction;
 mod expand;
+mod experience;
 mod history;
 mod line;
 mod movepick;
@@ -20,6 +21,7 @@ mod searcher;
 mod vcf;
 mod vct;
 
+pub(crate) use experience::Experience;
 pub(crate) use parameters::Parameters;
 pub(crate) use proof_store::ProofStore;
 pub(crate) use searcher::Searcher;

@@ -16,6 +16,9 @@ use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
 /// The score of a position in which many moves have lost and none has held, short of a proof.
 pub(super) const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
 
+/// Smoothing counts a larger gap between two evaluations as this.
+const LARGEST_GAP: i32 = 2 * SCORE_PER_LOGIT;
+
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -122,20 +125,22 @@ impl<S: Simd> Searcher<'_, S> {
             }
         }
 
-        // Static evaluation: NNUE, then correction history.
+        // Static evaluation: NNUE, then correction history and smoothing.
         let value = match entry.and_then(|entry| entry.evaluation) {
             Some(value) => value,
             None => self.evaluator.value(self.simd, &self.board),
         };
-        let evaluation = self.corrections.corrected(self.parameters, &self.board, value);
+        let evaluation = self.smoothed(self.corrections.corrected(self.parameters, &self.board, value));
         self.evaluations[ply] = evaluation;
         let earlier = if ply > 2 { self.evaluations[ply - 2] } else { evaluation };
         let gain = (evaluation.value() - earlier.value()).clamp(-SCORE_PER_LOGIT, SCORE_PER_LOGIT);
         let mut node = Node { kind, depth, window, threat, value, evaluation, gain };
 
-        // Quiescence. A three is answered first, because the evaluation is unreliable under one.
+        // Quiescence. A threat is answered first, because the evaluation is unreliable under one.
         if depth <= 0 {
-            if threat != Threat::Three || depth <= -self.parameters.quiescence_delay {
+            let must_answer =
+                threat == Threat::Three || threat == Threat::FourThree && evaluation >= window.beta;
+            if !must_answer || depth <= -self.parameters.quiescence_delay {
                 return self.quiescence(worker, &node, entry);
             }
             node.depth = 1;
@@ -154,6 +159,16 @@ impl<S: Simd> Searcher<'_, S> {
             node.depth -= self.parameters.iir_reduction;
         }
         self.expand(worker, node, entry)
+    }
+
+    /// The search favours moves whose value the network overrates. The position before is a second opinion.
+    #[inline(always)]
+    fn smoothed(&self, evaluation: Score) -> Score {
+        let ply = self.board.ply();
+        // The root has no evaluation.
+        let expected = if ply > 1 { -self.evaluations[ply - 1] } else { evaluation };
+        let gap = (expected.value() - evaluation.value()).clamp(-LARGEST_GAP, LARGEST_GAP);
+        evaluation + gap * self.parameters.smoothing.clamp(0, 64) / 64
     }
 
     /// A block costs no depth, since there is no choice. Only caro has more than one.

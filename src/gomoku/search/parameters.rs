@@ -32,7 +32,7 @@ macro_rules! parameters {
 
 parameters! {
     /// Reverse futility pruning (RFP): a node this far above beta is cut off.
-    rfp_margin as futility = 54, 30;
+    rfp_margin as futility = 38, 30;
     rfp_margin_per_ply as futility_per_ply = 55, 16;
     /// Added to that margin when the mover faces a threat.
     rfp_margin_under_threat as futility_threatened = 130, 40;
@@ -44,29 +44,34 @@ parameters! {
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths.
     lmp_moves as width = 49, 14;
-    lmp_per_ply as width_per_ply = 21, 8;
+    lmp_per_ply as width_per_ply = 19, 8;
     lmp_per_ply_squared as width_per_ply_squared = 2, 1;
     lmp_at_pv_node as width_at_pv_node = 38, 30;
     lmp_at_cut_node as width_at_cut_node = -16, 16;
     lmp_under_threat as width_under_threat = -26, 16;
     /// For each logit by which the evaluation is below alpha.
     lmp_when_behind as width_when_behind = -12, 12;
+    /// How many more are searched while the best score is `lmp_disappointment` below the evaluation.
+    lmp_when_disappointed = 32, 16;
+    lmp_disappointment = 100, 40;
     /// How many more are searched while all have lost.
     lmp_when_losing as width_when_losing = 133, 80;
     /// In sixteenths, how many times as many are searched at the root.
-    lmp_root_factor as root_widening = 28, 8;
+    lmp_root_factor as root_widening = 32, 8;
     /// More surprising moves are not searched.
     surprise_limit = 247, 50;
-    surprise_limit_per_ply = 78, 14;
+    surprise_limit_per_ply = 66, 14;
+    /// For each logit by which the evaluation is below alpha.
+    surprise_limit_when_behind = -60, 30;
 
     /// Late move reductions (LMR): the reduction of every move but the first.
     lmr_base as reduction = -6, 6;
     /// In sixteenths, for each bit of surprise.
-    lmr_per_bit as reduction_per_bit = 66, 20;
+    lmr_per_bit as reduction_per_bit = 61, 20;
     /// In sixteenths, for each bit of surprise and each doubling of the depth.
-    lmr_per_bit_by_depth as reduction_per_bit_by_depth = 35, 8;
+    lmr_per_bit_by_depth as reduction_per_bit_by_depth = 30, 8;
     /// In sixteenths, for each doubling of the move's rank and each doubling of the depth.
-    lmr_by_rank_and_depth as reduction_by_rank_and_depth = 52, 14;
+    lmr_by_rank_and_depth as reduction_by_rank_and_depth = 43, 14;
     lmr_at_cut_node as reduction_at_cut_node = 15, 7;
     lmr_at_pv_node as reduction_at_pv_node = -30, 7;
     lmr_at_root as reduction_at_root = -16, 10;
@@ -78,13 +83,15 @@ parameters! {
     lmr_when_behind as reduction_when_behind = 3, 4;
     /// For a logit by which the evaluation has fallen since the mover's last turn.
     lmr_when_losing_ground as reduction_when_losing_ground = 21, 6;
+    /// For each reply that has lately cut off, up to four; two count as none.
+    lmr_per_cutoff = 5, 3;
     /// Internal iterative reduction (IIR): what a node with no TT move loses, from `iir_depth` on.
     iir_reduction as reduction_without_stored_move = 10, 7;
     iir_depth as depth_of_stored_move = 65, 20;
 
     /// What a four and its block cost together.
     four_cost = 13, 4;
-    three_cost = 12, 3;
+    three_cost = 11, 3;
     /// What an answer to a three costs.
     defence_cost = 7, 4;
     /// What a four costs that puts that answer off.
@@ -92,16 +99,16 @@ parameters! {
     /// In sixteenths, what a node's first move costs for each bit of surprise.
     first_cost_per_bit = 60, 30;
     /// Added to the depth of a reduced move that has passed alpha, and for a logit by which it has.
-    lmr_research as second_look = -10, 6;
+    lmr_research as second_look = -6, 6;
     lmr_research_by_margin as second_look_by_margin = 5, 8;
-    /// How far below depth zero a three is still answered before quiescence begins.
+    /// How far below depth zero a threat is still answered before quiescence begins.
     quiescence_delay as horizon_under_threat = 4, 8;
     /// Singular extension: from this depth, the TT move is tested for being the only good one.
     singular_depth = 112, 20;
     /// By how much its own depth may fall short.
     singular_shortfall = 44, 14;
     /// In sixteenths, how far the others must fall below it for each ply.
-    singular_margin = 48, 28;
+    singular_margin = 130, 28;
     singular_extension = 12, 6;
 
     /// While the best score is this far below alpha, the point of the last refutation is tried next,
@@ -112,22 +119,27 @@ parameters! {
     counter_bonus = 95, 36;
     /// To a move that has always cut off: anywhere, when a threat was faced or not as now, and after
     /// the same last move.
-    history_bonus = 298, 60;
+    history_bonus = 210, 60;
     threat_history_bonus = 70, 60;
     reply_history_bonus = 82, 80;
     /// How far a cut-off moves those records, whose limit is 1,024.
     history_step = 17, 16;
-    history_step_per_ply = 23, 8;
+    history_step_per_ply = 25, 8;
     /// In sixteenths of that: for a move that failed, and for the records by last move.
     history_penalty = 24, 6;
     reply_history_rate = 42, 12;
 
     /// Correction history: the most that is added to a value for the errors seen after the same moves.
-    correction_by_last_move = 170, 50;
+    correction_by_last_move = 155, 50;
     correction_by_earlier_move = 46, 40;
     correction_by_both_moves = 94, 40;
+    /// Likewise after each of those moves among the same patterns.
+    correction_by_last_patterns = 120, 50;
+    correction_by_earlier_patterns = 100, 45;
     /// In sixty-fourths, how much of an error is learned for each ply searched.
-    correction_rate = 13, 7;
+    correction_rate = 16, 7;
+    /// In sixty-fourths, how far an evaluation is drawn towards that of the position before.
+    smoothing = 10, 6;
 
     /// A TT estimate this much deeper than a node is not replaced by its bound.
     tt_depth_kept as depth_kept = 74, 20;

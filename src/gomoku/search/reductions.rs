@@ -36,6 +36,15 @@ impl<S: Simd> Searcher<'_, S> {
         (self.usual_move_limit(node.depth) + by_kind + by_threat + by_score).max(1)
     }
 
+    /// The surprise of the least likely move that this node searches.
+    #[inline(always)]
+    pub(super) fn surprise_limit(&self, node: &Node) -> i32 {
+        let p = self.parameters;
+        p.surprise_limit
+            + p.surprise_limit_per_ply * node.depth / PLY
+            + p.surprise_limit_when_behind * node.shortfall() / SCORE_PER_LOGIT
+    }
+
     /// The depth that a move uses up. Forcing play has few branches, so it costs less than a ply.
     /// A first move is never reduced, so it pays for its surprise here.
     #[inline(always)]
@@ -74,6 +83,12 @@ impl<S: Simd> Searcher<'_, S> {
         let by_score =
             (p.lmr_when_behind * node.shortfall() - p.lmr_when_losing_ground * node.gain) / SCORE_PER_LOGIT;
         p.lmr_base + (per_bit * ranked.surprise / BIT + by_rank) / SIXTEENTHS + by_kind + by_move + by_score
+    }
+
+    /// Added to that below the root: where move after move has been refuted, the next one will be too.
+    #[inline(always)]
+    pub(super) fn cutoff_reduction(&self) -> Depth {
+        self.parameters.lmr_per_cutoff * (i32::from(self.cutoffs[self.board.ply() + 1].min(4)) - 2)
     }
 
     /// The depth of the re-search of a reduced move that has beaten alpha by `margin`.

@@ -1,6 +1,7 @@
 //! The state of one thread's search. The other files of this folder give it its steps.
 
 use super::correction::CorrectionHistory;
+use super::experience::Experience;
 use super::history::History;
 use super::movepick::{MoveList, Ordering, Ranked};
 use super::parameters::Parameters;
@@ -38,6 +39,8 @@ pub(crate) struct Searcher<'a, S: Simd> {
     pub(super) corrections: CorrectionHistory,
     /// By ply, the evaluation of the last node that had one.
     pub(super) evaluations: [Score; MAX_PLY],
+    /// By ply, the nodes that have cut off since the node two plies up began its moves.
+    pub(super) cutoffs: [u8; MAX_PLY + 2],
     pub(super) pv: PvTable,
     /// The worker's node count at which the current VCF search gives up.
     pub(super) vcf_deadline: u64,
@@ -57,6 +60,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         parameters: &'a Parameters,
         position: &Position,
         excluded: &[Point],
+        Experience { history, corrections }: Experience,
     ) -> Searcher<'a, S> {
         let board = Board::new(weights.rule, position);
         Searcher {
@@ -65,9 +69,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
             evaluator: Evaluator::new(simd, weights, &board),
             ordering: Ordering::new(position.size().cells()),
             board,
-            history: History::new(),
-            corrections: CorrectionHistory::new(),
+            history,
+            corrections,
             evaluations: [Score::DRAW; MAX_PLY],
+            cutoffs: [0; _],
             pv: PvTable::new(),
             vcf_deadline: 0,
             vct_deadline: 0,
@@ -76,6 +81,10 @@ impl<'a, S: Simd> Searcher<'a, S> {
             root_threat: Threat::None,
             prospects: [Prospect::Remote; SQUARES],
         }
+    }
+
+    pub fn into_experience(self) -> Experience {
+        Experience { history: self.history, corrections: self.corrections }
     }
 
     /// False only after a panic, which leaves the board where it struck.

@@ -1,0 +1,15 @@
+//! What one thread has learned on top of the network. Most of it still holds at the game's next move.
+
+use super::correction::CorrectionHistory;
+use super::history::History;
+
+pub(crate) struct Experience {
+    pub(super) history: History,
+    pub(super) corrections: CorrectionHistory,
+}
+
+impl Default for Experience {
+    fn default() -> Experience {
+        Experience { history: History::new(), corrections: CorrectionHistory::new() }
+    }
+}
