@@ -141,12 +141,12 @@ impl Board {
         Some(replies)
     }
 
-    /// Whether `side` could make a three or more on another cell within three steps of `square`.
+    /// The greatest force that `side` has on another cell within four steps of `square`.
     #[inline(always)]
-    pub fn has_threat_along(&self, square: Square, axis: Axis, side: Side) -> bool {
+    pub fn greatest_force_along(&self, square: Square, axis: Axis, side: Side) -> Force {
         // Steps that leave the board land on cells with no force, since rows are longer than any board's.
-        let force = |steps| self.force(square.along(axis, steps), side).0;
-        force(-3) | force(-2) | force(-1) | force(1) | force(2) | force(3) != 0
+        let force = |steps| self.force(square.along(axis, steps), side);
+        (1..=4).fold(Force::NONE, |greatest, steps| greatest.max(force(-steps)).max(force(steps)))
     }
 
     /// Whether a block of the four that `attacker` would make on `square` is a four itself.

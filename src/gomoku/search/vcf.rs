@@ -64,12 +64,14 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     fn four_builds(&self, square: Square) -> bool {
         let us = self.board.turn();
+        // A two leads on only where it crosses another threat, and a closed two only where that is a four.
         let is_useful = |&&axis: &&Axis| match self.board.class(square, axis, us) {
-            // A two leads on only where it crosses another threat.
+            Class::Dead | Class::One | Class::OpenOne => false,
+            Class::Two => self.board.greatest_force_along(square, axis, us) >= Force::FOUR,
             Class::OpenTwo | Class::WideTwo | Class::WidestTwo => {
-                self.board.has_threat_along(square, axis, us)
+                self.board.greatest_force_along(square, axis, us) >= Force::THREE
             }
-            class => class >= Class::Three,
+            _ => true,
         };
         Axis::ALL.iter().filter(is_useful).count() > 1
             || self.board.rule().has_fouls(!us)
