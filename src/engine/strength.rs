@@ -13,7 +13,7 @@ use crate::search::{Limits, Report, Score};
 const SEES_FOURS: u8 = NAMED_LEVELS[1].1;
 /// The skill at every 15th level, which the weaknesses below depend on. A point of skill is worth 8 Elo at
 /// the bottom and 25 in the middle, so these were measured to make the steps between named levels even.
-const SKILLS: [u32; 8] = [0, 26, 45, 55, 63, 75, 84, 109];
+const SKILLS: [u32; 8] = [0, 26, 45, 55, 62, 75, 88, 107];
 const LEVELS_PER_STEP: u32 = 15;
 /// From this skill up, no stone is overlooked.
 const ATTENTIVE: u32 = 60;
