@@ -18,7 +18,7 @@ const INSTANT_MOVE: Duration = Duration::from_micros(3_500);
 /// same reserve is enough for ten times as many.
 const MOVES_PROVIDED_FOR: usize = 110;
 /// A move aims at the game's remaining time divided by this: games are decided early.
-const MOVES_PLANNED: u32 = 11;
+const MOVES_PLANNED: u32 = 15;
 /// A difficult move may take this many times its aim, if the time left allows several such moves.
 const LONGEST_STRETCH: u32 = 4;
 const STRETCHES_PAID_FOR: u32 = 3;

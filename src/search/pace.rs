@@ -1,5 +1,5 @@
-//! Scales the soft time limit by how stable the search is. A best move that keeps changing, or a
-//! falling score, earns more time.
+//! Scales the soft time limit by how stable the search is. A best move that has strong rivals or keeps
+//! changing, or a falling score, earns more time.
 //!
 //! The constants are percentages of the time that the clock aims at.
 
@@ -10,10 +10,10 @@ use super::score::Score;
 /// Once there is a proof.
 const WHEN_PROVEN: u32 = 30;
 /// When the best move has taken none of the nodes, and when it has taken all.
-const WHEN_CONTESTED: u32 = 125;
-const WHEN_UNRIVALLED: u32 = 50;
+const WHEN_CONTESTED: u32 = 190;
+const WHEN_UNRIVALLED: u32 = 25;
 /// Added for a change of best move in the last iteration.
-const FOR_A_CHANGE: u32 = 33;
+const FOR_A_CHANGE: u32 = 20;
 /// A percent is added for each point by which the score has fallen, within these.
 const FOR_A_FALL: RangeInclusive<i32> = -20..=80;
 /// The most points that one iteration's fall or rise counts for.
@@ -43,5 +43,25 @@ impl Pace {
         let doubt = WHEN_CONTESTED - (WHEN_CONTESTED - WHEN_UNRIVALLED) * best_move_percent / 100;
         let worry = (100 + self.fall.clamp(*FOR_A_FALL.start(), *FOR_A_FALL.end())) as u32;
         doubt * (100 + self.changes) * worry / (100 * 100)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn percent_after(after: (char, i32), best_move_percent: u32) -> u32 {
+        let mut pace = Pace::default();
+        pace.record(('a', Score::DRAW), (after.0, Score::estimate(after.1)), false);
+        pace.percent_of_aim(best_move_percent)
+    }
+
+    #[test]
+    fn rivals_a_change_of_move_and_a_fall_each_earn_time() {
+        let calm = percent_after(('a', 0), 80);
+        assert!(percent_after(('a', 0), 30) > 2 * calm);
+        assert!(percent_after(('b', 0), 80) > calm);
+        assert!(percent_after(('a', -60), 80) > calm);
+        assert!((1..calm).contains(&percent_after(('a', 500), 100)));
     }
 }

@@ -5,7 +5,8 @@ use std::hint::black_box;
 
 use super::cells::Cells;
 use super::layout::{
-    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
+    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, DOWNSIDE_ROW, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
+    USUAL_DOWNSIDE,
 };
 use super::prepared::{NO_STEERING, Prepared, SideWeights};
 use crate::gomoku::board::square::{SQUARES, Square};
@@ -18,6 +19,7 @@ use crate::search::{SCORE_PER_LOGIT, Score};
 
 /// Values lie within this of zero.
 pub(crate) const LARGEST_VALUE: i32 = 3_000;
+pub(crate) const LARGEST_DOWNSIDE: i32 = 3 * USUAL_DOWNSIDE;
 /// The difference in policy between two moves, one of which is twice as likely to be the best.
 pub(crate) const BIT: i32 = 64;
 
@@ -80,6 +82,15 @@ impl<'a> Evaluator<'a> {
         )
     }
 
+    /// How far a search is expected to end below the value. It is at most [`LARGEST_DOWNSIDE`].
+    #[inline(always)]
+    pub fn downside(&mut self, simd: impl Simd, board: &Board) -> i32 {
+        let (hidden, weights) = (self.hidden_layer(simd, board), &self.weights.sides[board.turn().index()]);
+        let sum = simd.total(simd.dot(simd.zero(), simd.load(&hidden), simd.load(&weights.downside)));
+        let change = sum / i32::from(DENSE_SCALE) * SCORE_PER_LOGIT / i32::from(DENSE_SCALE);
+        (USUAL_DOWNSIDE + change).clamp(0, LARGEST_DOWNSIDE)
+    }
+
     #[inline(always)]
     fn catch_up(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) {
         let side = board.turn().index();
@@ -128,15 +139,11 @@ impl<'a> Evaluator<'a> {
         squares: &[Square],
         policies: &mut [i32],
     ) {
-        // The search may have had the value from the TT.
-        if self.hidden[board.ply()].is_none() {
-            self.catch_up_hidden_layer(simd, board);
-        }
+        let hidden = self.hidden_layer(simd, board);
         simd.enter(
             #[inline(always)]
             || {
                 let weights = &self.weights.sides[board.turn().index()];
-                let hidden = self.hidden[board.ply()].unwrap_or_default();
                 let [steering] = weights.steering.apply(simd, &[[hidden]], i16::MAX);
                 let policy = Policy {
                     simd,
@@ -149,6 +156,15 @@ impl<'a> Evaluator<'a> {
                 policy.write(squares, policies);
             },
         );
+    }
+
+    #[inline(always)]
+    fn hidden_layer(&mut self, simd: impl Simd, board: &Board) -> Row {
+        // The search may have had the value from the TT.
+        if self.hidden[board.ply()].is_none() {
+            self.catch_up_hidden_layer(simd, board);
+        }
+        self.hidden[board.ply()].unwrap_or_default()
     }
 
     /// Kept out of line, so that each caller of the policy does not hold a copy of the value.
@@ -218,6 +234,6 @@ fn hidden_layer<S: Simd>(simd: S, weights: &SideWeights, sums: &RegionSums) -> S
 #[inline(always)]
 fn score<S: Simd>(simd: S, weights: &SideWeights, hidden: S::Narrow) -> Score {
     let sum = simd.total(simd.dot(simd.zero(), hidden, simd.load(&weights.block[OUTPUT_LAYER])));
-    let logit = sum / i32::from(DENSE_SCALE) + i32::from(weights.block[OUTPUT_LAYER + 1].0[0]);
+    let logit = sum / i32::from(DENSE_SCALE) + i32::from(weights.block[DOWNSIDE_ROW].0[0]);
     Score::estimate((logit * SCORE_PER_LOGIT / i32::from(DENSE_SCALE)).clamp(-LARGEST_VALUE, LARGEST_VALUE))
 }

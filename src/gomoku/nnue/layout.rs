@@ -18,6 +18,9 @@ pub(crate) const CELL_SCALE: i16 = 256;
 pub(crate) const DENSE_SCALE: i16 = 1024;
 /// The cap on a region's outputs, low enough that nine of them fit 16 bits.
 pub(crate) const REGION_CAP: i16 = 3584;
+/// A position's downside is how far a search is expected to end below its value, counting a rise as
+/// zero. The network gives the difference from this, in points of score.
+pub(crate) const USUAL_DOWNSIDE: i32 = 80;
 
 /// Straight lines have rows of their own, and so have diagonals.
 pub(crate) const SLANTS: usize = 2;
@@ -35,10 +38,12 @@ pub(crate) const BIAS_CHANNEL: usize = LANES - 1;
 pub(crate) const REGION_LAYER: usize = SLANTS * CLASS_PAIRS;
 /// One row for each of the regions' outputs, one for each of the board's sums, then the biases.
 pub(crate) const HIDDEN_LAYER: usize = REGION_LAYER + LANES + 1;
-/// The weights, then a row whose first lane is the bias.
+/// The value's weight for each hidden unit.
 pub(crate) const OUTPUT_LAYER: usize = HIDDEN_LAYER + 2 * LANES + 1;
+/// The first lane is the value's bias. The others are the downside's weights for their hidden units.
+pub(crate) const DOWNSIDE_ROW: usize = OUTPUT_LAYER + 1;
 /// By threat, then by which of the last two moves, then by offset from it.
-pub(crate) const POLICY_ROWS: usize = OUTPUT_LAYER + 2;
+pub(crate) const POLICY_ROWS: usize = DOWNSIDE_ROW + 1;
 /// One row for each hidden unit, which it adds to the policy's weights.
 pub(crate) const STEERING_LAYER: usize = POLICY_ROWS + 3 * 2 * OFFSETS;
 pub(crate) const STYLE_ROWS: usize = STEERING_LAYER + LANES;

@@ -3,7 +3,7 @@
 //! ```text
 //! each empty cell:  four pattern rows, added and clipped: 32 channels
 //! value:            their squares, summed in 3x3 regions -> dense 32 -> summed --+
-//!                   their squares, summed over the board ------------------------+-> hidden 32 -> score
+//!                   their squares, summed over the board ------------------------+-> hidden 32 -> score, downside
 //!                                                                                       |
 //! policy:           a cell's channels . (rows for the threat and the last two moves + steering)
 //! ```
@@ -17,6 +17,6 @@ mod network;
 mod prepared;
 pub(crate) mod version1;
 
-pub(crate) use evaluator::{BIT, Evaluator, LARGEST_VALUE};
+pub(crate) use evaluator::{BIT, Evaluator, LARGEST_DOWNSIDE, LARGEST_VALUE};
 pub(crate) use network::Network;
 pub(crate) use prepared::Prepared;

@@ -7,7 +7,8 @@ use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::gomoku::nnue::LARGEST_VALUE;
+use crate::gomoku::nnue::layout::USUAL_DOWNSIDE;
+use crate::gomoku::nnue::{LARGEST_DOWNSIDE, LARGEST_VALUE};
 use crate::platform::simd::Simd;
 use crate::search::transposition::{Bound, Entry};
 use crate::search::worker::{Searched, Worker};
@@ -18,6 +19,8 @@ pub(super) const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
 
 /// Smoothing counts a larger gap between two evaluations as this.
 const LARGEST_GAP: i32 = 2 * SCORE_PER_LOGIT;
+/// The RFP margin counts a larger correction as this.
+const LARGEST_CORRECTION: i32 = 2 * SCORE_PER_LOGIT;
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +109,7 @@ impl<S: Simd> Searcher<'_, S> {
         if window.alpha >= Score::win_in(ply + 3) {
             return Ok(window.alpha);
         }
+        self.threats[ply] = threat;
         if threat == Threat::Four {
             return self.block_four(worker, kind, depth, window);
         }
@@ -238,15 +242,14 @@ impl<S: Simd> Searcher<'_, S> {
     /// A node whose `guess` is far above beta fails high without a search.
     #[inline(always)]
     fn reverse_futility_pruning(
-        &self,
+        &mut self,
         worker: &Worker,
         node: &Node,
         entry: Option<Entry>,
         guess: Score,
     ) -> Option<Score> {
         let (p, beta) = (self.parameters, node.window.beta);
-        let caution = if node.threat == Threat::None { 0 } else { p.rfp_margin_under_threat };
-        if guess - (p.rfp_margin + p.rfp_margin_per_ply * node.depth / PLY + caution).max(0) < beta {
+        if !self.is_safe_lead(node, guess.value() - beta.value()) {
             return None;
         }
         if entry.is_none() {
@@ -255,6 +258,21 @@ impl<S: Simd> Searcher<'_, S> {
             worker.tt.store(self.board.key(), self.board.ply(), entry);
         }
         Some(guess - (guess.value() - beta.value()) * p.rfp_softening.clamp(0, SIXTEENTHS) / SIXTEENTHS)
+    }
+
+    /// Whether a search is unlikely to lose `lead`. The margin grows with all that makes the value unsure.
+    #[inline(always)]
+    fn is_safe_lead(&mut self, node: &Node, lead: i32) -> bool {
+        let p = self.parameters;
+        let by_depth = (p.rfp_margin + p.rfp_margin_per_ply * node.depth / PLY).max(0);
+        let by_threat = if node.threat == Threat::None { 0 } else { p.rfp_margin_under_threat };
+        let correction = (node.evaluation.value() - node.value.value()).abs().min(LARGEST_CORRECTION);
+        let usual = by_depth + by_threat + p.rfp_margin_by_correction * correction / SIXTEENTHS;
+        let scaled = by_depth * p.rfp_margin_by_downside.max(0) / SIXTEENTHS;
+        let clears =
+            |downside: i32| lead >= (usual + scaled * (downside - USUAL_DOWNSIDE) / USUAL_DOWNSIDE).max(0);
+        // The downside may cost an evaluation, so it is asked for only if it decides.
+        clears(0) && (clears(LARGEST_DOWNSIDE) || clears(self.evaluator.downside(self.simd, &self.board)))
     }
 
     /// A node whose `guess` is far below alpha fails low, unless quiescence finds a win.

@@ -32,10 +32,14 @@ macro_rules! parameters {
 
 parameters! {
     /// Reverse futility pruning (RFP): a node this far above beta is cut off.
-    rfp_margin as futility = 38, 30;
-    rfp_margin_per_ply as futility_per_ply = 55, 16;
+    rfp_margin as futility = 20, 30;
+    rfp_margin_per_ply as futility_per_ply = 51, 16;
     /// Added to that margin when the mover faces a threat.
-    rfp_margin_under_threat as futility_threatened = 130, 40;
+    rfp_margin_under_threat as futility_threatened = 155, 40;
+    /// In sixteenths: added for each point by which the value was corrected, and the share of the margin
+    /// that is proportional to the network's downside.
+    rfp_margin_by_correction = 6, 4;
+    rfp_margin_by_downside = 8, 3;
     /// In sixteenths, how far back towards beta such a node's score goes.
     rfp_softening as futility_softening = 5, 4;
     /// Razoring: a node this far below alpha only gets a quiescence search.
@@ -43,12 +47,14 @@ parameters! {
     razoring_margin_per_ply as razor_per_ply = 118, 30;
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths.
-    lmp_moves as width = 49, 14;
+    lmp_moves as width = 46, 14;
     lmp_per_ply as width_per_ply = 19, 8;
     lmp_per_ply_squared as width_per_ply_squared = 2, 1;
     lmp_at_pv_node as width_at_pv_node = 38, 30;
     lmp_at_cut_node as width_at_cut_node = -16, 16;
     lmp_under_threat as width_under_threat = -26, 16;
+    /// After a threat of the mover's own.
+    lmp_in_chain = -14, 12;
     /// For each logit by which the evaluation is below alpha.
     lmp_when_behind as width_when_behind = -12, 12;
     /// How many more are searched while the best score is `lmp_disappointment` below the evaluation.
@@ -67,7 +73,7 @@ parameters! {
     /// Late move reductions (LMR): the reduction of every move but the first.
     lmr_base as reduction = -6, 6;
     /// In sixteenths, for each bit of surprise.
-    lmr_per_bit as reduction_per_bit = 61, 20;
+    lmr_per_bit as reduction_per_bit = 85, 20;
     /// In sixteenths, for each bit of surprise and each doubling of the depth.
     lmr_per_bit_by_depth as reduction_per_bit_by_depth = 30, 8;
     /// In sixteenths, for each doubling of the move's rank and each doubling of the depth.
@@ -76,7 +82,7 @@ parameters! {
     lmr_at_pv_node as reduction_at_pv_node = -30, 7;
     lmr_at_root as reduction_at_root = -16, 10;
     lmr_of_four as reduction_of_four = 2, 7;
-    lmr_of_three as reduction_of_three = -15, 6;
+    lmr_of_three as reduction_of_three = -21, 6;
     /// Of a four played instead of answering a three.
     lmr_of_delay as reduction_of_delay = 8, 9;
     /// For each logit by which the evaluation is below alpha.
@@ -90,12 +96,15 @@ parameters! {
     iir_depth as depth_of_stored_move = 65, 20;
 
     /// What a four and its block cost together.
-    four_cost = 13, 4;
+    four_cost = 9, 4;
     three_cost = 11, 3;
     /// What an answer to a three costs.
     defence_cost = 7, 4;
     /// What a four costs that puts that answer off.
     delay_cost = 8, 5;
+    /// After a threat of the mover's own, another costs this much less, and a quiet move this much more.
+    chain_discount = 5, 3;
+    chain_break_cost = 5, 3;
     /// In sixteenths, what a node's first move costs for each bit of surprise.
     first_cost_per_bit = 60, 30;
     /// Added to the depth of a reduced move that has passed alpha, and for a logit by which it has.
@@ -116,11 +125,11 @@ parameters! {
     refutation_gap = 441, 130;
     refutation_surprise = 186, 60;
     /// Policy added to the move that last cut off after the opponent's last move.
-    counter_bonus = 95, 36;
+    counter_bonus = 120, 36;
     /// To a move that has always cut off: anywhere, when a threat was faced or not as now, and after
     /// the same last move.
-    history_bonus = 210, 60;
-    threat_history_bonus = 70, 60;
+    history_bonus = 120, 60;
+    threat_history_bonus = 105, 60;
     reply_history_bonus = 82, 80;
     /// How far a cut-off moves those records, whose limit is 1,024.
     history_step = 17, 16;
@@ -139,7 +148,7 @@ parameters! {
     /// In sixty-fourths, how much of an error is learned for each ply searched.
     correction_rate = 16, 7;
     /// In sixty-fourths, how far an evaluation is drawn towards that of the position before.
-    smoothing = 10, 6;
+    smoothing = 11, 6;
 
     /// A TT estimate this much deeper than a node is not replaced by its bound.
     tt_depth_kept as depth_kept = 74, 20;

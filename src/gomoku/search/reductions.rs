@@ -33,7 +33,8 @@ impl<S: Simd> Searcher<'_, S> {
         };
         let by_threat = if node.threat == Threat::None { 0 } else { p.lmp_under_threat };
         let by_score = p.lmp_when_behind * node.shortfall() / SCORE_PER_LOGIT;
-        (self.usual_move_limit(node.depth) + by_kind + by_threat + by_score).max(1)
+        let by_chain = i32::from(self.is_in_chain()) * p.lmp_in_chain;
+        (self.usual_move_limit(node.depth) + by_kind + by_threat + by_chain + by_score).max(1)
     }
 
     /// The surprise of the least likely move that this node searches.
@@ -50,15 +51,22 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     pub(super) fn cost(&self, threat: Threat, ranked: Ranked, is_late: bool) -> Depth {
         let (p, force) = (self.parameters, self.board.force(ranked.square, self.board.turn()));
+        let chain = i32::from(self.is_in_chain());
         let by_move = match (threat, force) {
             (Threat::Three, force) if force < Force::FOUR => p.defence_cost,
             (Threat::Three, _) => p.delay_cost,
-            (_, force) if force >= Force::FOUR => p.four_cost,
-            (_, force) if force >= Force::THREE => p.three_cost,
-            _ => PLY,
+            (_, force) if force >= Force::FOUR => p.four_cost - chain * p.chain_discount,
+            (_, force) if force >= Force::THREE => p.three_cost - chain * p.chain_discount,
+            _ => PLY + chain * p.chain_break_cost,
         };
         let doubt = if is_late { 0 } else { p.first_cost_per_bit * ranked.surprise / (BIT * SIXTEENTHS) };
         (by_move + doubt).max(LEAST_COST)
+    }
+
+    /// Whether the mover's last move was a threat. Such a move seldom pays unless another follows.
+    #[inline(always)]
+    fn is_in_chain(&self) -> bool {
+        self.threats[self.board.ply().saturating_sub(1)] != Threat::None
     }
 
     /// How much shallower the first search of a late move is.

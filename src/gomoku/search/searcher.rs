@@ -39,6 +39,8 @@ pub(crate) struct Searcher<'a, S: Simd> {
     pub(super) corrections: CorrectionHistory,
     /// By ply, the evaluation of the last node that had one.
     pub(super) evaluations: [Score; MAX_PLY],
+    /// By ply, the threat that the mover faces. The root counts as facing none.
+    pub(super) threats: [Threat; MAX_PLY],
     /// By ply, the nodes that have cut off since the node two plies up began its moves.
     pub(super) cutoffs: [u8; MAX_PLY + 2],
     pub(super) pv: PvTable,
@@ -72,6 +74,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             history,
             corrections,
             evaluations: [Score::DRAW; MAX_PLY],
+            threats: [Threat::None; _],
             cutoffs: [0; _],
             pv: PvTable::new(),
             vcf_deadline: 0,

@@ -4,6 +4,7 @@ use super::{describe, random_games};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
+use crate::gomoku::nnue::layout::USUAL_DOWNSIDE;
 use crate::gomoku::nnue::{Evaluator, Network, Prepared};
 use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
@@ -15,11 +16,12 @@ fn fresh_value(weights: &Prepared, position: &Position) -> Score {
     Evaluator::new(Portable, weights, &board).value(Portable, &board)
 }
 
-fn policies(simd: impl Simd, evaluator: &mut Evaluator, board: &Board) -> Vec<i32> {
+fn downside_and_policies(simd: impl Simd, evaluator: &mut Evaluator, board: &Board) -> (i32, Vec<i32>) {
+    let downside = evaluator.downside(simd, board);
     let squares: Vec<Square> = board.empty().iter().collect();
     let mut policies = vec![0; squares.len()];
     evaluator.policy(simd, board, Threat::None, &squares, &mut policies);
-    policies
+    (downside, policies)
 }
 
 #[test]
@@ -41,9 +43,10 @@ fn lazy_updates_match_a_fresh_evaluation_on_every_instruction_set() {
             }
             // With or without a value before it, as when the search has that from the TT.
             if rng.u8(..3) == 0 {
-                let lazy = with_simd!(set, |simd| policies(simd, &mut evaluator, &board));
+                let lazy = with_simd!(set, |simd| downside_and_policies(simd, &mut evaluator, &board));
                 let fresh = Board::new(rule, &position);
-                let fresh = policies(Portable, &mut Evaluator::new(Portable, &weights, &fresh), &fresh);
+                let fresh =
+                    downside_and_policies(Portable, &mut Evaluator::new(Portable, &weights, &fresh), &fresh);
                 assert_eq!(lazy, fresh, "{set} {}", describe(&position));
             }
             if rng.bool() {
@@ -86,6 +89,8 @@ fn outputs_of(sample: &str) -> [(i32, [i32; 3]); 4] {
         let (mut evaluator, mut policies) = (Evaluator::new(Portable, &weights, &board), [0; 32]);
         let value = evaluator.value(Portable, &board).value();
         evaluator.policy(Portable, &board, Threat::None, &squares, &mut policies);
+        // These networks are from before the downside, which leaves their search its usual margins.
+        assert_eq!(evaluator.downside(Portable, &board), USUAL_DOWNSIDE);
         // Only differences between policies mean anything.
         (value, [1, 2, 3].map(|at| policies[at] - policies[0]))
     })

@@ -71,7 +71,7 @@ impl Trainer {
                             samples.show(sample, board);
                             losses += pass.forward(simd, weights, board, sample);
                             if is_learning {
-                                pass.backward(weights, sample, gradient);
+                                pass.backward(weights, gradient);
                             }
                         }
                         pass.end(gradient);

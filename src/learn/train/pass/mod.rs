@@ -3,6 +3,7 @@
 //! A name such as `at_hidden` is the gradient of the loss at `hidden`.
 
 mod cells;
+mod lesson;
 mod policy;
 mod value;
 
@@ -14,6 +15,7 @@ use crate::gomoku::nnue::layout::{Activation, Style};
 use crate::platform::simd::Simd;
 use crate::rules::{Rule, Side};
 use cells::Cells;
+use lesson::Lesson;
 use policy::PolicyHead;
 use value::ValueHead;
 
@@ -26,6 +28,7 @@ pub(super) struct Pass {
     cells: Cells,
     value: ValueHead,
     policy: PolicyHead,
+    lesson: Lesson,
 }
 
 impl Pass {
@@ -35,6 +38,7 @@ impl Pass {
             cells: Cells::new(activation),
             value: ValueHead::new(),
             policy: PolicyHead::default(),
+            lesson: Lesson::default(),
         }
     }
 
@@ -57,15 +61,17 @@ impl Pass {
         let block = &weights[self.block..];
         self.value.forward(block, self.cells.forward(weights, board));
         self.policy.forward(simd, block, board, sample, &self.cells, &self.value.hidden);
-        Losses { positions: 1.0, value: self.value.loss(sample.target).into(), ..self.policy.softmax(sample) }
+        self.lesson = Lesson::new(sample.target, self.value.logit);
+        let policy = self.policy.softmax(sample, self.lesson.policy_weight);
+        Losses { positions: 1.0, value: self.value.loss(sample.target).into(), ..policy }
     }
 
     /// Adds the last position's gradient. Some of it reaches `gradient` only when the group ends.
     #[inline(always)]
-    pub fn backward(&mut self, weights: &[Floats], sample: &Sample, gradient: &mut [Floats]) {
+    pub fn backward(&mut self, weights: &[Floats], gradient: &mut [Floats]) {
         let (block, at_block) = (&weights[self.block..], &mut gradient[self.block..]);
         let at_hidden = self.policy.backward(block, &mut self.cells, &self.value.hidden, at_block);
-        self.cells.backward(&self.value.backward(block, sample.target, at_hidden, at_block));
+        self.cells.backward(&self.value.backward(block, &self.lesson, at_hidden, at_block));
     }
 
     #[inline(always)]

@@ -10,8 +10,6 @@ use crate::learn::train::math::Floats;
 use crate::learn::train::samples::Sample;
 use crate::platform::simd::{LANES, Simd};
 
-/// How much the policy's loss counts beside the value's.
-pub(super) const POLICY_WEIGHT: f32 = 0.15;
 /// The part of the target that follows the root's distribution. The rest is on the search's move.
 pub(super) const DISTRIBUTION_WEIGHT: f32 = 0.3;
 /// Lower logits than this below the best would give subnormal numbers, which are slow.
@@ -67,9 +65,9 @@ impl PolicyHead {
         }
     }
 
-    /// The policy's losses. It also sets the gradient at each logit.
+    /// The policy's losses. It also sets the gradient at each logit, for a loss that counts `weight` times.
     #[inline(always)]
-    pub fn softmax(&mut self, sample: &Sample) -> Losses {
+    pub fn softmax(&mut self, sample: &Sample, weight: f32) -> Losses {
         let Some(best) = sample.best.and_then(|square| self.find(square)) else {
             self.moves.clear();
             return Losses::default();
@@ -81,11 +79,11 @@ impl PolicyHead {
             each.at_logit = (each.logit - top).max(LOWEST_LOGIT).exp();
             total += each.at_logit;
         }
-        self.moves.iter_mut().for_each(|each| each.at_logit *= POLICY_WEIGHT / total);
-        self.moves[best].at_logit -= POLICY_WEIGHT;
+        self.moves.iter_mut().for_each(|each| each.at_logit *= weight / total);
+        self.moves[best].at_logit -= weight;
         for (&square, &share) in sample.rivals.iter().zip(&sample.shares).filter(|&(_, &share)| share > 0) {
             if let Some(rival) = self.find(square) {
-                let part = POLICY_WEIGHT * DISTRIBUTION_WEIGHT * f32::from(share) / f32::from(WHOLE_SHARE);
+                let part = weight * DISTRIBUTION_WEIGHT * f32::from(share) / f32::from(WHOLE_SHARE);
                 self.moves[rival].at_logit -= part;
                 self.moves[best].at_logit += part;
             }

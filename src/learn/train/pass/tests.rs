@@ -2,7 +2,7 @@
 
 use std::f32::consts::LOG2_E;
 
-use super::policy::{DISTRIBUTION_WEIGHT, POLICY_WEIGHT};
+use super::policy::DISTRIBUTION_WEIGHT;
 use super::*;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
@@ -41,14 +41,22 @@ impl Scene {
         Scene { model, weights, pass: Pass::new(activation), board, sample }
     }
 
+    /// Runs the network, and gives what the position then teaches it.
+    fn lesson(&mut self) -> Lesson {
+        self.loss(&self.weights.clone(), Lesson::default());
+        self.pass.lesson
+    }
+
     /// What training minimises.
-    fn loss(&mut self, weights: &[Floats]) -> f64 {
+    fn loss(&mut self, weights: &[Floats], lesson: Lesson) -> f64 {
         self.pass.begin((self.board.rule(), self.board.turn()), weights);
         let rival = Sample { best: Some(self.sample.rivals[0]), ..self.sample };
         let [rival, best] =
             [rival, self.sample].map(|sample| self.pass.forward(Portable, weights, &mut self.board, &sample));
         let share = 0.4 * f64::from(DISTRIBUTION_WEIGHT);
-        best.value + f64::from(POLICY_WEIGHT) * ((1.0 - share) * best.policy + share * rival.policy)
+        let policy = (1.0 - share) * best.policy + share * rival.policy;
+        let downside = lesson.downside_weight * (self.pass.value.downside - lesson.fall).powi(2) / 2.0;
+        best.value + f64::from(downside) + f64::from(lesson.policy_weight) * policy
     }
 }
 
@@ -56,7 +64,7 @@ impl Scene {
 fn the_exported_network_agrees_with_the_floats() {
     for (rule, activation) in Rule::ALL.into_iter().flat_map(|rule| ACTIVATIONS.map(|each| (rule, each))) {
         let mut scene = Scene::new(rule, activation);
-        scene.loss(&scene.weights.clone());
+        scene.lesson();
         let Scene { model, pass, board, sample, .. } = scene;
         let prepared = model.export().prepare(rule);
         let mut evaluator = Evaluator::new(Portable, &prepared, &board);
@@ -71,6 +79,9 @@ fn the_exported_network_agrees_with_the_floats() {
         let (value, expected) =
             (evaluator.value(Portable, &board).value(), pass.value.logit * SCORE_PER_LOGIT as f32);
         assert!((value as f32 - expected).abs() < 5.0 && value != 0, "{rule}: {value} against {expected}");
+        let (downside, expected) =
+            (evaluator.downside(Portable, &board), pass.value.downside * SCORE_PER_LOGIT as f32);
+        assert!((downside as f32 - expected).abs() < 3.0, "{rule}: {downside} against {expected}");
     }
 }
 
@@ -79,8 +90,8 @@ fn the_gradient_predicts_the_change_in_the_loss() {
     for activation in ACTIVATIONS {
         let mut scene = Scene::new(Rule::Renju, activation);
         let (mut weights, mut gradient) = (scene.weights.clone(), vec![Floats::default(); NETWORK_ROWS]);
-        scene.loss(&weights);
-        scene.pass.backward(&weights, &scene.sample, &mut gradient);
+        let lesson = scene.lesson();
+        scene.pass.backward(&weights, &mut gradient);
         scene.pass.end(&mut gradient);
         let length = |row: usize| gradient[row].dot(&gradient[row]).sqrt();
         let touched: Vec<usize> = (0..NETWORK_ROWS).filter(|&row| length(row) > 1e-2).collect();
@@ -89,7 +100,7 @@ fn the_gradient_predicts_the_change_in_the_loss() {
         for row in touched {
             let [ahead, behind] = [2e-4, -2e-4].map(|step| {
                 weights[row].add_scaled(&gradient[row], step / length(row));
-                let loss = scene.loss(&weights);
+                let loss = scene.loss(&weights, lesson);
                 weights[row] = scene.weights[row];
                 loss
             });

@@ -1,12 +1,15 @@
-//! The value head: from the regions' sums to the hidden layer, and the logit of the mover's result.
+//! The value head: from the regions' sums to the hidden layer, the logit of the mover's result, and its
+//! downside.
 
 use std::array::from_fn;
 
+use super::lesson::Lesson;
 use crate::gomoku::nnue::layout::{
-    DENSE_SCALE, HIDDEN_LAYER, OUTPUT_LAYER, REGION_CAP, REGION_LAYER, REGIONS,
+    DENSE_SCALE, DOWNSIDE_ROW, HIDDEN_LAYER, OUTPUT_LAYER, REGION_CAP, REGION_LAYER, REGIONS, USUAL_DOWNSIDE,
 };
 use crate::learn::train::math::{Floats, sigmoid};
 use crate::platform::simd::LANES;
+use crate::search::SCORE_PER_LOGIT;
 
 const REGION_MOST: f32 = REGION_CAP as f32 / DENSE_SCALE as f32;
 const LANE_MOST: f32 = i16::MAX as f32 / DENSE_SCALE as f32;
@@ -23,6 +26,8 @@ pub(super) struct ValueHead {
     pooled: [Floats; 2],
     pub hidden: Floats,
     pub logit: f32,
+    /// In logits.
+    pub downside: f32,
 }
 
 impl ValueHead {
@@ -36,6 +41,7 @@ impl ValueHead {
             pooled: [zero; 2],
             hidden: zero,
             logit: 0.0,
+            downside: 0.0,
         }
     }
 
@@ -55,7 +61,9 @@ impl ValueHead {
         }
         self.pooled = [pooled, whole.clip(LANE_MOST)];
         self.hidden = dense(&block[HIDDEN_LAYER..], &self.pooled).clip(LANE_MOST);
-        self.logit = self.hidden.dot(&block[OUTPUT_LAYER]) + block[OUTPUT_LAYER + 1].0[0];
+        self.logit = self.hidden.dot(&block[OUTPUT_LAYER]) + block[DOWNSIDE_ROW].0[0];
+        self.downside =
+            USUAL_DOWNSIDE as f32 / SCORE_PER_LOGIT as f32 + self.hidden.dot(&but_first(block[DOWNSIDE_ROW]));
     }
 
     pub fn loss(&self, target: f32) -> f32 {
@@ -68,14 +76,17 @@ impl ValueHead {
     pub fn backward(
         &self,
         block: &[Floats],
-        target: f32,
+        lesson: &Lesson,
         mut at_hidden: Floats,
         at_block: &mut [Floats],
     ) -> [Floats; REGIONS] {
-        let at_logit = sigmoid(self.logit) - target;
+        let at_logit = sigmoid(self.logit) - lesson.target;
         at_block[OUTPUT_LAYER].add_scaled(&self.hidden, at_logit);
-        at_block[OUTPUT_LAYER + 1].0[0] += at_logit;
+        at_block[DOWNSIDE_ROW].0[0] += at_logit;
         at_hidden.add_scaled(&block[OUTPUT_LAYER], at_logit);
+        let at_downside = lesson.downside_weight * (self.downside - lesson.fall);
+        at_block[DOWNSIDE_ROW].add_scaled(&but_first(self.hidden), at_downside);
+        at_hidden.add_scaled(&but_first(block[DOWNSIDE_ROW]), at_downside);
         let at_hidden = at_hidden.through_clip(&self.hidden, LANE_MOST);
         add_dense_gradient(&mut at_block[HIDDEN_LAYER..], &self.pooled, &at_hidden);
 
@@ -90,6 +101,13 @@ impl ValueHead {
         }
         at_sums
     }
+}
+
+/// The first lane of the downside's row belongs to the value.
+#[inline(always)]
+fn but_first(mut row: Floats) -> Floats {
+    row.0[0] = 0.0;
+    row
 }
 
 /// `layer` has a row for each input, then the biases.
