@@ -42,7 +42,7 @@ fn against_random(rule: &'static OpeningRule, games: u64, nodes: u64) -> [u64; 2
 /// `PENTAD_OPENING_GAMES=100,20000` asks for that many games and nodes.
 #[test]
 fn the_engines_decisions_beat_random_ones() {
-    let asked = std::env::var("PENTAD_OPENING_GAMES").unwrap_or("12,1500".into());
+    let asked = std::env::var("PENTAD_OPENING_GAMES").unwrap_or("30,1500".into());
     let (games, nodes) = asked.split_once(',').unwrap();
     for rule in OpeningRule::ALL {
         let [wins, losses] = against_random(rule, games.parse().unwrap(), nodes.parse().unwrap());

@@ -87,8 +87,10 @@ fn the_exported_network_agrees_with_the_floats() {
 
 #[test]
 fn the_gradient_predicts_the_change_in_the_loss() {
-    for activation in ACTIVATIONS {
+    // A high target teaches the policy most, and a low one the downside.
+    for (activation, target) in ACTIVATIONS.into_iter().flat_map(|each| [(each, 0.8), (each, 0.05)]) {
         let mut scene = Scene::new(Rule::Renju, activation);
+        scene.sample.target = target;
         let (mut weights, mut gradient) = (scene.weights.clone(), vec![Floats::default(); NETWORK_ROWS]);
         let lesson = scene.lesson();
         scene.pass.backward(&weights, &mut gradient);
@@ -96,20 +98,17 @@ fn the_gradient_predicts_the_change_in_the_loss() {
         let length = |row: usize| gradient[row].dot(&gradient[row]).sqrt();
         let touched: Vec<usize> = (0..NETWORK_ROWS).filter(|&row| length(row) > 1e-2).collect();
         assert!(touched.len() > 100);
-        assert!(touched.iter().any(|&row| row >= scene.pass.block + STEERING_LAYER));
+        assert!(target < 0.5 || touched.iter().any(|&row| row >= scene.pass.block + STEERING_LAYER));
+        let loss = scene.loss(&weights, lesson);
         for row in touched {
-            let [ahead, behind] = [2e-4, -2e-4].map(|step| {
+            // A long step may cross a clip on one side, and a short one is blurred by rounding.
+            let ratios = [2e-3, -2e-3, 3e-4, -3e-4].map(|step| {
                 weights[row].add_scaled(&gradient[row], step / length(row));
-                let loss = scene.loss(&weights, lesson);
+                let change = scene.loss(&weights, lesson) - loss;
                 weights[row] = scene.weights[row];
-                loss
+                change / f64::from(step * length(row))
             });
-            let slope = (ahead - behind) / 4e-4;
-            assert!(
-                (slope / f64::from(length(row)) - 1.0).abs() < 0.2,
-                "row {row}: {slope} against {}",
-                length(row)
-            );
+            assert!(ratios.iter().any(|ratio| (ratio - 1.0).abs() < 0.1), "row {row}: {ratios:?}");
         }
     }
 }
