@@ -36,6 +36,16 @@ impl Pattern {
     pub fn force(self, side: Side) -> Force {
         Forces(self.0 as u16).of(side)
     }
+
+    /// A hash of a cell's four patterns, below `slots`, which is a power of two.
+    #[inline(always)]
+    pub fn hash(&[a, b, c, d]: &[Pattern; 4], slots: usize) -> usize {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let join = |low: Pattern, high: Pattern| u64::from(low.0) | u64::from(high.0) << u32::BITS;
+        // The shift gives each of the four ids sixteen bits of its own.
+        let word = join(a, b) ^ join(c, d) >> u16::BITS;
+        (word.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - slots.ilog2())) as usize
+    }
 }
 
 /// Both sides' [`Force`] on a cell, black's in the low byte. Four lines' worth fit a byte, so

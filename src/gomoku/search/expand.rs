@@ -256,6 +256,7 @@ impl<S: Simd> Searcher<'_, S> {
             self.try_move(worker, square, node.kind.first_child(), depth, window)?
         };
 
+        self.pattern_history.learn(self.parameters, &self.board, square, is_late, score > window.alpha);
         progress.first_moves[progress.searched.min(REMEMBERED - 1)] = square;
         progress.searched += 1;
         progress.best = progress.best.max(score);

@@ -2,14 +2,20 @@
 
 use super::correction::CorrectionHistory;
 use super::history::History;
+use super::pattern_history::PatternHistory;
 
 pub(crate) struct Experience {
     pub(super) history: History,
+    pub(super) pattern_history: PatternHistory,
     pub(super) corrections: CorrectionHistory,
 }
 
 impl Default for Experience {
     fn default() -> Experience {
-        Experience { history: History::new(), corrections: CorrectionHistory::new() }
+        Experience {
+            history: History::new(),
+            pattern_history: PatternHistory::new(),
+            corrections: CorrectionHistory::new(),
+        }
     }
 }

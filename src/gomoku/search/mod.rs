@@ -12,6 +12,7 @@ mod line;
 mod movepick;
 mod node;
 mod parameters;
+mod pattern_history;
 mod proof_store;
 mod proof_walk;
 mod pv;

@@ -33,7 +33,7 @@ macro_rules! parameters {
 parameters! {
     /// Reverse futility pruning (RFP): a node this far above beta is cut off.
     rfp_margin as futility = 20, 30;
-    rfp_margin_per_ply as futility_per_ply = 51, 16;
+    rfp_margin_per_ply as futility_per_ply = 54, 16;
     /// Added to that margin when the mover faces a threat.
     rfp_margin_under_threat as futility_threatened = 155, 40;
     /// In sixteenths: added for each point by which the value was corrected, and the share of the margin
@@ -41,14 +41,14 @@ parameters! {
     rfp_margin_by_correction = 6, 4;
     rfp_margin_by_downside = 8, 3;
     /// In sixteenths, how far back towards beta such a node's score goes.
-    rfp_softening as futility_softening = 5, 4;
+    rfp_softening as futility_softening = 7, 4;
     /// Razoring: a node this far below alpha only gets a quiescence search.
     razoring_margin as razor = 84, 60;
-    razoring_margin_per_ply as razor_per_ply = 118, 30;
+    razoring_margin_per_ply as razor_per_ply = 128, 30;
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths.
     lmp_moves as width = 46, 14;
-    lmp_per_ply as width_per_ply = 19, 8;
+    lmp_per_ply as width_per_ply = 18, 8;
     lmp_per_ply_squared as width_per_ply_squared = 2, 1;
     lmp_at_pv_node as width_at_pv_node = 38, 30;
     lmp_at_cut_node as width_at_cut_node = -16, 16;
@@ -63,23 +63,23 @@ parameters! {
     /// How many more are searched while all have lost.
     lmp_when_losing as width_when_losing = 133, 80;
     /// In sixteenths, how many times as many are searched at the root.
-    lmp_root_factor as root_widening = 32, 8;
+    lmp_root_factor as root_widening = 37, 8;
     /// More surprising moves are not searched.
-    surprise_limit = 247, 50;
-    surprise_limit_per_ply = 66, 14;
+    surprise_limit = 215, 50;
+    surprise_limit_per_ply = 64, 14;
     /// For each logit by which the evaluation is below alpha.
     surprise_limit_when_behind = -60, 30;
 
     /// Late move reductions (LMR): the reduction of every move but the first.
-    lmr_base as reduction = -6, 6;
+    lmr_base as reduction = 0, 6;
     /// In sixteenths, for each bit of surprise.
-    lmr_per_bit as reduction_per_bit = 85, 20;
+    lmr_per_bit as reduction_per_bit = 88, 20;
     /// In sixteenths, for each bit of surprise and each doubling of the depth.
-    lmr_per_bit_by_depth as reduction_per_bit_by_depth = 30, 8;
+    lmr_per_bit_by_depth as reduction_per_bit_by_depth = 14, 8;
     /// In sixteenths, for each doubling of the move's rank and each doubling of the depth.
-    lmr_by_rank_and_depth as reduction_by_rank_and_depth = 43, 14;
-    lmr_at_cut_node as reduction_at_cut_node = 15, 7;
-    lmr_at_pv_node as reduction_at_pv_node = -30, 7;
+    lmr_by_rank_and_depth as reduction_by_rank_and_depth = 20, 14;
+    lmr_at_cut_node as reduction_at_cut_node = 12, 7;
+    lmr_at_pv_node as reduction_at_pv_node = -32, 7;
     lmr_at_root as reduction_at_root = -16, 10;
     lmr_of_four as reduction_of_four = 2, 7;
     lmr_of_three as reduction_of_three = -21, 6;
@@ -106,19 +106,19 @@ parameters! {
     chain_discount = 5, 3;
     chain_break_cost = 5, 3;
     /// In sixteenths, what a node's first move costs for each bit of surprise.
-    first_cost_per_bit = 60, 30;
+    first_cost_per_bit = 90, 30;
     /// Added to the depth of a reduced move that has passed alpha, and for a logit by which it has.
     lmr_research as second_look = -6, 6;
     lmr_research_by_margin as second_look_by_margin = 5, 8;
     /// How far below depth zero a threat is still answered before quiescence begins.
     quiescence_delay as horizon_under_threat = 4, 8;
     /// Singular extension: from this depth, the TT move is tested for being the only good one.
-    singular_depth = 112, 20;
+    singular_depth = 132, 20;
     /// By how much its own depth may fall short.
     singular_shortfall = 44, 14;
     /// In sixteenths, how far the others must fall below it for each ply.
     singular_margin = 130, 28;
-    singular_extension = 12, 6;
+    singular_extension = 5, 6;
 
     /// While the best score is this far below alpha, the point of the last refutation is tried next,
     /// with this surprise.
@@ -133,10 +133,20 @@ parameters! {
     reply_history_bonus = 82, 80;
     /// How far a cut-off moves those records, whose limit is 1,024.
     history_step = 17, 16;
-    history_step_per_ply = 25, 8;
+    history_step_per_ply = 17, 8;
     /// In sixteenths of that: for a move that failed, and for the records by last move.
     history_penalty = 24, 6;
     reply_history_rate = 42, 12;
+
+    /// Pattern history: policy added to a move whose patterns have always beaten alpha.
+    pattern_bonus = 160, 40;
+    /// In sixteenths of that, what is taken from a move whose patterns have always failed to.
+    pattern_penalty = 9, 3;
+    /// In sixty-fourths, how much one result counts: for a node's first move, and for a later one.
+    pattern_rate_of_first_success = 14, 8;
+    pattern_rate_of_first_failure = 29, 10;
+    pattern_rate_of_late_success = 50, 12;
+    pattern_rate_of_late_failure = 7, 3;
 
     /// Correction history: the most that is added to a value for the errors seen after the same moves.
     correction_by_last_move = 155, 50;
@@ -151,7 +161,7 @@ parameters! {
     smoothing = 11, 6;
 
     /// A TT estimate this much deeper than a node is not replaced by its bound.
-    tt_depth_kept as depth_kept = 74, 20;
+    tt_depth_kept as depth_kept = 95, 20;
     /// Half the width of the root's first aspiration window.
     aspiration_window as aspiration = 29, 10;
     /// The nodes that one VCF search may take.

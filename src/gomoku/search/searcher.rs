@@ -5,6 +5,7 @@ use super::experience::Experience;
 use super::history::History;
 use super::movepick::{MoveList, Ordering, Ranked};
 use super::parameters::Parameters;
+use super::pattern_history::PatternHistory;
 use super::pv::PvTable;
 use crate::gomoku::board::square::{SQUARES, Square, SquareSet};
 use crate::gomoku::board::threats::{Threat, Verdict};
@@ -36,6 +37,7 @@ pub(crate) struct Searcher<'a, S: Simd> {
     pub(super) evaluator: Evaluator<'a>,
     pub(super) ordering: Ordering,
     pub(super) history: History,
+    pub(super) pattern_history: PatternHistory,
     pub(super) corrections: CorrectionHistory,
     /// By ply, the evaluation of the last node that had one.
     pub(super) evaluations: [Score; MAX_PLY],
@@ -62,7 +64,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         parameters: &'a Parameters,
         position: &Position,
         excluded: &[Point],
-        Experience { history, corrections }: Experience,
+        Experience { history, pattern_history, corrections }: Experience,
     ) -> Searcher<'a, S> {
         let board = Board::new(weights.rule, position);
         Searcher {
@@ -72,6 +74,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             ordering: Ordering::new(position.size().cells()),
             board,
             history,
+            pattern_history,
             corrections,
             evaluations: [Score::DRAW; MAX_PLY],
             threats: [Threat::None; _],
@@ -87,7 +90,11 @@ impl<'a, S: Simd> Searcher<'a, S> {
     }
 
     pub fn into_experience(self) -> Experience {
-        Experience { history: self.history, corrections: self.corrections }
+        Experience {
+            history: self.history,
+            pattern_history: self.pattern_history,
+            corrections: self.corrections,
+        }
     }
 
     /// False only after a panic, which leaves the board where it struck.
@@ -132,7 +139,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         ranked
     }
 
-    /// Orders `moves` for the side to move, by the network's policy and the history heuristic.
+    /// Orders `moves` for the side to move, by the network's policy and the histories.
     #[inline(always)]
     pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
         self.ordering.rank(
@@ -143,6 +150,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             |squares, policies| {
                 self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
                 self.history.adjust(self.simd, self.parameters, &self.board, threat, squares, policies);
+                self.pattern_history.adjust(self.parameters, &self.board, squares, policies);
             },
         )
     }
