@@ -14,6 +14,7 @@ use tempfile::TempDir;
 
 const CHECKPOINT_V1_STATE_BYTES: usize = 4_118_784;
 const CHECKPOINT_V2_STATE_BYTES: usize = 7_858_944;
+const CHECKPOINT_V3_STATE_BYTES: usize = 8_826_624;
 const SELFPLAY: &str = "selfplay --nodes 100 --boards freestyle:9,renju:9x8 --threads 1 --json";
 const LEARN: &str = "learn run --nodes 100 --boards freestyle:9,renju:9 --test-nodes 100 --threads 1 --json";
 
@@ -230,12 +231,14 @@ fn training_keeps_the_activation_of_its_start_unless_it_is_told_otherwise() {
     let exponent = |out: &str, flags: &str| {
         json(&folder, &format!("train selfplay-v2.games --out {out} --epochs 2 --json {flags}"));
         let network = fs::read(folder.path().join(out)).unwrap();
-        assert_eq!(network[8], 2, "the version");
+        assert!(network[8] > 1, "version 1 states no activation");
         network[28]
     };
     assert_eq!(exponent("kept.nn", "--from first.nn"), 1);
     assert_eq!(exponent("changed.nn", "--from first.nn --squared"), 2);
     assert_eq!(exponent("resumed.nn", "--from old"), 2);
+    write_checkpoint(&folder, "checkpoint-v3.head", CHECKPOINT_V3_STATE_BYTES);
+    assert_eq!(exponent("newest.nn", "--from old"), 2);
 }
 
 #[test]

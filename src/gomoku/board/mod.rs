@@ -1,9 +1,11 @@
-//! The search's board. Each file builds on the one before: `square`, `lines`, `shape`, `patterns`,
-//! `keys`, `state`, `fouls` and `threats`.
+//! The search's board. Each file builds on the one before: `square`, `lines`, `shape`, `fans`,
+//! `patterns`, `keys`, `state`, `fouls`, `threats` and `links`.
 
+mod fans;
 mod fouls;
 pub(crate) mod keys;
 mod lines;
+pub(crate) mod links;
 pub(crate) mod patterns;
 pub(crate) mod shape;
 pub(crate) mod square;

@@ -3,6 +3,7 @@
 use std::array::from_fn;
 use std::sync::OnceLock;
 
+use super::fans::Fans;
 use super::lines::{Lines, REACH, Stretch, WALL, stone_bits};
 use super::shape::{Arm, Class, Force, Shape, ShapeFacts, Shapes};
 use super::square::{Axis, Square};
@@ -16,13 +17,15 @@ pub(crate) const WINDOWS: usize = SHORT_HALVES * (SHORT_HALVES + 1) / 2;
 const LOOKUP_LENGTH: usize = (364usize * 364).next_power_of_two();
 /// Above every [`Pattern::id`] of every rule. A power of two spares a bounds check.
 pub(crate) const PATTERN_IDS: usize = 1 << 14;
+/// Likewise above every [`Pattern::oriented_id`].
+const ORIENTED_IDS: usize = 2 * PATTERN_IDS;
 /// The one-colour windows of radius four, counted likewise.
-pub(crate) const OUTLINES: usize = 31 * 32 / 2;
+pub(crate) const OUTLINES: usize = Arm::SHORT * (Arm::SHORT + 1) / 2;
 
 /// An empty cell's surroundings on one line.
 ///
-/// From bit 0: black's force 8, white's force 8, and an id 16. Surroundings share an id if they
-/// have the same classes and look the same within four cells.
+/// From bit 0: black's force 8, white's force 8, an id 14, and whether they are mirrored 1. Surroundings
+/// share an id if they have the same classes and look the same within four cells, or mirror each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(crate) struct Pattern(u32);
 
@@ -30,6 +33,12 @@ impl Pattern {
     #[inline(always)]
     pub fn id(self) -> usize {
         (self.0 >> 16) as usize % PATTERN_IDS
+    }
+
+    /// An id that tells a window from its mirror image.
+    #[inline(always)]
+    pub(super) fn oriented_id(self) -> usize {
+        (self.0 >> 16) as usize % ORIENTED_IDS
     }
 
     #[inline(always)]
@@ -150,6 +159,7 @@ pub(crate) struct Patterns {
     /// By id, then side.
     views: Vec<[View; 2]>,
     shapes: [Shapes; 2],
+    fans: [Fans<ORIENTED_IDS>; 2],
 }
 
 impl Patterns {
@@ -187,6 +197,7 @@ impl Patterns {
             halves,
             views: Vec::new(),
             shapes: Side::BOTH.map(|side| Shapes::new(rule, side)),
+            fans: [Fans::new(), Fans::new()],
         };
         patterns.fill_table();
         patterns
@@ -216,9 +227,20 @@ impl Patterns {
                 id
             });
             let [black, white] = classes.map(|class| u32::from(class.force().0));
-            let pattern = Pattern(black | white << 8 | u32::from(id) << 16);
-            self.table.patterns[first * count + second] = pattern;
-            self.table.patterns[second * count + first] = pattern;
+            for [before, after] in [[first, second], [second, first]] {
+                let halves = [self.halves[before], self.halves[after]];
+                let is_mirrored = halves[0].short_index[0] < halves[1].short_index[0];
+                let oriented_id = usize::from(id) + usize::from(is_mirrored) * PATTERN_IDS;
+                let pattern = Pattern(black | white << 8 | (oriented_id as u32) << 16);
+                self.table.patterns[before * count + after] = pattern;
+                for side in 0..2 {
+                    self.fans[side].learn(
+                        oriented_id,
+                        Shape(halves.map(|half| half.arms[side])),
+                        &mut self.shapes[side],
+                    );
+                }
+            }
         }
         // Empty shapes lead to all others, so this adds the mirror images that the loop left out.
         for shapes in &mut self.shapes {
@@ -253,6 +275,11 @@ impl Patterns {
     #[inline(always)]
     pub fn class(&self, pattern: Pattern, side: Side) -> Class {
         self.views[pattern.id()][0].classes[side.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn fans(&self, side: Side) -> &Fans<ORIENTED_IDS> {
+        &self.fans[side.index()]
     }
 
     /// What each id means to each side.

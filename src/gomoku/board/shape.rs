@@ -79,6 +79,8 @@ pub(super) struct Arm(u8);
 
 impl Arm {
     const COUNT: usize = 128;
+    /// How many are at most four cells long.
+    pub const SHORT: usize = 31;
     const ENEMY: u8 = 64;
 
     pub const fn new(stones: u8, length: u32, ends_at_enemy: bool) -> Arm {
@@ -98,9 +100,14 @@ impl Arm {
         self.0 & Arm::ENEMY != 0 && self.run() == self.length()
     }
 
-    /// The arm's number among the 31 that are at most four cells long.
+    /// Its first four cells.
+    pub fn short(self) -> Arm {
+        Arm::new(self.0, self.length().min(4), false)
+    }
+
+    /// The number of its first four cells, below [`Arm::SHORT`].
     pub fn short_index(self) -> usize {
-        usize::from(Arm::new(self.0, self.length().min(4), false).0) - 1
+        usize::from(self.short().0) - 1
     }
 }
 
@@ -114,7 +121,7 @@ impl Shape {
     }
 
     /// For each empty cell: its steps from the centre, then the shape with an own and an enemy stone there.
-    fn moves(self, caro: bool) -> impl Iterator<Item = (i32, Shape, Shape)> {
+    pub fn moves(self, caro: bool) -> impl Iterator<Item = (i32, Shape, Shape)> {
         [(0, -1), (1, 1)].into_iter().flat_map(move |(end, sign)| {
             let arm = self.0[end];
             (0..arm.length()).filter(move |cell| arm.0 >> cell & 1 == 0).map(move |cell| {

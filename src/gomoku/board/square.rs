@@ -21,7 +21,8 @@ pub(crate) enum Axis {
 impl Axis {
     pub const ALL: [Axis; 4] = [Axis::Row, Axis::Column, Axis::Diagonal, Axis::Antidiagonal];
 
-    const fn step(self) -> i32 {
+    /// The difference in index from one cell to the next.
+    pub const fn step(self) -> i32 {
         let stride = STRIDE as i32;
         [1, stride, stride + 1, 1 - stride][self as usize]
     }

@@ -46,4 +46,11 @@ impl<'a, S: Simd> Cells<'a, S> {
         // `mul_high` divides by 2^15, and the product needs dividing by 2^8. One factor cannot take all 7 bits.
         simd.mul_high(simd.shift_left::<6>(clipped), simd.add(factor, factor))
     }
+
+    /// Updates the `sum` of a region for a cell whose total has changed.
+    #[inline(always)]
+    pub fn replace(&self, sum: &mut Row, before: S::Narrow, after: S::Narrow) {
+        let simd = self.simd;
+        *sum = simd.store(simd.add(simd.load(sum), simd.sub(self.activate(after), self.activate(before))));
+    }
 }

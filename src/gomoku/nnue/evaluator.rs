@@ -1,5 +1,6 @@
 //! The network in the search. Region sums follow the board lazily: a side's sums at a ply are
-//! brought up to date only when that side is evaluated there or below.
+//! brought up to date only when that side is evaluated there or below. They leave out the links, which
+//! each evaluation adds.
 
 use std::hint::black_box;
 
@@ -8,6 +9,7 @@ use super::layout::{
     self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, DOWNSIDE_ROW, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
     USUAL_DOWNSIDE,
 };
+use super::linked::Linked;
 use super::prepared::{NO_STEERING, Prepared, SideWeights};
 use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::board::threats::Threat;
@@ -34,6 +36,7 @@ pub(crate) struct Evaluator<'a> {
     known: [usize; 2],
     /// By ply, the hidden layer of the position there, once it is known.
     hidden: Vec<Option<Row>>,
+    linked: Linked,
 }
 
 impl<'a> Evaluator<'a> {
@@ -57,7 +60,14 @@ impl<'a> Evaluator<'a> {
             sums.push(root);
             sums
         });
-        Evaluator { weights, regions, sums, known: [0; 2], hidden: vec![None; MAX_PLY + 1] }
+        Evaluator {
+            weights,
+            regions,
+            sums,
+            known: [0; 2],
+            hidden: vec![None; MAX_PLY + 1],
+            linked: Linked::new(board),
+        }
     }
 
     /// Must follow every [`Board::undo`].
@@ -75,7 +85,7 @@ impl<'a> Evaluator<'a> {
             || {
                 let weights = &self.weights.sides[board.turn().index()];
                 self.catch_up(simd, weights, board);
-                let hidden = hidden_layer(simd, weights, &self.sums[board.turn().index()][board.ply()]);
+                let hidden = hidden_layer(simd, weights, &self.linked_sums(simd, weights, board));
                 self.hidden[board.ply()] = Some(simd.store(hidden));
                 score(simd, weights, hidden)
             },
@@ -122,11 +132,22 @@ impl<'a> Evaluator<'a> {
                 let (removed, added) =
                     (cells.line(change.removed, change.axis), cells.line(change.added, change.axis));
                 let after = simd.add(before, simd.sub(added, removed));
-                let gain = simd.sub(cells.activate(after), cells.activate(before));
-                let sum = &mut sums[usize::from(self.regions[change.square.index()])];
-                *sum = simd.store(simd.add(simd.load(sum), gain));
+                cells.replace(&mut sums[usize::from(self.regions[change.square.index()])], before, after);
             }
         }
+    }
+
+    /// The position's sums, with what the links change in them.
+    #[inline(always)]
+    fn linked_sums(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) -> RegionSums {
+        self.linked.update(simd, weights, board);
+        let (cells, mut sums) = (Cells::new(simd, weights), self.sums[board.turn().index()][board.ply()]);
+        for &square in self.linked.squares() {
+            let before = cells.total(board.patterns_at(square));
+            let after = self.linked.add_to(simd, square, before);
+            cells.replace(&mut sums[usize::from(self.regions[square.index()])], before, after);
+        }
+        sums
     }
 
     /// Writes each square's policy, in units of [`BIT`]. Only differences between them mean anything.
@@ -144,10 +165,12 @@ impl<'a> Evaluator<'a> {
             #[inline(always)]
             || {
                 let weights = &self.weights.sides[board.turn().index()];
+                self.linked.update(simd, weights, board);
                 let [steering] = weights.steering.apply(simd, &[[hidden]], i16::MAX);
                 let policy = Policy {
                     simd,
                     cells: Cells::new(simd, weights),
+                    linked: &self.linked,
                     board,
                     rows: &weights.block[layout::policy_rows(threat)..][..2 * OFFSETS],
                     steering: simd.sub(steering, simd.splat([NO_STEERING; 2])),
@@ -178,6 +201,7 @@ impl<'a> Evaluator<'a> {
 struct Policy<'a, S: Simd> {
     simd: S,
     cells: Cells<'a, S>,
+    linked: &'a Linked,
     board: &'a Board,
     /// By which of the last two moves, then by offset from it.
     rows: &'a [Row],
@@ -210,7 +234,7 @@ impl<S: Simd> Policy<'_, S> {
             Row(floor)
         };
         let (simd, [theirs, ours]) = (self.simd, self.last_moves);
-        let cell = self.cells.total(self.board.patterns_at(square));
+        let cell = self.linked.add_to(simd, square, self.cells.total(self.board.patterns_at(square)));
         let cell = simd.clamp(cell, simd.load(&FLOOR), simd.splat([CELL_SCALE; 2]));
         let near_theirs = simd.load(&self.rows[layout::offset(square, theirs)]);
         let near_ours = simd.load(&self.rows[OFFSETS + layout::offset(square, ours)]);

@@ -5,6 +5,7 @@
 
 use anyhow::{Result, bail};
 
+use crate::gomoku::board::links::LINK_KINDS;
 use crate::gomoku::board::patterns::{View, WINDOWS};
 use crate::gomoku::board::shape::Class;
 use crate::gomoku::board::square::{Axis, SQUARES, STRIDE, Square};
@@ -46,7 +47,9 @@ pub(crate) const DOWNSIDE_ROW: usize = OUTPUT_LAYER + 1;
 pub(crate) const POLICY_ROWS: usize = DOWNSIDE_ROW + 1;
 /// One row for each hidden unit, which it adds to the policy's weights.
 pub(crate) const STEERING_LAYER: usize = POLICY_ROWS + 3 * 2 * OFFSETS;
-pub(crate) const STYLE_ROWS: usize = STEERING_LAYER + LANES;
+/// One row for each kind of link, which it adds to its cell.
+pub(crate) const LINK_ROWS: usize = STEERING_LAYER + LANES;
+pub(crate) const STYLE_ROWS: usize = LINK_ROWS + LINK_KINDS;
 
 pub(crate) const NETWORK_ROWS: usize = WINDOW_ROWS + Style::COUNT * STYLE_ROWS;
 

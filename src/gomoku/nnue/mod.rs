@@ -1,7 +1,7 @@
 //! The network: a value and a policy from the line patterns of the empty cells.
 //!
 //! ```text
-//! each empty cell:  four pattern rows, added and clipped: 32 channels
+//! each empty cell:  four pattern rows and a row for each link, added and clipped: 32 channels
 //! value:            their squares, summed in 3x3 regions -> dense 32 -> summed --+
 //!                   their squares, summed over the board ------------------------+-> hidden 32 -> score, downside
 //!                                                                                       |
@@ -13,10 +13,12 @@
 mod cells;
 mod evaluator;
 pub(crate) mod layout;
+mod linked;
 mod network;
 mod prepared;
-pub(crate) mod version1;
+mod versions;
 
 pub(crate) use evaluator::{BIT, Evaluator, LARGEST_DOWNSIDE, LARGEST_VALUE};
 pub(crate) use network::Network;
 pub(crate) use prepared::Prepared;
+pub(crate) use versions::Version;

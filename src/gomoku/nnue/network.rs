@@ -1,7 +1,7 @@
 //! A network's weights, and its file.
 //!
 //! The file is `PENTADNN`, a version, a shape, the rows as 16-bit numbers, and a CRC-32 of all that.
-//! The shape of version 2 is the channels of a row, the window rows, the styles, the rows of a style,
+//! The shape of versions 2 and 3 is the channels of a row, the window rows, the styles, the rows of a style,
 //! and the activation's exponent. That of version 1 is the count of rows. Numbers are little-endian,
 //! and all but the weights have 32 bits.
 
@@ -10,15 +10,13 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::layout::{Activation, NETWORK_ROWS, STYLE_ROWS, Style, WINDOW_ROWS};
-use super::version1;
+use super::layout::{Activation, NETWORK_ROWS, Style};
+use super::versions::Version;
 use crate::platform::simd::{LANES, Row};
 
 const MAGIC: &[u8; 8] = b"PENTADNN";
-const VERSION: u32 = 2;
-const SHAPE: [u32; 4] = [LANES as u32, WINDOW_ROWS as u32, Style::COUNT as u32, STYLE_ROWS as u32];
 /// Above the size of every version's file.
 const MOST_BYTES: u64 = 8 << 20;
 
@@ -67,34 +65,27 @@ impl Network {
     pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
         let (words, _) = bytes.strip_prefix(MAGIC).context("it is not a Pentad network")?.as_chunks();
         let word = |at: usize| words.get(at).map(|&word| u32::from_le_bytes(word)).context("it is cut short");
-        match word(0)? {
-            1 => {
-                let rows = read_rows(bytes, 2, version1::NETWORK_ROWS)?;
-                Ok(Network::new(version1::widen(&rows), Activation::Linear))
-            }
-            VERSION => {
-                let shape = [word(1)?, word(2)?, word(3)?, word(4)?];
-                ensure!(
-                    shape == SHAPE,
-                    "it has {}, and this program needs {}",
-                    describe(shape),
-                    describe(SHAPE)
-                );
-                let rows = read_rows(bytes, 6, NETWORK_ROWS)?;
-                Ok(Network::new(rows, Activation::with_exponent(word(5)?)?))
-            }
-            version => {
-                bail!("it has format version {version}, and this program reads versions up to {VERSION}")
-            }
-        }
+        let version = Version::numbered(word(0)?)?;
+        let (words, exponent) = if version == Version::One {
+            (2, Activation::Linear as u32)
+        } else {
+            let (held, needed) = ([word(1)?, word(2)?, word(3)?, word(4)?], shape(version));
+            ensure!(held == needed, "it has {}, and this program needs {}", describe(held), describe(needed));
+            (6, word(5)?)
+        };
+        let rows = read_rows(bytes, words, version.network_rows())?;
+        Ok(Network::new(version.widen(&rows), Activation::with_exponent(exponent)?))
     }
 
-    /// A network that version 1 can hold is written so. Thus it keeps its checksum.
+    /// A network is written in the oldest version that can hold it. Thus it keeps its checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let narrow = version1::narrow(&self.rows).filter(|_| self.activation == Activation::Linear);
-        let (header, rows) = match &narrow {
-            Some(rows) => (vec![1, rows.len() as u32], rows),
-            None => ([&[VERSION], &SHAPE[..], &[self.activation as u32]].concat(), &self.rows),
+        let (version, rows) = (Version::ALL.into_iter())
+            .filter(|&version| version != Version::One || self.activation == Activation::Linear)
+            .find_map(|version| Some((version, version.narrow(&self.rows)?)))
+            .expect("the newest version holds every network");
+        let header = match version {
+            Version::One => vec![version as u32, rows.len() as u32],
+            _ => [&[version as u32], &shape(version)[..], &[self.activation as u32]].concat(),
         };
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
@@ -123,6 +114,10 @@ fn read_rows(bytes: &[u8], words: usize, count: usize) -> Result<Vec<Row>> {
     Ok(weights.as_chunks::<LANES>().0.iter().map(|row| Row(row.map(i16::from_le_bytes))).collect())
 }
 
+fn shape(version: Version) -> [u32; 4] {
+    [LANES, version.window_rows(), Style::COUNT, version.style_rows()].map(|count| count as u32)
+}
+
 fn describe([channels, window_rows, styles, style_rows]: [u32; 4]) -> String {
     format!("{channels} channels, {window_rows} window rows and {styles} styles of {style_rows} rows")
 }
@@ -139,7 +134,7 @@ mod tests {
         let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
         let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
         assert!(error(b"").contains("not a Pentad network"));
-        assert!(error(&changed(8)).contains("format version 3"));
+        assert!(error(&changed(9)).contains("format version 259"));
         assert!(error(&changed(12)).contains("it has 33 channels"));
         assert!(error(&bytes[..14]).contains("cut short"));
         assert!(error(&bytes[..5000]).contains("bytes"));
@@ -147,10 +142,12 @@ mod tests {
     }
 
     #[test]
-    fn a_version_1_network_keeps_its_bytes_and_its_name() {
-        let bytes = std::fs::read("tests/samples/network-v1.nn").unwrap();
-        let network = Network::from_bytes(&bytes).unwrap();
-        assert!(network.to_bytes() == bytes);
-        assert_eq!(network.checksum().to_le_bytes(), bytes[bytes.len() - 4..]);
+    fn a_network_of_any_version_keeps_its_bytes_and_its_name() {
+        for version in Version::ALL {
+            let bytes = std::fs::read(format!("tests/samples/network-v{}.nn", version as u32)).unwrap();
+            let network = Network::from_bytes(&bytes).unwrap();
+            assert!(network.to_bytes() == bytes);
+            assert_eq!(network.checksum().to_le_bytes(), bytes[bytes.len() - 4..]);
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::array::from_fn;
 use std::hint::black_box;
 
 use super::layout::{
-    self, Activation, CELL_SCALE, DENSE_SCALE, DOWNSIDE_ROW, HIDDEN_LAYER, OUTPUT_LAYER, REGION_LAYER,
-    SLANTS, STEERING_LAYER, STYLE_ROWS, Style,
+    self, Activation, CELL_SCALE, DENSE_SCALE, DOWNSIDE_ROW, HIDDEN_LAYER, LINK_ROWS, OUTPUT_LAYER,
+    REGION_LAYER, SLANTS, STEERING_LAYER, STYLE_ROWS, Style,
 };
 use super::network::Network;
 use crate::gomoku::board::patterns::{PATTERN_IDS, Patterns, View};
@@ -31,7 +31,7 @@ pub(super) struct SideWeights {
     pub steering: Dense<1>,
     /// A weight for each hidden unit.
     pub downside: Row,
-    /// The style's block, for the output layer and the policy.
+    /// The style's block, for the output layer, the policy and the links.
     pub block: Box<[Row; STYLE_ROWS]>,
 }
 
@@ -60,7 +60,9 @@ impl Network {
                 least_factor: Row([least_factor; LANES]),
                 region: Dense::new(&block[REGION_LAYER..HIDDEN_LAYER]),
                 hidden: Dense::new(&block[HIDDEN_LAYER..OUTPUT_LAYER]),
-                steering: Dense::new(&[&block[STEERING_LAYER..], &[Row([NO_STEERING; LANES])]].concat()),
+                steering: Dense::new(
+                    &[&block[STEERING_LAYER..LINK_ROWS], &[Row([NO_STEERING; LANES])]].concat(),
+                ),
                 downside: Row(from_fn(|unit| if unit == 0 { 0 } else { block[DOWNSIDE_ROW].0[unit] })),
                 block: Box::new(from_fn(|row| block[row])),
             }

@@ -33,21 +33,21 @@ macro_rules! parameters {
 parameters! {
     /// Reverse futility pruning (RFP): a node this far above beta is cut off.
     rfp_margin as futility = 20, 30;
-    rfp_margin_per_ply as futility_per_ply = 54, 16;
+    rfp_margin_per_ply as futility_per_ply = 51, 16;
     /// Added to that margin when the mover faces a threat.
     rfp_margin_under_threat as futility_threatened = 155, 40;
     /// In sixteenths: added for each point by which the value was corrected, and the share of the margin
     /// that is proportional to the network's downside.
     rfp_margin_by_correction = 6, 4;
-    rfp_margin_by_downside = 8, 3;
+    rfp_margin_by_downside = 6, 3;
     /// In sixteenths, how far back towards beta such a node's score goes.
     rfp_softening as futility_softening = 7, 4;
     /// Razoring: a node this far below alpha only gets a quiescence search.
     razoring_margin as razor = 84, 60;
-    razoring_margin_per_ply as razor_per_ply = 128, 30;
+    razoring_margin_per_ply as razor_per_ply = 140, 30;
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths.
-    lmp_moves as width = 46, 14;
+    lmp_moves as width = 37, 14;
     lmp_per_ply as width_per_ply = 18, 8;
     lmp_per_ply_squared as width_per_ply_squared = 2, 1;
     lmp_at_pv_node as width_at_pv_node = 38, 30;
@@ -128,7 +128,7 @@ parameters! {
     counter_bonus = 120, 36;
     /// To a move that has always cut off: anywhere, when a threat was faced or not as now, and after
     /// the same last move.
-    history_bonus = 120, 60;
+    history_bonus = 85, 60;
     threat_history_bonus = 105, 60;
     reply_history_bonus = 82, 80;
     /// How far a cut-off moves those records, whose limit is 1,024.
@@ -139,7 +139,7 @@ parameters! {
     reply_history_rate = 42, 12;
 
     /// Pattern history: policy added to a move whose patterns have always beaten alpha.
-    pattern_bonus = 160, 40;
+    pattern_bonus = 175, 40;
     /// In sixteenths of that, what is taken from a move whose patterns have always failed to.
     pattern_penalty = 9, 3;
     /// In sixty-fourths, how much one result counts: for a node's first move, and for a later one.

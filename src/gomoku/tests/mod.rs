@@ -3,6 +3,7 @@
 mod board;
 mod fouls;
 mod fours;
+mod links;
 mod network;
 mod threats;
 

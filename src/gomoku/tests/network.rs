@@ -71,8 +71,8 @@ fn rotation_and_mirroring_change_no_value() {
     }
 }
 
-/// For four positions, the value and three policies.
-fn outputs_of(sample: &str) -> [(i32, [i32; 3]); 4] {
+/// For four positions, the value and three policies. A network with no downside must give the usual one.
+fn outputs_of(sample: &str, has_downside: bool) -> [(i32, [i32; 3]); 4] {
     let network = Network::read(sample.as_ref()).unwrap();
     let squares: Vec<Square> =
         notation::parse_pos("a1g7i8k9").unwrap().into_iter().map(Square::from).collect();
@@ -89,8 +89,7 @@ fn outputs_of(sample: &str) -> [(i32, [i32; 3]); 4] {
         let (mut evaluator, mut policies) = (Evaluator::new(Portable, &weights, &board), [0; 32]);
         let value = evaluator.value(Portable, &board).value();
         evaluator.policy(Portable, &board, Threat::None, &squares, &mut policies);
-        // These networks are from before the downside, which leaves their search its usual margins.
-        assert_eq!(evaluator.downside(Portable, &board), USUAL_DOWNSIDE);
+        assert!(has_downside || evaluator.downside(Portable, &board) == USUAL_DOWNSIDE);
         // Only differences between policies mean anything.
         (value, [1, 2, 3].map(|at| policies[at] - policies[0]))
     })
@@ -100,12 +99,19 @@ fn outputs_of(sample: &str) -> [(i32, [i32; 3]); 4] {
 fn the_version_1_sample_gives_its_recorded_values_and_policies() {
     let expected =
         [(-23, [-129, -705, -9]), (9, [-110, -585, -83]), (23, [-40, 419, 48]), (19, [74, -199, -172])];
-    assert_eq!(outputs_of("tests/samples/network-v1.nn"), expected);
+    assert_eq!(outputs_of("tests/samples/network-v1.nn", false), expected);
 }
 
 #[test]
 fn the_version_2_sample_gives_its_recorded_values_and_policies() {
     let expected =
         [(353, [228, 1141, 1174]), (-227, [977, 1053, 719]), (354, [43, 1545, 329]), (-135, [810, 757, 96])];
-    assert_eq!(outputs_of("tests/samples/network-v2.nn"), expected);
+    assert_eq!(outputs_of("tests/samples/network-v2.nn", false), expected);
+}
+
+#[test]
+fn the_version_3_sample_gives_its_recorded_values_and_policies() {
+    let expected =
+        [(467, [276, 993, 962]), (-267, [565, 676, 504]), (484, [120, 1400, 238]), (-154, [545, 475, 39])];
+    assert_eq!(outputs_of("tests/samples/network-v3.nn", true), expected);
 }

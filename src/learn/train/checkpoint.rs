@@ -1,7 +1,7 @@
 //! The state of a training run after an epoch.
 //!
 //! The file is `PENTADCK`, a 32-bit version, a line of JSON, the model's state as 32-bit floats, and
-//! a CRC-32 of all that. Numbers are little-endian. Version 1 has the rows of that version's network.
+//! a CRC-32 of all that. Numbers are little-endian. Each version has the rows of that version's network.
 
 use std::path::Path;
 
@@ -11,12 +11,12 @@ use serde_json::Value;
 
 use super::losses::Epoch;
 use super::math::Floats;
-use super::model::{self, MODEL_ROWS, Model, VERSION_1_ROWS};
+use super::model::{self, Model};
+use crate::gomoku::nnue::Version;
 use crate::gomoku::nnue::layout::Activation;
 use crate::learn::replace_file;
 
 const MAGIC: &[u8; 8] = b"PENTADCK";
-const VERSION: u32 = 2;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -39,7 +39,8 @@ impl Checkpoint {
     pub fn write(&self, model: &Model, path: &Path) -> Result<()> {
         let head =
             Head { checkpoint: self.clone(), steps: model.steps, exponent: Some(model.activation as u32) };
-        let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &serde_json::to_vec(&head)?, b"\n"].concat();
+        let version = (Version::NEWEST as u32).to_le_bytes();
+        let mut bytes = [&MAGIC[..], &version, &serde_json::to_vec(&head)?, b"\n"].concat();
         bytes.extend(
             bytemuck::cast_slice::<_, f32>(&model.state).iter().flat_map(|weight| weight.to_le_bytes()),
         );
@@ -57,15 +58,11 @@ impl Checkpoint {
     fn parse(bytes: &[u8], model: &mut Model) -> Result<Checkpoint> {
         let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
         let (version, rest) = rest.context("it is not a checkpoint from `pentad train`")?;
-        let version = u32::from_le_bytes(*version);
-        ensure!(
-            (1..=VERSION).contains(&version),
-            "it has format version {version}, and this program reads versions up to {VERSION}"
-        );
+        let version = Version::numbered(u32::from_le_bytes(*version))?;
         let (rest, checksum) = rest.split_last_chunk::<4>().context("it is cut short")?;
         ensure!(crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() == *checksum, "it is damaged");
 
-        let mut rows = vec![[Floats::default(); 3]; if version == 1 { VERSION_1_ROWS } else { MODEL_ROWS }];
+        let mut rows = vec![[Floats::default(); 3]; model::rows_of(version)];
         let state = bytemuck::cast_slice_mut::<_, f32>(&mut rows);
         let json_length =
             rest.len().checked_sub(size_of_val(state)).context("it is of another network's shape")?;
@@ -75,7 +72,7 @@ impl Checkpoint {
             .iter_mut()
             .zip(numbers.as_chunks().0)
             .for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
-        model.state = if version == 1 { model::widen(&rows) } else { rows };
+        model.state = model::widen(version, &rows);
         (model.steps, model.activation) =
             (head.steps, Activation::with_exponent(head.exponent.unwrap_or(1))?);
         Ok(head.checkpoint)

@@ -9,10 +9,10 @@ use std::f32::consts::LOG2_E;
 use super::math::Floats;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
 use crate::gomoku::nnue::layout::{
-    Activation, CELL_SCALE, DENSE_SCALE, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER, SLANTS,
-    STYLE_ROWS, WINDOW_ROWS,
+    Activation, CELL_SCALE, DENSE_SCALE, LINK_ROWS, NETWORK_ROWS, OUTPUT_LAYER, POLICY_ROWS, REGION_LAYER,
+    SLANTS, STYLE_ROWS, WINDOW_ROWS,
 };
-use crate::gomoku::nnue::{Network, version1};
+use crate::gomoku::nnue::{Network, Version};
 use crate::platform::simd::Row;
 use crate::rules::Rule;
 
@@ -21,12 +21,7 @@ const OUTLINE_ROWS: usize = NETWORK_ROWS;
 const COMMON_BLOCK: usize = OUTLINE_ROWS + SLANTS * 2 * OUTLINES;
 pub(super) const MODEL_ROWS: usize = COMMON_BLOCK + STYLE_ROWS;
 
-// The same in a checkpoint of version 1, where an unused row follows the network's.
-const VERSION_1_OUTLINE_ROWS: usize = version1::NETWORK_ROWS + 1;
-const VERSION_1_COMMON_BLOCK: usize = VERSION_1_OUTLINE_ROWS + 2 * OUTLINES;
-pub(super) const VERSION_1_ROWS: usize = VERSION_1_COMMON_BLOCK + version1::STYLE_ROWS;
-
-/// Keeps the sum of all rows of a cell, and every dense sum, within its integer.
+/// Keeps the sum of all pattern rows of a cell, and every dense sum, within its integer.
 const LARGEST_WEIGHT: f32 = 4.0;
 /// The pull towards zero on shared rows, and on the rows of one window or style.
 const SHARED_DECAY: f32 = 1e-6;
@@ -141,12 +136,26 @@ impl Model {
     }
 }
 
-/// The state of a version 1 model, in today's rows.
-pub(super) fn widen(state: &[[Floats; 3]]) -> Vec<[Floats; 3]> {
+/// Where a checkpoint of `version` has its outline rows and its common block, and where it ends.
+fn parts(version: Version) -> [usize; 3] {
+    // In version 1, an unused row follows the network's.
+    let outlines = version.network_rows() + usize::from(version == Version::One);
+    let common = outlines + version.slants() * 2 * OUTLINES;
+    [outlines, common, common + version.style_rows()]
+}
+
+/// How many rows a checkpoint of `version` has.
+pub(super) fn rows_of(version: Version) -> usize {
+    parts(version)[2]
+}
+
+/// The state of a model of `version`, in today's rows.
+pub(super) fn widen(version: Version, state: &[[Floats; 3]]) -> Vec<[Floats; 3]> {
+    let [outlines, common, _] = parts(version);
     let source = |row: usize| match row {
-        ..OUTLINE_ROWS => version1::source(row),
-        OUTLINE_ROWS..COMMON_BLOCK => Some(VERSION_1_OUTLINE_ROWS + (row - OUTLINE_ROWS) % (2 * OUTLINES)),
-        _ => version1::source_in_block(row - COMMON_BLOCK).map(|row| VERSION_1_COMMON_BLOCK + row),
+        ..OUTLINE_ROWS => version.source(row),
+        OUTLINE_ROWS..COMMON_BLOCK => Some(outlines + (row - OUTLINE_ROWS) % (common - outlines)),
+        _ => version.source_in_block(row - COMMON_BLOCK).map(|row| common + row),
     };
     (0..MODEL_ROWS).map(|row| source(row).map(|row| state[row]).unwrap_or_default()).collect()
 }
@@ -154,7 +163,7 @@ pub(super) fn widen(state: &[[Floats; 3]]) -> Vec<[Floats; 3]> {
 /// The integer that stands for 1 in a row of the network.
 fn scale(row: usize) -> f32 {
     match row.checked_sub(WINDOW_ROWS).map(|row| row % STYLE_ROWS) {
-        None | Some(..REGION_LAYER) => f32::from(CELL_SCALE),
+        None | Some(..REGION_LAYER | LINK_ROWS..) => f32::from(CELL_SCALE),
         Some(REGION_LAYER..POLICY_ROWS) => f32::from(DENSE_SCALE),
         // The search counts policy in bits.
         Some(_) => f32::from(CELL_SCALE) * LOG2_E,

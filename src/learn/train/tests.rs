@@ -1,11 +1,10 @@
 //! Models that come from networks and from old checkpoints, and the stream of positions.
 
 use super::math::Floats;
-use super::model::VERSION_1_ROWS;
 use super::*;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
+use crate::gomoku::nnue::Version;
 use crate::gomoku::nnue::layout::NETWORK_ROWS;
-use crate::gomoku::nnue::version1;
 use crate::rules::Rule;
 
 fn random_model() -> Model {
@@ -28,29 +27,32 @@ fn an_imported_network_is_exported_as_it_was_and_is_mostly_shared() {
 }
 
 #[test]
-fn a_version_1_checkpoint_gives_the_weights_that_it_stood_for() {
-    // Each weight is the number of its row, so a sum shows which rows went into it.
-    let mut bytes = std::fs::read("tests/samples/checkpoint-v1.head").unwrap();
-    bytes.extend((0..VERSION_1_ROWS).flat_map(|row| [row as f32; 96]).flat_map(f32::to_le_bytes));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    let (file, mut model) = (tempfile::NamedTempFile::new().unwrap(), random_model());
-    std::fs::write(&file, bytes).unwrap();
-    let checkpoint = Checkpoint::read(file.path(), &mut model).unwrap();
-    assert_eq!((checkpoint.epochs.len(), model.steps, model.activation), (3, 3276, Activation::Linear));
+fn a_checkpoint_of_each_version_gives_the_weights_that_it_stood_for() {
+    // The rows of a style, the first row of the outlines and of the common block, and the model's steps.
+    let files = [(392, 9342, 10_334, 3276), (620, 17_862, 19_846, 5675), (1040, 19_962, 21_946, 2)];
+    for (version, (style_rows, outlines, common, steps)) in Version::ALL.into_iter().zip(files) {
+        // Each weight is the number of its row, so a sum shows which rows went into it.
+        let mut bytes = std::fs::read(format!("tests/samples/checkpoint-v{}.head", version as u32)).unwrap();
+        bytes.extend((0..common + style_rows).flat_map(|row| [row as f32; 96]).flat_map(f32::to_le_bytes));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        let (file, mut model) = (tempfile::NamedTempFile::new().unwrap(), random_model());
+        std::fs::write(&file, bytes).unwrap();
+        assert!(!Checkpoint::read(file.path(), &mut model).unwrap().epochs.is_empty());
+        assert_eq!((model.steps, model.activation == Activation::Linear), (steps, version == Version::One));
 
-    let (outlines, common) = (9342, 10_334);
-    let mut expected: Vec<usize> = (0..version1::NETWORK_ROWS).collect();
-    (WINDOWS..expected.len()).for_each(|row| expected[row] += common + (row - WINDOWS) % 392);
-    for view in Patterns::of(Rule::Freestyle).views().iter().flatten().filter(|view| view.has_stones) {
-        let [window, own, other] = [view.window, view.outlines[0], view.outlines[1]].map(usize::from);
-        expected[window] = window + (outlines + own) + (outlines + OUTLINES + other);
-    }
-    for (row, weights) in folded(&model).iter().enumerate() {
-        assert_eq!(
-            weights.0[0] as usize,
-            version1::source(row).map_or(0, |source| expected[source]),
-            "row {row}"
-        );
+        let (mut expected, windows) = (Vec::from_iter(0..version.network_rows()), version.window_rows());
+        (windows..expected.len()).for_each(|row| expected[row] += common + (row - windows) % style_rows);
+        for view in Patterns::of(Rule::Freestyle).views().iter().flatten().filter(|view| view.has_stones) {
+            let [window, own, other] = [view.window, view.outlines[0], view.outlines[1]].map(usize::from);
+            for slant in 0..version.slants() {
+                let (row, first) = (slant * WINDOWS + window, outlines + slant * 2 * OUTLINES);
+                expected[row] = row + (first + own) + (first + OUTLINES + other);
+            }
+        }
+        for (row, weights) in folded(&model).iter().enumerate() {
+            let source = version.source(row).map_or(0, |source| expected[source]);
+            assert_eq!(weights.0[0] as usize, source, "{version:?}, row {row}");
+        }
     }
 }
 

@@ -1,10 +1,14 @@
-//! The first layer: from the patterns of the empty cells to their channels, and the regions' sums.
+//! The first layer: from the patterns and links of the empty cells to their channels, and the regions' sums.
 
 use crate::gomoku::board::Board;
+use crate::gomoku::board::links::Links;
 use crate::gomoku::board::patterns::Patterns;
 use crate::gomoku::board::square::{Axis, SQUARES, Square, SquareSet};
-use crate::gomoku::nnue::layout::{self, Activation, CELL_SCALE, DENSE_SCALE, REGIONS, SLANTS, Style};
+use crate::gomoku::nnue::layout::{
+    self, Activation, CELL_SCALE, DENSE_SCALE, LINK_ROWS, REGIONS, SLANTS, Style,
+};
 use crate::learn::train::math::Floats;
+use crate::platform::simd::Simd;
 use crate::rules::{Rule, Side, Size};
 
 const SUM_SCALE: f32 = CELL_SCALE as f32 / DENSE_SCALE as f32;
@@ -12,12 +16,12 @@ const SUM_SCALE: f32 = CELL_SCALE as f32 / DENSE_SCALE as f32;
 const WINDOW_RADIUS: usize = 4;
 const UNSEEN: u32 = u32::MAX;
 
-/// A cell that may have a stone in sight. The others are zero, and get no gradient.
+/// A cell that may have a stone in sight, or a link. The others are zero, and get no gradient.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cell {
     /// Clipped.
     pub channels: Floats,
-    /// The policy's part of the gradient.
+    /// The policy's part of the gradient, and after [`Cells::backward`] the gradient before the clip.
     pub at_channels: Floats,
     /// Of its lines, in [`Cells::folded`].
     slots: [u32; 4],
@@ -45,6 +49,7 @@ pub(super) struct Cells {
     count: usize,
     /// By square, the place in `cells`.
     places: [u16; SQUARES],
+    links: Links,
 }
 
 impl Cells {
@@ -59,6 +64,7 @@ impl Cells {
             cells: vec![Cell::default(); SQUARES],
             count: 0,
             places: [0; SQUARES],
+            links: Links::new(SQUARES),
         }
     }
 
@@ -70,12 +76,15 @@ impl Cells {
 
     /// The regions' sums.
     #[inline(always)]
-    pub fn forward(&mut self, weights: &[Floats], board: &Board) -> [Floats; REGIONS] {
+    pub fn forward(&mut self, simd: impl Simd, weights: &[Floats], board: &Board) -> [Floats; REGIONS] {
         if self.regions.0 != board.size() {
             self.regions = (board.size(), layout::regions(board.size()));
         }
         self.count = 0;
-        for square in in_sight(board).iter() {
+        self.links.find(simd, board);
+        let mut squares = in_sight(board);
+        self.links.iter().for_each(|(square, _)| squares.insert(square));
+        for square in squares.iter() {
             for (pattern, axis) in board.patterns_at(square).iter().zip(Axis::ALL) {
                 let index = pattern.id() * SLANTS + layout::slant(axis);
                 if self.slots[index] == UNSEEN {
@@ -85,12 +94,17 @@ impl Cells {
             }
             self.places[square.index()] = self.count as u16;
             self.cells[self.count].region = self.regions.1[square.index()];
+            self.cells[self.count].channels = Floats::default();
             self.count += 1;
+        }
+        let rows = &weights[self.link_rows()..];
+        for (square, kind) in self.links.iter() {
+            self.cells[usize::from(self.places[square.index()])].channels.add(&rows[kind]);
         }
         let (mut sums, linear) = ([Floats::default(); REGIONS], self.linear);
         for cell in &mut self.cells[..self.count] {
-            let mut total = self.folded[cell.slots[0] as usize].weights;
-            for &slot in &cell.slots[1..] {
+            let mut total = cell.channels;
+            for slot in cell.slots {
                 total.add(&self.folded[slot as usize].weights);
             }
             (cell.channels, cell.at_channels) = (total.clip(1.0), Floats::default());
@@ -114,16 +128,20 @@ impl Cells {
     }
 
     #[inline(always)]
-    pub fn backward(&mut self, at_sums: &[Floats; REGIONS]) {
+    pub fn backward(&mut self, at_sums: &[Floats; REGIONS], gradient: &mut [Floats]) {
         let (constant, slope) = (SUM_SCALE * self.linear, SUM_SCALE * 2.0 * (1.0 - self.linear));
-        for cell in &self.cells[..self.count] {
+        for cell in &mut self.cells[..self.count] {
             let mut at_channels =
                 at_sums[usize::from(cell.region)].zip(&cell.channels, |at, x| at * (constant + slope * x));
             at_channels.add(&cell.at_channels);
-            let at_total = at_channels.through_clip(&cell.channels, 1.0);
+            cell.at_channels = at_channels.through_clip(&cell.channels, 1.0);
             for slot in cell.slots {
-                self.folded[slot as usize].gradient.add(&at_total);
+                self.folded[slot as usize].gradient.add(&cell.at_channels);
             }
+        }
+        let at_rows = &mut gradient[self.link_rows()..];
+        for (square, kind) in self.links.iter() {
+            at_rows[kind].add(&self.cells[usize::from(self.places[square.index()])].at_channels);
         }
     }
 
@@ -149,6 +167,10 @@ impl Cells {
         self.slots[index] = self.folded.len() as u32;
         self.folded.push(Folded { weights: total, gradient: Floats::default() });
         self.seen.push(index);
+    }
+
+    fn link_rows(&self) -> usize {
+        Style::of(self.mover.0, self.mover.1).first_row() + LINK_ROWS
     }
 
     #[inline(always)]

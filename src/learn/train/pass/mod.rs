@@ -59,7 +59,7 @@ impl Pass {
         sample: &Sample,
     ) -> Losses {
         let block = &weights[self.block..];
-        self.value.forward(block, self.cells.forward(weights, board));
+        self.value.forward(block, self.cells.forward(simd, weights, board));
         self.policy.forward(simd, block, board, sample, &self.cells, &self.value.hidden);
         self.lesson = Lesson::new(sample.target, self.value.logit);
         let policy = self.policy.softmax(sample, self.lesson.policy_weight);
@@ -71,7 +71,8 @@ impl Pass {
     pub fn backward(&mut self, weights: &[Floats], gradient: &mut [Floats]) {
         let (block, at_block) = (&weights[self.block..], &mut gradient[self.block..]);
         let at_hidden = self.policy.backward(block, &mut self.cells, &self.value.hidden, at_block);
-        self.cells.backward(&self.value.backward(block, &self.lesson, at_hidden, at_block));
+        let at_sums = self.value.backward(block, &self.lesson, at_hidden, at_block);
+        self.cells.backward(&at_sums, gradient);
     }
 
     #[inline(always)]

@@ -6,7 +6,9 @@ use super::policy::DISTRIBUTION_WEIGHT;
 use super::*;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
-use crate::gomoku::nnue::layout::{NETWORK_ROWS, STEERING_LAYER};
+use crate::gomoku::nnue::layout::{
+    CELL_SCALE, LINK_ROWS, NETWORK_ROWS, STEERING_LAYER, STYLE_ROWS, WINDOW_ROWS,
+};
 use crate::gomoku::nnue::{BIT, Evaluator};
 use crate::gomoku::tests::random_game;
 use crate::learn::train::model::{MODEL_ROWS, Model};
@@ -32,6 +34,10 @@ impl Scene {
         model.activation = activation;
         let mut noise: Vec<_> = (0..MODEL_ROWS).map(|_| Floats([0; 32].map(|_| rng.f32() - 0.5))).collect();
         model.step(&mut noise, 1, 0.03);
+        // Cells with no stone in sight would otherwise lie exactly on the clip, which has no slope.
+        for [row, ..] in &mut model.state[..WINDOW_ROWS] {
+            *row = row.map(|weight| weight - 1.0 / f32::from(CELL_SCALE));
+        }
         let mut weights = vec![Floats::default(); NETWORK_ROWS];
         model.fold(&mut weights);
         let board = Board::new(rule, &random_game(&mut rng, rule, Size::new(14, 11), 15));
@@ -62,6 +68,7 @@ impl Scene {
 
 #[test]
 fn the_exported_network_agrees_with_the_floats() {
+    let mut largest_value = 0;
     for (rule, activation) in Rule::ALL.into_iter().flat_map(|rule| ACTIVATIONS.map(|each| (rule, each))) {
         let mut scene = Scene::new(rule, activation);
         scene.lesson();
@@ -78,11 +85,13 @@ fn the_exported_network_agrees_with_the_floats() {
         }
         let (value, expected) =
             (evaluator.value(Portable, &board).value(), pass.value.logit * SCORE_PER_LOGIT as f32);
-        assert!((value as f32 - expected).abs() < 5.0 && value != 0, "{rule}: {value} against {expected}");
+        assert!((value as f32 - expected).abs() < 5.0, "{rule}: {value} against {expected}");
         let (downside, expected) =
             (evaluator.downside(Portable, &board), pass.value.downside * SCORE_PER_LOGIT as f32);
         assert!((downside as f32 - expected).abs() < 3.0, "{rule}: {downside} against {expected}");
+        largest_value = largest_value.max(value.abs());
     }
+    assert!(largest_value > 20);
 }
 
 #[test]
@@ -98,7 +107,9 @@ fn the_gradient_predicts_the_change_in_the_loss() {
         let length = |row: usize| gradient[row].dot(&gradient[row]).sqrt();
         let touched: Vec<usize> = (0..NETWORK_ROWS).filter(|&row| length(row) > 1e-2).collect();
         assert!(touched.len() > 100);
-        assert!(target < 0.5 || touched.iter().any(|&row| row >= scene.pass.block + STEERING_LAYER));
+        let reaches = |first, end| (first..end).any(|row| touched.contains(&(scene.pass.block + row)));
+        assert!(target < 0.5 || reaches(STEERING_LAYER, LINK_ROWS));
+        assert!(reaches(LINK_ROWS, STYLE_ROWS));
         let loss = scene.loss(&weights, lesson);
         for row in touched {
             // A long step may cross a clip on one side, and a short one is blurred by rounding.
