@@ -64,13 +64,13 @@ struct SettingsOptions {
     /// Train on older generations too, until there are this many positions [default: 100000000]
     #[arg(long, value_name = "POSITIONS")]
     window: Option<u64>,
-    /// Passes over the games for each candidate [default: 3]
+    /// Passes over the games for each candidate [default: 1]
     #[arg(long, value_parser = value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// The highest learning rate [default: 0.004]
+    /// The highest learning rate [default: 0.0006]
     #[arg(long, value_parser = share)]
     rate: Option<f64>,
-    /// The share of each value target that comes from later in the game [default: 0.7]
+    /// The share of each value target that comes from later in the game [default: 0.8]
     #[arg(long, value_parser = share)]
     lookahead: Option<f64>,
     /// Nodes to search for each move of a test [default: 10000]

@@ -36,9 +36,10 @@ impl Default for Settings {
             games: 0,
             data: Vec::new(),
             window: 100_000_000,
-            epochs: 3,
-            rate: 0.004,
-            lookahead: 0.7,
+            // Gentle, because a run begins with the built-in network, whose games it does not have.
+            epochs: 1,
+            rate: 0.0006,
+            lookahead: 0.8,
             test_nodes: 10_000,
             test_games: 4_000,
             seed: 1,
