@@ -12,7 +12,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-POSITIONS = Path(__file__).parent.parent / "src/cli/bench.txt"
+POSITIONS = Path(__file__).parent.parent / "src/engine/bench.txt"
 RULES = {"freestyle": 0, "standard": 1, "renju": 4}
 UNITS = {"": 1, "K": 10**3, "M": 10**6}
 NODES = re.compile(r"\b(?:n|Node) (\d+)([KM]?)\b")
