@@ -22,7 +22,7 @@ jobs:
       - uses: actions/checkout@v7
       - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run lint wasm browser
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: dist/site
 
@@ -40,7 +40,7 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   # One of the tests compares the bench signature with the pinned one.
   test:
