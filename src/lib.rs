@@ -6,8 +6,9 @@
 //! - To ask for a strong move in one of them, use [`Engine`].
 //! - To read, save and review games, use [`GameRecord`] and [`Engine::review`].
 //!
-//! The default feature `native` adds the two programs and all that only they need. Without it the
-//! library also builds for WebAssembly. The feature `serde` makes the plain public types serialisable.
+//! The default feature `native` adds the two programs and all that only they need. The feature `engine`
+//! adds `pbrain-pentad` alone. Without either, the library also builds for WebAssembly. The feature `serde`
+//! makes the plain public types serialisable.
 
 // Much of the library is private, and only the programs call it.
 #![cfg_attr(not(feature = "native"), allow(dead_code, unused_imports))]
@@ -18,7 +19,7 @@ mod arena;
 #[cfg(feature = "native")]
 mod cli;
 mod connect4;
-#[cfg(feature = "native")]
+#[cfg(feature = "engine")]
 mod database;
 mod engine;
 mod facade;
@@ -26,12 +27,14 @@ mod gomoku;
 #[cfg(feature = "native")]
 mod learn;
 mod platform;
-#[cfg(feature = "native")]
+#[cfg(feature = "engine")]
 mod protocol;
 mod records;
 mod rules;
 mod search;
 mod statistics;
+#[cfg(feature = "engine")]
+mod system;
 mod tictactoe;
 
 #[cfg(feature = "native")]
@@ -41,7 +44,7 @@ pub use connect4::ConnectFour;
 pub use engine::bench;
 pub use engine::{Engine, Options};
 pub use facade::{GameRecord, MoveReview};
-#[cfg(feature = "native")]
+#[cfg(feature = "engine")]
 pub use protocol::run as run_protocol;
 pub use rules::notation::FirstRow;
 pub use rules::{Cell, Ending, Foul, Game, IllegalMove, Outcome, Point, Position, Rule, Side, Size, Variant};

@@ -8,7 +8,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 /// A module may import those on the lines above its own, but not its neighbours on the same line.
 const LAYERS: &[&[&str]] = &[
-    &["platform", "statistics"],
+    &["platform", "statistics", "system"],
     &["rules"],
     &["search"],
     &["gomoku", "connect4", "tictactoe"],

@@ -13,8 +13,8 @@ use serde::Serialize;
 use super::Standings;
 use super::results::{GameResult, Header, Item, ResultsReader, today};
 use super::settings::differences;
-use crate::platform::write_lock::WriteLock;
 use crate::records::text::Text;
+use crate::system::write_lock::WriteLock;
 
 /// Every game reaches the system at once, which survives a kill. Waiting for the disk too, against a
 /// power cut, would slow a match of very short games, so that is done no more often than this.

@@ -12,8 +12,8 @@ use super::clock::Stopwatch;
 use super::forfeit::{Cause, Forfeit};
 use super::log::EngineLog;
 use super::stderr::Stderr;
-use crate::platform::process::{Pipes, ProcessGroup, Received};
 use crate::records::text::excerpt;
+use crate::system::process::{Pipes, ProcessGroup, Received};
 
 const LINE_LIMIT: usize = 64 << 10;
 /// The most output, in bytes, between two requests.

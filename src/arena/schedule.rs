@@ -8,7 +8,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Hypotheses, Settings};
-use crate::platform::shard::Shard;
+use crate::system::shard::Shard;
 
 /// How much of a match to play. Unlike [`Settings`], it may change from one run to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

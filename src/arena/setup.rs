@@ -1,7 +1,7 @@
 //! A match as it is asked for, before any file is opened.
 
 use super::{Openings, Plan, Program, Settings};
-use crate::platform::shard::Shard;
+use crate::system::shard::Shard;
 
 /// All that describes a match.
 pub(crate) struct MatchSetup {

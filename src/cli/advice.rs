@@ -3,9 +3,9 @@
 use anyhow::Error;
 
 use crate::arena::{FileTaken, Incomparable};
-use crate::platform::new_file::FileExists;
 use crate::records::{MayBeCoordinates, NotOpenings};
 use crate::rules::notation::OutsideBoard;
+use crate::system::new_file::FileExists;
 
 /// The words to put after the error's message, which are often none.
 pub(super) fn advice(error: &Error) -> &'static str {

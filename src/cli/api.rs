@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
 
-use super::connection::{Connection, ServiceOptions};
+use super::options::connection::{Connection, ServiceOptions};
 use super::output::print_json;
 use crate::app::api::REQUEST_LIMIT;
 

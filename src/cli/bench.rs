@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
+use super::options::work::NetworkOption;
 use super::output::print_json;
-use super::work_options::NetworkOption;
 use crate::engine::Engine;
 use crate::engine::bench::{self, Run};
 use crate::platform::simd::InstructionSet;

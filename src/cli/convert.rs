@@ -7,15 +7,15 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::folders::{self, Kind};
+use super::options::folders::{self, Kind};
+use super::options::record::{Games, RecordOptions, STANDARD_STREAM, encoding};
+use super::options::record_output::{RecordOutput, Sink, check_output};
 use super::output::tell;
-use super::record_options::{Games, RecordOptions, STANDARD_STREAM, encoding};
-use super::record_output::{RecordOutput, Sink, check_output};
 use super::usage::Usage;
 use crate::learn::export::Export;
-use crate::platform::new_file::NewFile;
 use crate::records::{Format, Record, Style, Writer};
 use crate::rules::{Point, Side};
+use crate::system::new_file::NewFile;
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]

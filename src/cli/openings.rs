@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
+use super::options::work::{WorkOptions, progress_bar};
 use super::output::print_json;
-use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::openings::Recipe;
 use crate::rules::{Point, Rule, Setting, Size, notation};
 

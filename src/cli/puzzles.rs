@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::folders;
+use super::options::folders;
+use super::options::record::{RecordOptions, STANDARD_STREAM};
+use super::options::record_output::{RecordOutput, check_output};
+use super::options::search::SearchOptions;
+use super::options::work::counter;
 use super::output::{print_json, tell};
-use super::record_options::{RecordOptions, STANDARD_STREAM};
-use super::record_output::{RecordOutput, check_output};
-use super::search_options::SearchOptions;
 use super::usage::Usage;
-use super::work_options::counter;
 use crate::app::puzzles::{Finder, PUZZLE_NODES};
 use crate::records::{Format, Style};
 use crate::search::Limits;

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::options::work::{PlayingOptions, nodes, progress_bar};
 use super::output::print_json;
-use super::work_options::{PlayingOptions, nodes, progress_bar};
 use crate::learn::selfplay::{SelfPlay, Totals};
-use crate::platform::shard::Shard;
+use crate::system::shard::Shard;
 
 #[derive(clap::Args)]
 pub(super) struct Options {

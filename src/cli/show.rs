@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::options::record::RecordOptions;
+use super::options::record_output::{Sink, check_output};
 use super::output::{print_json, tell};
-use super::record_options::RecordOptions;
-use super::record_output::{Sink, check_output};
 use crate::app::description::Description;
 use crate::records::text::printable;
 use crate::records::{NodeId, Record, diagram, svg};

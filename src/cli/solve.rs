@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::options::record::{Games, RecordOptions, STANDARD_STREAM};
+use super::options::search::seconds;
 use super::output::{print_json, tell};
-use super::record_options::{Games, RecordOptions, STANDARD_STREAM};
-use super::search_options::seconds;
 use crate::app::solve::{Question, Verdict};
 use crate::engine::{self, Engine, MAX_THREADS};
-use crate::platform::lines::{Lines, too_long};
 use crate::records::{Conclusion, Record};
 use crate::rules::notation::{self, NO_MOVES, Notation};
 use crate::rules::{Position, Variant};
+use crate::system::lines::{Lines, too_long};
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use serde_json::json;
 
+use super::options::work::{WorkOptions, progress_bar};
 use super::output::{print_json, tell};
-use super::work_options::{WorkOptions, progress_bar};
 use crate::learn::train::{Epoch, Event, Training};
 
 const HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::options::work::{PlayingOptions, nodes, progress_bar};
 use super::output::{print_json, tell};
-use super::work_options::{PlayingOptions, nodes, progress_bar};
 use crate::gomoku::search::Parameters;
 use crate::learn::tune::Tuning;
 

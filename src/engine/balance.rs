@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use fastrand::Rng;
 
-use super::player::Engine;
+use super::engine::Engine;
 use crate::platform::time::Instant;
 use crate::rules::opening::OpeningRule;
 use crate::rules::scatter::{point_near, scatter};

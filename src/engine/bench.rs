@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::player::Engine;
+use super::engine::Engine;
 use crate::rules::{Position, Setting, notation};
 use crate::search::Limits;
 

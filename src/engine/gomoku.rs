@@ -3,7 +3,7 @@
 use std::iter::repeat_with;
 use std::sync::Arc;
 
-use super::keeper::Keeper;
+use super::proof_cache::ProofCache;
 use crate::gomoku::nnue::{Network, Prepared};
 use crate::gomoku::search::{Experience, Parameters, Searcher};
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
@@ -16,7 +16,7 @@ use crate::search::{Limits, Line, Report};
 const PLAY_OUT_NODES: u64 = 10_000;
 
 #[derive(Default)]
-pub(crate) struct Player {
+pub(crate) struct GomokuEngine {
     pub instruction_set: InstructionSet,
     pub parameters: Parameters,
     /// Points not to play, unless there is no other.
@@ -25,19 +25,19 @@ pub(crate) struct Player {
     network: Option<Arc<Network>>,
     /// For the rule last played.
     weights: Option<Prepared>,
-    keeper: Keeper,
+    proofs: ProofCache,
     /// The position last searched, and what each thread had learned by then.
     searched: Option<Position>,
     experiences: Vec<Experience>,
 }
 
-impl Player {
+impl GomokuEngine {
     pub(super) fn use_network(&mut self, network: Arc<Network>) {
         (self.network, self.weights) = (Some(network), None);
     }
 
     pub(super) fn forget(&mut self) {
-        (self.keeper, self.searched) = (Keeper::default(), None);
+        (self.proofs, self.searched) = (ProofCache::default(), None);
     }
 
     pub(super) fn search(
@@ -77,7 +77,7 @@ impl Player {
             let experiences = self.experiences.drain(..).chain(repeat_with(Experience::default));
             let mut searchers: Vec<_> = experiences.take(driver.threads()).map(searcher).collect();
             let report =
-                run_searchers(&mut searchers, &mut self.keeper, &self.excluded, position, driver, progress);
+                run_searchers(&mut searchers, &mut self.proofs, &self.excluded, position, driver, progress);
             self.experiences.extend(searchers.into_iter().map(Searcher::into_experience));
             report
         })
@@ -114,19 +114,19 @@ fn leads_to(earlier: &Position, later: &Position) -> bool {
 /// Runs the driver from the win that is already known, if any. Keeps new wins, and completes short lines.
 fn run_searchers<S: Simd>(
     searchers: &mut [Searcher<S>],
-    keeper: &mut Keeper,
+    proofs: &mut ProofCache,
     excluded: &[Point],
     position: &Position,
     driver: Driver,
     progress: &mut dyn FnMut(&Report),
 ) -> Report {
-    let earlier_win = keeper.recall(&mut searchers[0], position, driver);
+    let earlier_win = proofs.recall(&mut searchers[0], position, driver);
     searchers.iter_mut().for_each(|searcher| searcher.earlier_win = earlier_win);
     let mut report = driver.run_with(searchers, &mut |searcher, mut report| {
         // At once, since the search for a faster win may use up the time.
-        keeper.keep(searcher, &report, driver);
+        proofs.keep(searcher, &report, driver);
         for line in &mut report.lines {
-            searcher.complete_line(driver.tt, &keeper.store, line, report.depth);
+            searcher.complete_line(driver.tt, &proofs.store, line, report.depth);
         }
         progress(&report);
     });
@@ -135,7 +135,7 @@ fn run_searchers<S: Simd>(
         return report;
     }
     // In a game, a win that is sure to be followed is worth more than a faster one.
-    if let Some((point, score)) = keeper.finish(searcher, &report, driver)
+    if let Some((point, score)) = proofs.finish(searcher, &report, driver)
         && !driver.limits.analysis
         && report.lines.len() == 1
         && !excluded.contains(&point)
@@ -144,7 +144,7 @@ fn run_searchers<S: Simd>(
     }
     let plays_out = driver.limits.analysis && !driver.limits.stop.is_raised();
     for line in report.lines.iter_mut().filter(|line| !plays_out || line.score.plies_to_end().is_none()) {
-        searcher.complete_line(driver.tt, &keeper.store, line, report.depth);
+        searcher.complete_line(driver.tt, &proofs.store, line, report.depth);
     }
     report
 }

@@ -3,12 +3,13 @@
 pub(crate) mod balance;
 pub mod bench;
 mod connect4;
+#[allow(clippy::module_inception, reason = "the file is named after its one type")]
+mod engine;
 mod gomoku;
-mod keeper;
 mod levels;
 mod opening;
 mod options;
-mod player;
+mod proof_cache;
 mod resources;
 mod safety;
 mod small_games;
@@ -17,8 +18,8 @@ mod tactics;
 #[cfg(test)]
 mod tests;
 
+pub use engine::Engine;
 pub(crate) use levels::{MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
 pub use options::Options;
-pub use player::Engine;
 pub(crate) use resources::MAX_THREADS;
 pub(crate) use tactics::Tactic;

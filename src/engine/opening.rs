@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 
 use super::balance::{OpeningDecision, node_budget};
-use super::player::Engine;
+use super::engine::Engine;
 use crate::rules::opening::{Act, Opening, SWAP2, Task};
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Point, Position, Side};

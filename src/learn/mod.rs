@@ -20,9 +20,9 @@ use serde_json::Value;
 
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
-use crate::platform::new_file::NewFile;
 use crate::rules::Position;
 use crate::search::{Limits, Report};
+use crate::system::new_file::NewFile;
 
 /// An engine with a table just large enough for a game at `nodes` a move, so that it stays in cache.
 fn small_engine(network: &Arc<Network>, nodes: u64) -> Engine {

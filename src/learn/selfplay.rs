@@ -17,10 +17,10 @@ use super::games_file::{self, GamesReader};
 use super::played_game::PlayedGame;
 use super::{differences, random_stream, replace_file, small_engine};
 use crate::gomoku::nnue::Network;
-use crate::platform::shard::Shard;
-use crate::platform::write_lock::WriteLock;
 use crate::rules::{Outcome, Setting};
 use crate::search::Stop;
+use crate::system::shard::Shard;
+use crate::system::write_lock::WriteLock;
 
 pub(crate) const DEFAULT_BOARDS: &str =
     "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15";

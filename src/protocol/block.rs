@@ -4,8 +4,8 @@ use anyhow::{Context, Result, ensure};
 
 use super::arguments::{Field, parse_cell, parse_stone, quote};
 use super::command::Command;
-use crate::platform::lines::{Line, too_long};
 use crate::rules::{Point, Size};
+use crate::system::lines::{Line, too_long};
 
 const MOST_CELLS: usize = Size::square(Size::MAX_SIDE).cells();
 

@@ -16,8 +16,8 @@ use super::parser::Parser;
 use super::queue::Interrupt;
 use super::session::Session;
 use super::yixin::dialect::Yixin;
-use crate::platform::lines::Lines;
 use crate::rules;
+use crate::system::lines::Lines;
 
 const WORDS: [&str; 12] = [
     "RESTART",

@@ -33,8 +33,8 @@ use std::thread;
 use std::time::Instant;
 
 use crate::gomoku::nnue::Network;
-use crate::platform::lines::Lines;
 use crate::platform::threads::on_deep_stack;
+use crate::system::lines::Lines;
 use exchange::Exchange;
 use launch::Launch;
 use output::Output;

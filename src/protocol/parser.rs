@@ -8,7 +8,7 @@ use super::command::{Command, Request};
 use super::info::Info;
 use super::yixin;
 use super::yixin::database_command::unquote;
-use crate::platform::lines::{Line, too_long};
+use crate::system::lines::{Line, too_long};
 
 /// In bytes.
 const LONGEST_QUOTE: usize = 64 << 10;

@@ -7,9 +7,9 @@ use std::sync::Mutex;
 use super::clock::Clock;
 use super::limits::Limits;
 use super::node_search::NodeSearch;
-use super::pace::Pace;
 use super::report::{Line, Report};
 use super::root::Root;
+use super::stability::Stability;
 use super::transposition::TranspositionTable;
 use super::worker::{Control, Worker};
 use crate::platform::panics::recover;
@@ -99,7 +99,7 @@ impl Driver<'_> {
     ) -> (Report<N::Move>, Vec<N::Move>) {
         let mut worker = Worker::new(self.tt, control);
         let mut root = Root::new(search, moves, self.multi_pv);
-        let mut pace = Pace::default();
+        let mut stability = Stability::default();
         let (mut depth, mut before) = (0, root.best());
         // The panic hook has told of the fault. What the finished searches found still stands.
         recover(|| {
@@ -107,7 +107,7 @@ impl Driver<'_> {
                 before = root.best();
                 let Ok(exact) = root.deepen(&mut worker, depth + 1) else { return };
                 depth += 1;
-                pace.record(before, root.best(), root.proven_plies().is_some());
+                stability.record(before, root.best(), root.proven_plies().is_some());
                 if let Some(progress) = &mut progress {
                     let report = self.report(&mut worker, depth, root.lines());
                     progress(root.search(), report);
@@ -116,7 +116,7 @@ impl Driver<'_> {
                         worker.nodes() >= NODES_WHEN_FORCED || self.clock.has_used(PERCENT_WHEN_FORCED);
                     if forced && is_scored
                         || self.limits.stop.is_raised()
-                        || self.clock.has_used(pace.percent_of_aim(root.best_move_percent()))
+                        || self.clock.has_used(stability.percent_of_aim(root.best_move_percent()))
                     {
                         return;
                     }
@@ -124,7 +124,7 @@ impl Driver<'_> {
                 let shortest_known = root.proven_plies().is_some_and(|plies| plies <= depth as usize);
                 if exact
                     || shortest_known
-                    || self.selective && pace.proven_iterations > ITERATIONS_AFTER_PROOF
+                    || self.selective && stability.proven_iterations > ITERATIONS_AFTER_PROOF
                 {
                     break;
                 }

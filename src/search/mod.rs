@@ -10,10 +10,10 @@ pub(crate) mod driver;
 mod limits;
 mod minimax;
 mod node_search;
-mod pace;
 mod report;
 mod root;
 mod score;
+mod stability;
 pub(crate) mod transposition;
 pub(crate) mod worker;
 

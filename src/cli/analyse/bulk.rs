@@ -11,11 +11,12 @@ use serde_json::{Value, json};
 
 use crate::app::analysis::Analysis;
 use crate::app::review::Review;
+use crate::cli::advice;
+use crate::cli::options::folders;
+use crate::cli::options::record::RecordOptions;
+use crate::cli::options::search::SearchOptions;
+use crate::cli::options::work::{counter, progress_bar};
 use crate::cli::output::print_json;
-use crate::cli::record_options::RecordOptions;
-use crate::cli::search_options::SearchOptions;
-use crate::cli::work_options::{counter, progress_bar};
-use crate::cli::{advice, folders};
 use crate::engine::Engine;
 use crate::platform::threads::STACK_BYTES;
 use crate::records::text::printable;

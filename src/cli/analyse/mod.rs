@@ -10,11 +10,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
+use super::options::record::{RecordOptions, STANDARD_STREAM};
+use super::options::record_output::{RecordOutput, Sink, check_output};
+use super::options::search::SearchOptions;
+use super::options::work::progress_bar;
 use super::output::{print_json, tell};
-use super::record_options::{RecordOptions, STANDARD_STREAM};
-use super::record_output::{RecordOutput, Sink, check_output};
-use super::search_options::SearchOptions;
-use super::work_options::progress_bar;
 use crate::app::analysis::POSITION_TIME;
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;

@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-use super::engine_options::positive;
+use super::options::engine::positive;
 use super::output::print_json;
 use super::usage::Usage;
 use crate::arena::check::{Finding, Status, Subject, Suite, Transcript, claims_in_name};

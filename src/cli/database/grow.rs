@@ -9,9 +9,9 @@ use serde_json::json;
 use super::position::PositionOptions;
 use crate::app::analysis::Analysis;
 use crate::app::assessment::Assessment;
+use crate::cli::options::search::SearchOptions;
+use crate::cli::options::work::progress_bar;
 use crate::cli::output::print_json;
-use crate::cli::search_options::SearchOptions;
-use crate::cli::work_options::progress_bar;
 use crate::database::{Database, Gardener};
 use crate::search::Limits;
 

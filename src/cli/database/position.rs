@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use crate::cli::record_options::RecordOptions;
+use crate::cli::options::record::RecordOptions;
 use crate::records::Conclusion;
 use crate::rules::Position;
 

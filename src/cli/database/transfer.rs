@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::position::PositionOptions;
-use crate::cli::folders;
+use crate::cli::options::folders;
+use crate::cli::options::record::RecordOptions;
+use crate::cli::options::record_output::{RecordOutput, check_output};
+use crate::cli::options::work::counter;
 use crate::cli::output::{print_json, tell};
-use crate::cli::record_options::RecordOptions;
-use crate::cli::record_output::{RecordOutput, check_output};
-use crate::cli::work_options::counter;
 use crate::database::{Database, Imported, Importer};
 use crate::records::{Format, Record, Style};
 

@@ -11,14 +11,14 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
 use super::Usage;
+use super::options::work::{ThreadsOption, nodes, share};
 use super::output::tell;
 use super::selfplay::print_totals;
-use super::work_options::{ThreadsOption, nodes, share};
 use crate::gomoku::nnue::Network;
 use crate::learn::generations::{Event, Folder, Leader, Session, Settings, Stage, follow};
-use crate::platform::shard::Shard;
 use crate::rules::Setting;
 use crate::search::Stop;
+use crate::system::shard::Shard;
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("end").required(true).multiple(true).args(["hours", "generations"])))]

@@ -9,17 +9,17 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 
-use super::engine_options::EngineOptions;
-use super::game_options::GameOptions;
+use super::options::engine::EngineOptions;
+use super::options::game::GameOptions;
+use super::options::sprt::SprtOptions;
 use super::output::tell;
 use super::report;
-use super::sprt_options::SprtOptions;
 use super::usage::Usage;
 use crate::arena::{Agreement, League, MatchSetup, Openings, Plan, Report, Settings, Tournament, books};
-use crate::platform::new_file::{check_not_an_input, is_same_file};
-use crate::platform::shard::Shard;
 use crate::records::read_openings;
 use crate::rules::{Setting, Variant};
+use crate::system::new_file::{check_not_an_input, is_same_file};
+use crate::system::shard::Shard;
 use progress::Progress;
 
 const DEFAULT_GAMES: u32 = 100;

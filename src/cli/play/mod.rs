@@ -13,9 +13,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
+use super::options::record::RecordOptions;
+use super::options::search::SearchOptions;
 use super::output::tell;
-use super::record_options::RecordOptions;
-use super::search_options::SearchOptions;
 use crate::app::play::{GameState, Player, Seats, Sitting};
 use crate::engine::parse_level;
 use crate::rules::Rule;

@@ -9,10 +9,10 @@ use super::session::Session;
 use super::symbols::{cell, column_label, row_label, show_candidates};
 use crate::app::analysis::Analysis;
 use crate::app::play::example_move;
-use crate::platform::lines::Lines;
 use crate::records::text::printable;
 use crate::rules::Side;
 use crate::search::Stop;
+use crate::system::lines::Lines;
 
 pub(super) fn run(session: &mut Session, greeting: &str) -> Result<()> {
     let (game, position) = (session.sitting.game(), session.sitting.position());

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::cli::record_options::Games;
-use crate::platform::new_file::NewFile;
+use crate::cli::options::record::Games;
 use crate::records::{Format, Hints, Record, to_sgf};
 use crate::rules::{Position, Variant};
+use crate::system::new_file::NewFile;
 
 /// Which game of a file to load, and after how many moves. The defaults are the first game, and its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

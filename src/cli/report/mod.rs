@@ -13,13 +13,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::options::sprt::SprtOptions;
 use super::output::{print_json, tell};
-use super::sprt_options::SprtOptions;
 use super::usage::Usage;
 use crate::arena::results::ResultsReader;
 use crate::arena::{Collection, Report, Standings, Unusable};
-use crate::platform::new_file::{NewFile, check_not_an_input, is_same_file};
 use crate::rules::Rule;
+use crate::system::new_file::{NewFile, check_not_an_input, is_same_file};
 pub(super) use text::{live_score, live_standings};
 
 /// The files of a folder that are read.

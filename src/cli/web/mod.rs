@@ -13,7 +13,7 @@ use axum::serve::ListenerExt;
 use axum::{Router, middleware};
 use tokio::net::TcpListener;
 
-use super::connection::{Equipment, ServiceOptions};
+use super::options::connection::{Equipment, ServiceOptions};
 use super::output::tell;
 
 #[derive(clap::Args)]

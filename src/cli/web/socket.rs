@@ -10,7 +10,7 @@ use axum::response::Response;
 use tokio::sync::mpsc::unbounded_channel;
 
 use crate::app::api::REQUEST_LIMIT;
-use crate::cli::connection::{Connection, Equipment};
+use crate::cli::options::connection::{Connection, Equipment};
 use crate::platform::threads::STACK_BYTES;
 
 pub(super) async fn connect(State(equipment): State<Equipment>, upgrade: WebSocketUpgrade) -> Response {

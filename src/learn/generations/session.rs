@@ -12,8 +12,8 @@ use super::state::{Generation, Stage, State};
 use crate::gomoku::nnue::Network;
 use crate::learn::random_stream;
 use crate::learn::selfplay::SelfPlay;
-use crate::platform::shard::Shard;
 use crate::search::Stop;
+use crate::system::shard::Shard;
 
 /// How often a shard looks at what the others have written.
 pub(super) const POLL: Duration = Duration::from_millis(500);

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::command::{Search, YixinCommand};
+use super::database::OpenDatabase;
 use super::openings::{soosyrv, swap2};
-use super::shelf::Shelf;
 use super::view::View;
 use crate::engine::MAX_STRENGTH;
 use crate::protocol::arguments::Field;
@@ -21,7 +21,7 @@ const LARGEST_HASH: u32 = 24;
 #[derive(Default)]
 pub(in crate::protocol) struct Yixin {
     pub view: View,
-    shelf: Shelf,
+    database: OpenDatabase,
     /// The stones of the last `yxboard`, until a move is made.
     shown: Option<Vec<(Point, Field)>>,
 }
@@ -91,7 +91,7 @@ impl Yixin {
             YixinCommand::ShowHashUsage => {
                 return Ok(vec![format!("MESSAGE hash table {}% full", session.engine.table_percent_full())]);
             }
-            YixinCommand::Database(command) => return Ok(self.shelf.execute(command, session.setting())),
+            YixinCommand::Database(command) => return Ok(self.database.execute(command, session.setting())),
             YixinCommand::Search(search) => {
                 self.shown = None;
                 return self.search(search, exchange);
@@ -119,7 +119,7 @@ impl Yixin {
         let is_true = exchange.session.excluded().is_empty()
             && exchange.session.engine.options.strength == MAX_STRENGTH;
         let (position, report) = exchange.search(lines, self.view)?;
-        let complaints = if is_true { self.shelf.keep(&position, &report) } else { Vec::new() };
+        let complaints = if is_true { self.database.keep(&position, &report) } else { Vec::new() };
         Ok([complaints, exchange.announce(&report, self.view)?].concat())
     }
 }

@@ -3,9 +3,9 @@
 //! Its points are `row,column`. We take them as `x,y`, and so play on the transposed board.
 
 pub(super) mod command;
+mod database;
 pub(super) mod database_command;
 pub(super) mod dialect;
 mod openings;
 pub(super) mod parser;
-mod shelf;
 pub(super) mod view;

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::work_options::NetworkOption;
+use super::work::NetworkOption;
 use crate::engine::{Engine, MAX_THREADS, Options};
 use crate::search::Limits;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
-pub(super) struct SearchOptions {
+pub(in crate::cli) struct SearchOptions {
     /// Seconds for each position
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time: Option<Duration>,
@@ -27,7 +27,7 @@ pub(super) struct SearchOptions {
     network: NetworkOption,
 }
 
-pub(super) fn seconds(text: &str) -> Result<Duration> {
+pub(in crate::cli) fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse().context("write seconds, as in 0.5")?)?)
 }
 

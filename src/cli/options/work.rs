@@ -12,7 +12,7 @@ use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
 use crate::rules::Setting;
 
 #[derive(clap::Args)]
-pub(super) struct ThreadsOption {
+pub(in crate::cli) struct ThreadsOption {
     /// Threads to use; 0 means all cores
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u16).range(..=1024))]
     threads: u16,
@@ -26,7 +26,7 @@ impl ThreadsOption {
 }
 
 #[derive(clap::Args)]
-pub(super) struct WorkOptions {
+pub(in crate::cli) struct WorkOptions {
     #[command(flatten)]
     threads: ThreadsOption,
     /// The same seed gives the same random choices
@@ -44,7 +44,7 @@ impl WorkOptions {
 }
 
 #[derive(clap::Args)]
-pub(super) struct NetworkOption {
+pub(in crate::cli) struct NetworkOption {
     /// A network file to use instead of the built-in one
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
@@ -60,7 +60,7 @@ impl NetworkOption {
 
 /// The flags of the jobs in which the engine plays itself.
 #[derive(clap::Args)]
-pub(super) struct PlayingOptions {
+pub(in crate::cli) struct PlayingOptions {
     /// The rules and sizes to play in turn, as RULE:SIZE
     #[arg(long, value_delimiter = ',', value_parser = Setting::parse_gomoku, default_value = DEFAULT_BOARDS)]
     pub boards: Vec<Setting>,
@@ -71,16 +71,16 @@ pub(super) struct PlayingOptions {
 }
 
 /// Parses the nodes for a move.
-pub(super) fn nodes() -> RangedU64ValueParser {
+pub(in crate::cli) fn nodes() -> RangedU64ValueParser {
     clap::value_parser!(u64).range(FEWEST_NODES..)
 }
 
-pub(super) fn share(text: &str) -> Result<f64> {
+pub(in crate::cli) fn share(text: &str) -> Result<f64> {
     text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).context("it must be from 0 to 1")
 }
 
 /// A bar on stderr, shown only on a terminal.
-pub(super) fn progress_bar(length: u64) -> ProgressBar {
+pub(in crate::cli) fn progress_bar(length: u64) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg} ({eta} left)");
     ProgressBar::new(length)
         .with_style(style.expect("the template is valid"))
@@ -88,7 +88,7 @@ pub(super) fn progress_bar(length: u64) -> ProgressBar {
 }
 
 /// A count on stderr, for work of unknown length. It too is shown only on a terminal.
-pub(super) fn counter(unit: &'static str) -> ProgressBar {
+pub(in crate::cli) fn counter(unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{spinner} {human_pos} {msg}").expect("the template is valid");
     ProgressBar::no_length()
         .with_style(style)

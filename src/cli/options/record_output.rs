@@ -5,18 +5,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::output::tell;
-use super::record_options::STANDARD_STREAM;
-use crate::platform::new_file::{NewFile, check_not_an_input};
+use super::record::STANDARD_STREAM;
+use crate::cli::output::tell;
 use crate::records::{Format, Record, Style, Writer};
+use crate::system::new_file::{NewFile, check_not_an_input};
 
 /// Refuses an output that is one of the inputs. Stdout is not stdin, though both are `-`.
-pub(super) fn check_output(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+pub(in crate::cli) fn check_output(
+    output: &Path,
+    inputs: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<()> {
     if output == Path::new(STANDARD_STREAM) { Ok(()) } else { check_not_an_input(output, inputs) }
 }
 
 /// A file appears only when it is committed, and then whole.
-pub(super) enum Sink {
+pub(in crate::cli) enum Sink {
     Stdout(BufWriter<io::Stdout>),
     File(NewFile),
 }
@@ -54,7 +57,7 @@ impl Write for Sink {
     }
 }
 
-pub(super) struct RecordOutput {
+pub(in crate::cli) struct RecordOutput {
     path: PathBuf,
     format: Format,
     sink: Sink,

@@ -8,18 +8,18 @@ use anyhow::{Context, Result, ensure};
 
 use super::database_command::{DatabaseCommand, Filter, Query, Transfer};
 use crate::database::{Database, Entry, Findings, Importer};
-use crate::platform::new_file::NewFile;
 use crate::records::text::printable;
 use crate::records::{Evaluation, Format, Hints, Note, Reader, Style, Writer};
 use crate::rules::{Cell, Point, Position, Setting, Side};
 use crate::search::{Report, Score};
+use crate::system::new_file::NewFile;
 
 /// In the folder where the engine runs, which is the GUI's.
 const USUAL_NAME: &str = "positions.pentad";
 /// The GUI waits for our answers, so we wait only this long for another program.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub(in crate::protocol) struct Shelf {
+pub(in crate::protocol) struct OpenDatabase {
     database: Database,
     is_used: bool,
     is_read_only: bool,
@@ -27,14 +27,14 @@ pub(in crate::protocol) struct Shelf {
     shown: Option<Position>,
 }
 
-impl Default for Shelf {
-    fn default() -> Shelf {
+impl Default for OpenDatabase {
+    fn default() -> OpenDatabase {
         let database = Database::at(Path::new(USUAL_NAME), PATIENCE);
-        Shelf { database, is_used: false, is_read_only: false, shown: None }
+        OpenDatabase { database, is_used: false, is_read_only: false, shown: None }
     }
 }
 
-impl Shelf {
+impl OpenDatabase {
     /// Gives the lines of the reply. A failure is only a message, since the GUI expects no ERROR.
     pub fn execute(&mut self, command: DatabaseCommand, setting: Result<Setting>) -> Vec<String> {
         let said = match command {

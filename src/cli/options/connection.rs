@@ -9,7 +9,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::work_options::NetworkOption;
+use super::work::NetworkOption;
 use crate::app::api::{Request, Service, failure};
 use crate::database::Database;
 use crate::engine::{Engine, MAX_THREADS, Options};
@@ -22,7 +22,7 @@ const MOST_WAITING_BYTES: usize = 512 << 20;
 const OVERHEAD: usize = 1 << 10;
 
 #[derive(clap::Args)]
-pub(super) struct ServiceOptions {
+pub(in crate::cli) struct ServiceOptions {
     /// The position database to explore and to write notes to
     #[arg(long, value_name = "DB")]
     database: Option<PathBuf>,
@@ -35,7 +35,7 @@ pub(super) struct ServiceOptions {
 
 /// What every connection is served with.
 #[derive(Clone)]
-pub(super) struct Equipment {
+pub(in crate::cli) struct Equipment {
     database: Option<Database>,
     threads: usize,
     network: Arc<Network>,
@@ -43,7 +43,7 @@ pub(super) struct Equipment {
 
 impl ServiceOptions {
     pub fn equipment(&self, usual_threads: u16) -> Result<Equipment> {
-        let database = self.database.as_deref().map(super::database::open).transpose()?;
+        let database = self.database.as_deref().map(crate::cli::database::open).transpose()?;
         Ok(Equipment {
             database,
             threads: self.threads.unwrap_or(usual_threads).into(),
@@ -69,7 +69,7 @@ struct Unfinished {
 
 type Emit = Arc<dyn Fn(Value) + Send + Sync>;
 
-pub(super) struct Connection {
+pub(in crate::cli) struct Connection {
     service: Service,
     emit: Emit,
     unfinished: Arc<Mutex<Unfinished>>,

@@ -20,7 +20,7 @@ const FOR_A_FALL: RangeInclusive<i32> = -20..=80;
 const LARGEST_STEP: i32 = 100;
 
 #[derive(Default)]
-pub(super) struct Pace {
+pub(super) struct Stability {
     /// The time added for changes of best move. It fades by half with every iteration.
     changes: u32,
     /// How far the score has lately fallen, fading likewise.
@@ -28,7 +28,7 @@ pub(super) struct Pace {
     pub proven_iterations: u32,
 }
 
-impl Pace {
+impl Stability {
     /// Takes the best move and its score, before and after an iteration.
     pub fn record<M: Eq>(&mut self, before: (M, Score), after: (M, Score), proven: bool) {
         self.changes = self.changes / 2 + if before.0 == after.0 { 0 } else { FOR_A_CHANGE };
@@ -51,9 +51,9 @@ mod tests {
     use super::*;
 
     fn percent_after(after: (char, i32), best_move_percent: u32) -> u32 {
-        let mut pace = Pace::default();
-        pace.record(('a', Score::DRAW), (after.0, Score::estimate(after.1)), false);
-        pace.percent_of_aim(best_move_percent)
+        let mut stability = Stability::default();
+        stability.record(('a', Score::DRAW), (after.0, Score::estimate(after.1)), false);
+        stability.percent_of_aim(best_move_percent)
     }
 
     #[test]

@@ -6,14 +6,14 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::usage::Usage;
 use crate::arena::{CommandLine, EngineSettings, League, Program, Seconds, TimeControl};
+use crate::cli::usage::Usage;
 
 const DEFAULT_TIME: TimeControl = TimeControl::new(10, 1);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Engines")]
-pub(super) struct EngineOptions {
+pub(in crate::cli) struct EngineOptions {
     /// Seconds for the game, for a move, and added before each move; 0 is no limit
     /// [default: 10/1, unless --nodes or --depth is given]
     #[arg(long, value_name = "GAME/TURN+INCREMENT")]
@@ -101,7 +101,7 @@ impl Override {
     }
 }
 
-pub(super) fn positive<T>(text: &str) -> Result<T>
+pub(in crate::cli) fn positive<T>(text: &str) -> Result<T>
 where
     T: FromStr<Err: Into<anyhow::Error>> + Default + PartialEq,
 {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::output::tell;
-use crate::platform::new_file::is_same_file;
+use crate::cli::output::tell;
 use crate::records::Format;
+use crate::system::new_file::is_same_file;
 
 /// What a file's extension says of it. A folder stands for its files of the first kind that it has.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Kind {
+pub(in crate::cli) enum Kind {
     Record,
     SelfPlay,
     /// These extensions are common, so a file that has one may hold no game at all.
@@ -31,7 +31,11 @@ fn kind_of(path: &Path) -> Option<Kind> {
 }
 
 /// Replaces each folder by the files directly in it, by name. The command's own `output` is not among them.
-pub(super) fn expand(inputs: &[PathBuf], only: Option<Kind>, output: Option<&Path>) -> Result<Vec<PathBuf>> {
+pub(in crate::cli) fn expand(
+    inputs: &[PathBuf],
+    only: Option<Kind>,
+    output: Option<&Path>,
+) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for input in inputs {
         if input.is_dir() {
@@ -44,7 +48,7 @@ pub(super) fn expand(inputs: &[PathBuf], only: Option<Kind>, output: Option<&Pat
 }
 
 /// Whether `output` is a file that one of the folders among `inputs` would stand for.
-pub(super) fn contain(inputs: &[PathBuf], output: &Path) -> bool {
+pub(in crate::cli) fn contain(inputs: &[PathBuf], output: &Path) -> bool {
     let is_in =
         |folder: &PathBuf| output.file_name().is_some_and(|name| is_same_file(&folder.join(name), output));
     output.is_file() && kind_of(output).is_some() && inputs.iter().any(is_in)

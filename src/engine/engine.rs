@@ -32,7 +32,7 @@ pub struct Engine {
     /// May be changed between searches.
     pub options: Options,
     resources: Resources,
-    pub(super) gomoku: gomoku::Player,
+    pub(super) gomoku: gomoku::GomokuEngine,
 }
 
 impl Engine {
@@ -51,7 +51,7 @@ impl Engine {
         self.resources.table_percent_full()
     }
 
-    pub(crate) fn gomoku(&mut self) -> &mut gomoku::Player {
+    pub(crate) fn gomoku(&mut self) -> &mut gomoku::GomokuEngine {
         &mut self.gomoku
     }
 

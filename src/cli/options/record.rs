@@ -8,9 +8,9 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::game_options::GameOptions;
-use super::output::tell;
+use super::game::GameOptions;
 use crate::arena::results::ResultsReader;
+use crate::cli::output::tell;
 use crate::learn::games_file::{self, GamesReader};
 use crate::learn::played_game::PlayedGame;
 use crate::records::{Contents, Doubt, Format, Hints, Reader, Record};
@@ -18,11 +18,11 @@ use crate::rules::Side;
 use crate::rules::notation::{self, FirstRow, NO_MOVES, Notation};
 
 /// Stands for stdin or stdout.
-pub(super) const STANDARD_STREAM: &str = "-";
+pub(in crate::cli) const STANDARD_STREAM: &str = "-";
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Input")]
-pub(super) struct RecordOptions {
+pub(in crate::cli) struct RecordOptions {
     /// The input's format [default: from its contents and extension]
     #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = formats())]
     pub from: Option<Format>,
@@ -44,7 +44,7 @@ fn formats() -> impl TypedValueParser<Value = Format> {
         .try_map(|name| Format::named(&name).context("unknown format"))
 }
 
-pub(super) fn encoding(label: &str) -> Result<&'static Encoding> {
+pub(in crate::cli) fn encoding(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).context(
         "known encodings include utf-8, utf-16, gbk, big5, shift_jis and windows-1250 to windows-1258",
     )
@@ -58,7 +58,7 @@ fn side(name: &str) -> Result<Side> {
 }
 
 /// The games of one file.
-pub(super) enum Games {
+pub(in crate::cli) enum Games {
     Records(Reader),
     Results(ResultsReader),
     SelfPlay(GamesReader<BufReader<Box<dyn Read>>>),

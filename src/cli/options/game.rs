@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 
-use super::usage::Usage;
+use crate::cli::usage::Usage;
 use crate::rules::{Rule, Setting, Size, Variant};
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Game")]
-pub(super) struct GameOptions {
+pub(in crate::cli) struct GameOptions {
     /// gomoku, tictactoe or connect4 [default: gomoku]
     #[arg(long)]
     pub game: Option<Variant>,

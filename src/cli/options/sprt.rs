@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result};
 
-use super::usage::Usage;
 use crate::arena::Hypotheses;
+use crate::cli::usage::Usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sequential test")]
-pub(super) struct SprtOptions {
+pub(in crate::cli) struct SprtOptions {
     /// Test whether the first engine is ELO0 or ELO1 ahead of the second, as in 0,10
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = bounds)]
     sprt: Option<[f64; 2]>,

@@ -18,7 +18,7 @@ const SPARE_NODES: u64 = 50_000;
 const GRACE_NODES: u64 = 2_000;
 
 #[derive(Default)]
-pub(super) struct Keeper {
+pub(super) struct ProofCache {
     pub store: ProofStore,
     /// What the store's keys belong to.
     game: Option<(Variant, Size)>,
@@ -29,7 +29,7 @@ pub(super) struct Keeper {
     spent: u64,
 }
 
-impl Keeper {
+impl ProofCache {
     /// Begins a search of `position`, and gives the win that earlier searches have proved there.
     pub fn recall<S: Simd>(
         &mut self,
@@ -39,7 +39,7 @@ impl Keeper {
     ) -> Option<(Point, Score)> {
         let game = Some((position.variant(), position.size()));
         if self.game != game {
-            *self = Keeper { game, ..Keeper::default() };
+            *self = ProofCache { game, ..ProofCache::default() };
         }
         (self.mover, self.spent) = (Some(position.turn()), 0);
         let known = searcher.recall_win(driver.tt, &self.store);
