@@ -30,11 +30,16 @@ mod platform;
 #[cfg(feature = "engine")]
 mod protocol;
 mod records;
+mod report;
 mod rules;
 mod search;
+#[cfg(feature = "native")]
+mod server;
 mod statistics;
 #[cfg(feature = "engine")]
 mod system;
+#[cfg(feature = "native")]
+mod terminal;
 mod tictactoe;
 
 #[cfg(feature = "native")]

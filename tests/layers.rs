@@ -14,10 +14,11 @@ const LAYERS: &[&[&str]] = &[
     &["gomoku", "connect4", "tictactoe"],
     &["engine"],
     &["records"],
-    &["database"],
+    &["database", "report"],
     &["app"],
     &["protocol", "facade"],
-    &["arena", "learn"],
+    &["arena", "server", "terminal"],
+    &["learn"],
     &["cli"],
     &["lib", "bin"],
 ];

@@ -1,7 +1,8 @@
 //! What people do with the engine: play, analyse, review, solve and find puzzles.
 //!
-//! Everything here is plain values and functions. Nothing reads a terminal, touches a file or starts a
-//! thread, so every front end can use it. A long job runs on its caller's thread, tells of its progress
+//! Everything here is plain values and functions. Nothing reads a terminal or starts a thread, and only
+//! `files` touches the disk, so every front end can use it.
+//! A long job runs on its caller's thread, tells of its progress
 //! through a callback, and is cut short by a [`Stop`](crate::Stop).
 
 pub(crate) mod analysis;
@@ -10,6 +11,8 @@ pub(crate) mod assessment;
 pub(crate) mod description;
 #[cfg(feature = "native")]
 pub(crate) mod explorer;
+#[cfg(feature = "native")]
+pub(crate) mod files;
 pub(crate) mod play;
 pub(crate) mod puzzles;
 pub(crate) mod review;

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, Read};
 
 use anyhow::Result;
 
-use super::options::connection::{Connection, ServiceOptions};
+use super::options::service::ServiceOptions;
 use super::output::print_json;
 use crate::app::api::REQUEST_LIMIT;
+use crate::server::Connection;
 
 #[derive(clap::Args)]
 #[command(after_help = r#"Each line is one request, and each event that answers it repeats its id:
@@ -24,7 +25,7 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options) -> Result<()> {
     // With nobody to read the answers, there is no point in finding them.
     let emit = |event| print_json(&event).unwrap_or_else(|_| std::process::exit(0));
-    let mut connection = Connection::open(&options.service.equipment(1)?, emit)?;
+    let mut connection = Connection::open(&options.service.config(1)?, emit)?;
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while input.by_ref().take(REQUEST_LIMIT as u64 + 2).read_until(b'\n', &mut line)? > 0 {
         let text = String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(&line));

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
-use super::options::folders::{self, Kind};
-use super::options::record::{Games, RecordOptions, STANDARD_STREAM, encoding};
-use super::options::record_output::{RecordOutput, Sink, check_output};
-use super::output::tell;
+use super::options::record::{RecordOptions, encoding};
+use super::output::{tell, warn, warn_of};
 use super::usage::Usage;
+use crate::app::files::folders::{self, Wanted};
+use crate::app::files::{Games, RecordOutput, STANDARD_STREAM, Sink, check_output};
 use crate::learn::export::Export;
 use crate::records::{Format, Record, Style, Writer};
 use crate::rules::{Point, Side};
@@ -68,8 +68,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
             output.display()
         )
     })?;
-    let only = matches!(target, Target::Export(_)).then_some(Kind::SelfPlay);
-    let inputs = folders::expand(&options.files[..options.files.len() - 1], only, Some(output))?;
+    let wanted = if matches!(target, Target::Export(_)) { Wanted::SelfPlay } else { Wanted::Games };
+    let inputs = folders::expand(&options.files[..options.files.len() - 1], wanted, Some(output), warn)?;
     check_output(output, &inputs)?;
     match target {
         Target::Export(export) => options.export(&inputs, export),
@@ -88,7 +88,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
                 "cannot write {}: it is among the inputs, with games of its own",
                 output.display()
             );
-            out.finish()
+            out.finish(warn)
         }
         Target::Records(format) => options.write_files(&inputs, format),
     }
@@ -139,7 +139,7 @@ impl Options {
                 count += 1;
                 take(count, game)?;
             }
-            games.warn(path);
+            warn_of(&games, path);
         }
         ensure!(count > 0, "the input holds no game");
         Ok(())

@@ -1,10 +1,12 @@
 //! Printing that other people's text cannot turn into terminal commands.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::app::files::Games;
 use crate::records::text::{is_unprintable, printable};
 
 /// Prints `value` as one line of JSON.
@@ -26,4 +28,13 @@ pub(super) fn tell(message: &str) {
     for line in message.lines() {
         let _ = writeln!(io::stderr(), "{}", printable(line));
     }
+}
+
+pub(super) fn warn(message: &str) {
+    tell(&format!("warning: {message}"));
+}
+
+/// Tells what was guessed or left out in reading the file at `path`.
+pub(super) fn warn_of(games: &Games, path: &Path) {
+    games.warnings().iter().for_each(|warning| warn(&format!("{}: {warning}", path.display())));
 }

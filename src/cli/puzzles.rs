@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::options::folders;
-use super::options::record::{RecordOptions, STANDARD_STREAM};
-use super::options::record_output::{RecordOutput, check_output};
+use super::options::record::RecordOptions;
 use super::options::search::SearchOptions;
 use super::options::work::counter;
-use super::output::{print_json, tell};
+use super::output::{print_json, tell, warn};
 use super::usage::Usage;
+use crate::app::files::folders::{self, Wanted};
+use crate::app::files::{RecordOutput, STANDARD_STREAM, check_output};
 use crate::app::puzzles::{Finder, PUZZLE_NODES};
 use crate::records::{Format, Style};
 use crate::search::Limits;
@@ -47,7 +47,7 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     ensure!(options.shortest <= options.longest, Usage("--shortest is more than --longest".into()));
-    let inputs = folders::expand(&options.files, None, options.out.as_deref())?;
+    let inputs = folders::expand(&options.files, Wanted::Games, options.out.as_deref(), warn)?;
     if let Some(out) = options.out.as_ref().filter(|out| folders::contain(&options.files, out)) {
         options.input.for_each_game(out, |record, _| {
             ensure!(
@@ -83,5 +83,5 @@ pub(super) fn run(options: &Options) -> Result<()> {
     }
     bar.finish_and_clear();
     tell(&format!("Found {} puzzles in {} games", finder.seen.len(), bar.position()));
-    out.map_or(Ok(()), RecordOutput::finish)
+    out.map_or(Ok(()), |out| out.finish(warn))
 }

@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::options::record::RecordOptions;
-use super::options::record_output::{Sink, check_output};
 use super::output::{print_json, tell};
 use crate::app::description::Description;
+use crate::app::files::{Sink, check_output};
 use crate::records::text::printable;
-use crate::records::{NodeId, Record, diagram, svg};
+use crate::records::{NodeId, Record};
+use crate::report::{board, diagram};
 use crate::rules::notation::{FirstRow, side_name};
 
 const MOVES_IN_A_LINE: usize = 20;
@@ -56,7 +57,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         Some(path) => {
             check_output(path, &options.file)?;
             let mut out = Sink::create(path, options.force)?;
-            svg::write(&mut out, &record, first_row)
+            board::write(&mut out, &record, first_row)
                 .with_context(|| format!("cannot write {}", path.display()))?;
             out.commit()
         }

@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::options::record::{Games, RecordOptions, STANDARD_STREAM};
+use super::options::record::RecordOptions;
 use super::options::search::seconds;
-use super::output::{print_json, tell};
+use super::output::{print_json, tell, warn_of};
+use crate::app::files::{Games, STANDARD_STREAM};
 use crate::app::solve::{Question, Verdict};
 use crate::engine::{self, Engine, MAX_THREADS};
 use crate::records::{Conclusion, Record};
@@ -161,7 +162,7 @@ impl Options {
             self.solve(position, &name.unwrap_or_else(|| format!("game-{number}")), engine)?;
             (number, next) = (number + 1, if self.number.is_none() { games.next_game()? } else { None });
         }
-        games.warn(source);
+        warn_of(&games, source);
         Ok(())
     }
 

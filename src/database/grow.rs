@@ -29,7 +29,7 @@ struct Node {
     next: Option<(i32, PositionKey)>,
 }
 
-pub(crate) struct Gardener<'a> {
+pub(crate) struct TreeBuilder<'a> {
     database: &'a Database,
     root: PositionKey,
     nodes: HashMap<PositionKey, Node>,
@@ -37,18 +37,18 @@ pub(crate) struct Gardener<'a> {
     order: Vec<PositionKey>,
 }
 
-impl Gardener<'_> {
+impl TreeBuilder<'_> {
     /// Reads the tree that has grown from `root` so far.
-    pub fn new<'a>(database: &'a Database, root: &Position) -> Result<Gardener<'a>> {
-        let mut gardener =
-            Gardener { database, root: PositionKey::of(root), nodes: HashMap::new(), order: Vec::new() };
+    pub fn new<'a>(database: &'a Database, root: &Position) -> Result<TreeBuilder<'a>> {
+        let mut builder =
+            TreeBuilder { database, root: PositionKey::of(root), nodes: HashMap::new(), order: Vec::new() };
         database.write(|transaction| {
             let mut entries = transaction.open_table(ENTRIES)?;
             add_ancestors(&mut entries, root)?;
-            gardener.load(&entries, root)?;
-            gardener.back_up(&mut entries)
+            builder.load(&entries, root)?;
+            builder.back_up(&mut entries)
         })?;
-        Ok(gardener)
+        Ok(builder)
     }
 
     /// The position that most deserves analysis. `None` once the root is proven or has no lines left.

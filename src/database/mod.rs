@@ -15,6 +15,6 @@ mod tests;
 
 pub(crate) use entry::Entry;
 pub(crate) use explore::{Continuation, Findings};
-pub(crate) use grow::Gardener;
+pub(crate) use grow::TreeBuilder;
 pub(crate) use import::{Imported, Importer};
 pub(crate) use store::{Database, Tally};

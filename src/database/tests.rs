@@ -113,14 +113,14 @@ fn a_tree_grows_in_two_runs_to_the_true_result() {
     let ((_folder, database), mut engine) = (scratch(), Engine::default());
     let (root, mut sizes) = (position(TICTACTOE, "a1b1"), Vec::new());
     for most in [2, 500] {
-        let mut gardener = Gardener::new(&database, &root).unwrap();
-        sizes.push(gardener.size());
+        let mut builder = TreeBuilder::new(&database, &root).unwrap();
+        sizes.push(builder.size());
         for _ in 0..most {
-            let Some(next) = gardener.next_position().cloned() else { break };
+            let Some(next) = builder.next_position().cloned() else { break };
             let limits = Limits { depth: Some(1), lines: Some(9), ..Limits::default() };
-            gardener.add(&next, &engine.search(&next, &limits, |_| {}).unwrap()).unwrap();
+            builder.add(&next, &engine.search(&next, &limits, |_| {}).unwrap()).unwrap();
         }
-        sizes.push(gardener.size());
+        sizes.push(builder.size());
     }
     assert!(sizes[0] == 1 && sizes[1] == sizes[2] && sizes[3] > sizes[2], "{sizes:?}");
     assert!(database.entry(&root).unwrap().unwrap().score().unwrap().win_chance() > 0.999);
@@ -150,5 +150,5 @@ fn the_first_version_still_opens_and_knows_its_games() {
     assert_eq!(to_sgf(&found.games[0].1), to_sgf(&from_sgf(GAME).unwrap()));
     assert!(found.moves.iter().any(|each| each.score() == Some(Score::estimate(80))));
     assert_eq!(import(&database, &[from_sgf(GAME).unwrap()]).known, 1);
-    assert!(Gardener::new(&database, &position(RENJU, "h8h9")).unwrap().size() > 3);
+    assert!(TreeBuilder::new(&database, &position(RENJU, "h8h9")).unwrap().size() > 3);
 }

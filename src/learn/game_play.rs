@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 use fastrand::Rng;
 
 use super::openings::Recipe;
-use super::played_game::{LISTED_MOVES, PlayedGame, SearchedMove, WHOLE_SHARE};
 use super::think;
 use crate::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::platform::simd::portable::Portable;
+use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove, WHOLE_SHARE};
 use crate::rules::{Game, Outcome, Point, Position, Setting};
 use crate::search::{Report, Score};
 

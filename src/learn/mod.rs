@@ -2,11 +2,9 @@
 
 pub(crate) mod export;
 mod game_play;
-pub(crate) mod games_file;
 pub(crate) mod generations;
 pub(crate) mod openings;
 mod pair;
-pub(crate) mod played_game;
 pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;

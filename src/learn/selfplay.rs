@@ -13,10 +13,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::game_play::play_game;
-use super::games_file::{self, GamesReader};
-use super::played_game::PlayedGame;
 use super::{differences, random_stream, replace_file, small_engine};
 use crate::gomoku::nnue::Network;
+use crate::records::games_file::{self, GamesReader};
+use crate::records::played_game::PlayedGame;
 use crate::rules::{Outcome, Setting};
 use crate::search::Stop;
 use crate::system::shard::Shard;

@@ -1,21 +1,22 @@
-//! Game records: reading, writing and drawing them.
+//! Game records: reading and writing them.
 //!
 //! Every format is read into a [`Record`] and written from one. Readers check only that moves are on
 //! the board, so that a game which ended on an illegal move keeps it; [`Record::replay`] applies the rules.
 
 mod contents;
-pub(crate) mod diagram;
 mod encoding;
 mod format;
 mod formats;
+pub(crate) mod games_file;
 mod main_line;
 mod note;
 mod openings;
+pub(crate) mod played_game;
 pub(crate) mod positions;
 mod reader;
 mod record;
+pub(crate) mod results;
 mod rule_names;
-pub(crate) mod svg;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod text;

@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use super::request::Request;
 use super::tree::GameTree;
 use crate::app::description::Description;
-use crate::records::{Format, Style, Writer, svg};
+use crate::records::{Format, Style, Writer};
+use crate::report::board;
 
 /// `read` lists this many of a file's games, and counts the rest.
 const MOST_LISTED: usize = 1_000;
@@ -44,7 +45,7 @@ pub(super) fn write(request: &Request) -> Result<Value> {
     let (record, first_row, mut bytes) = (request.record_until()?, request.first_row()?, Vec::new());
     let name = request.format.as_deref().unwrap_or("sgf");
     if name == "svg" {
-        svg::write(&mut bytes, &record, first_row)?;
+        board::write(&mut bytes, &record, first_row)?;
         return Ok(json!({ "text": String::from_utf8(bytes)?, "warnings": [] }));
     }
     let names = || Format::writable().map(Format::name).collect::<Vec<_>>().join(", ");

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::board::{self, result_name};
 use super::request::Request;
 use super::tree::GameTree;
-use crate::app::play::{Action, GameState, Player, Seats, Sitting};
+use crate::app::play::{Action, GameState, Player, Seats, Session};
 use crate::engine::{Engine, parse_level};
 use crate::rules::notation::Notation;
 use crate::rules::opening::{Act, Choice, Opening, OpeningRule, Task};
@@ -34,30 +34,30 @@ pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Resul
     engine.options.seed = request.seed;
     let (level, limits) = (engine.options.strength, request.limits(Limits::default(), stop)?);
 
-    let mut sitting = Sitting::new(game, std::mem::take(engine), Some(limits));
+    let mut session = Session::new(game, std::mem::take(engine), Some(limits));
     let mut carry_out = || {
         if request.has_game() {
             let (record, _) = request.position()?;
             let end = record.last_node();
-            sitting.load(record, end, false)?;
-            sitting.seat(players.clone());
-            sitting.set_level(level);
+            session.load(record, end, false)?;
+            session.seat(players.clone());
+            session.set_level(level);
         }
-        opening_rule.map_or(Ok(()), |rule| sitting.open_by(rule))?;
-        act_and_describe(request, &mut sitting, stop)
+        opening_rule.map_or(Ok(()), |rule| session.open_by(rule))?;
+        act_and_describe(request, &mut session, stop)
     };
     let answer = carry_out();
-    *engine = sitting.into_engine();
+    *engine = session.into_engine();
     answer
 }
 
-fn act_and_describe(request: &Request, sitting: &mut Sitting, stop: &Stop) -> Result<Value> {
-    let (mut acts, mut said, notation) = (request.acts.clone(), Vec::new(), sitting.game().notation());
+fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Result<Value> {
+    let (mut acts, mut said, notation) = (request.acts.clone(), Vec::new(), session.game().notation());
     for (number, act) in (1..).zip(&acts) {
         let mut apply = || {
-            let action = Action::parse(act, sitting.position(), notation.first_row)?;
-            ensure!(!sitting.is_slow(&action), "{act} is an action of its own");
-            sitting.apply(action, stop)
+            let action = Action::parse(act, session.position(), notation.first_row)?;
+            ensure!(!session.is_slow(&action), "{act} is an action of its own");
+            session.apply(action, stop)
         };
         // The last act is the new one, and its refusal is for the person to read.
         said = vec![if number == acts.len() {
@@ -67,17 +67,17 @@ fn act_and_describe(request: &Request, sitting: &mut Sitting, stop: &Stop) -> Re
         }];
     }
     // Engines that play each other make one move for each request.
-    let is_watched = !sitting.game().seats().has_person();
+    let is_watched = !session.game().seats().has_person();
     while request.think
-        && sitting.game().is_engines_turn()
+        && session.game().is_engines_turn()
         && !(is_watched && acts.len() > request.acts.len())
     {
-        for action in sitting.think(stop)? {
+        for action in session.think(stop)? {
             acts.push(word(&action, notation));
-            said.push(sitting.apply(action, stop)?);
+            said.push(session.apply(action, stop)?);
         }
     }
-    let (game, line) = (sitting.game(), sitting.game().line()?);
+    let (game, line) = (session.game(), session.game().line()?);
     let player =
         |side| json!({ "name": game.seats().player(side).name(), "engine": game.seats().is_engine(side) });
     Ok(json!({
@@ -95,7 +95,7 @@ fn act_and_describe(request: &Request, sitting: &mut Sitting, stop: &Stop) -> Re
             "points": opening.points(game.position()).into_iter().map(|it| notation.letters(it)).collect::<Vec<_>>(),
         })),
         "position": board::json(&line, game.position(), notation.first_row),
-        "tree": sitting.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
+        "tree": session.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
     }))
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::browsing::Way;
+use super::browsing::Direction;
 use crate::engine::parse_level;
 use crate::records::text::excerpt;
 use crate::rules::notation::{self, FirstRow};
@@ -22,7 +22,7 @@ pub(crate) enum Action {
     Again,
     /// Set the engine's level.
     Level(u8),
-    Step(Way),
+    Step(Direction),
     /// Let the engine play on from the position on the board.
     Go,
     /// Replace the position's comment.
@@ -50,11 +50,11 @@ impl Action {
             "resign" => Action::Resign,
             "again" | "new" | "restart" | "next" => Action::Again,
             "level" | "strength" => Action::Level(parse_level(rest)?),
-            "back" | "<" => Action::Step(Way::Back(count()?)),
-            "forward" | ">" => Action::Step(Way::Forward(count()?)),
-            "first" => Action::Step(Way::Back(usize::MAX)),
-            "last" => Action::Step(Way::Forward(usize::MAX)),
-            "other" => Action::Step(Way::Across),
+            "back" | "<" => Action::Step(Direction::Back(count()?)),
+            "forward" | ">" => Action::Step(Direction::Forward(count()?)),
+            "first" => Action::Step(Direction::Back(usize::MAX)),
+            "last" => Action::Step(Direction::Forward(usize::MAX)),
+            "other" => Action::Step(Direction::Across),
             "go" => Action::Go,
             "note" => Action::Note(rest.into()),
             "review" => Action::Review,

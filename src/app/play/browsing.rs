@@ -6,7 +6,7 @@ use super::game_state::GameState;
 use crate::records::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Way {
+pub(crate) enum Direction {
     /// This many moves, or as many as there are.
     Back(usize),
     Forward(usize),
@@ -15,25 +15,25 @@ pub(crate) enum Way {
 }
 
 impl GameState {
-    pub(super) fn step(&mut self, way: Way) -> Result<String> {
+    pub(super) fn step(&mut self, direction: Direction) -> Result<String> {
         self.check_opening_is_over()?;
         let tree = &self.record.tree;
         let is_stop = |&node: &NodeId| {
             tree.play(node).is_some() || tree.first_child(node).is_none_or(|child| tree.play(child).is_some())
         };
-        let target = match way {
-            Way::Back(count) => {
+        let target = match direction {
+            Direction::Back(count) => {
                 let earlier = tree.path_to(self.node).into_iter().rev().skip(1);
                 earlier.filter(is_stop).take(count).last().context("this is the first position")?
             }
-            Way::Forward(count) => tree
+            Direction::Forward(count) => tree
                 .line_from(self.node)
                 .skip(1)
                 .filter(is_stop)
                 .take(count)
                 .last()
                 .context("this line ends here")?,
-            Way::Across => {
+            Direction::Across => {
                 let parent = tree.parent(self.node).filter(|_| tree.is_variation(self.node));
                 let first = parent.and_then(|parent| tree.first_child(parent));
                 tree.next_sibling(self.node).or(first).context("the last move has no alternative")?

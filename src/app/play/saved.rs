@@ -65,7 +65,7 @@ impl GameState {
     }
 }
 
-/// Whether a sitting could have made the record: it has none of the details that other programs add.
+/// Whether a session could have made the record: it has none of the details that other programs add.
 pub(crate) fn may_be_ours(record: &Record) -> bool {
     let is_timed = |node| record.tree.notes(node).iter().any(|note| matches!(note, Note::Time(_)));
     let details = [&record.title, &record.event, &record.date, &record.remark];

@@ -1,11 +1,11 @@
-//! Whole sittings, driven by typed lines and no terminal.
+//! Whole sessions, driven by typed lines and no terminal.
 
 use super::action::Action;
 use super::game_state::GameState;
 use super::marks::{Content, Emphasis};
 use super::saved::may_be_ours;
 use super::seats::{Player, Seats};
-use super::sitting::Sitting;
+use super::session::Session;
 use crate::engine::Engine;
 use crate::records::{Record, from_sgf, to_sgf};
 use crate::rules::notation::{FirstRow, parse_pos, pos};
@@ -15,78 +15,78 @@ use crate::search::{Limits, Stop};
 
 const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
 
-fn sit(variant: Variant, names: [&str; 2]) -> Sitting {
+fn sit(variant: Variant, names: [&str; 2]) -> Session {
     let seats = Seats::new(names.map(|name| Some(Player::named(name))));
     let mut engine = Engine::default();
     engine.options.seed = Some(1);
     let limits = Limits { nodes: Some(2_000), ..Limits::default() };
-    Sitting::new(GameState::new(Setting::classic(variant), seats, FirstRow::Top), engine, Some(limits))
+    Session::new(GameState::new(Setting::classic(variant), seats, FirstRow::Top), engine, Some(limits))
 }
 
 /// Types each word as a line, with `_` for a space, and gives the answer to the last one.
-fn type_in(sitting: &mut Sitting, words: &str) -> Result<String, String> {
+fn type_in(session: &mut Session, words: &str) -> Result<String, String> {
     let mut said = Ok(String::new());
     for word in words.split(' ') {
         said.unwrap();
-        let action = Action::parse(&word.replace('_', " "), sitting.position(), FirstRow::Top);
+        let action = Action::parse(&word.replace('_', " "), session.position(), FirstRow::Top);
         said =
-            action.and_then(|action| sitting.apply(action, &Stop::default())).map_err(|why| why.to_string());
+            action.and_then(|action| session.apply(action, &Stop::default())).map_err(|why| why.to_string());
     }
     said
 }
 
-fn load(sitting: &mut Sitting, record: &Record, is_ours: bool) -> anyhow::Result<()> {
-    sitting.load(record.clone(), record.last_node(), is_ours)
+fn load(session: &mut Session, record: &Record, is_ours: bool) -> anyhow::Result<()> {
+    session.load(record.clone(), record.last_node(), is_ours)
 }
 
-fn let_engine_act(sitting: &mut Sitting) {
-    while sitting.game().is_engines_turn() {
-        for action in sitting.think(&Stop::default()).unwrap() {
-            sitting.apply(action, &Stop::default()).unwrap();
+fn let_engine_act(session: &mut Session) {
+    while session.game().is_engines_turn() {
+        for action in session.think(&Stop::default()).unwrap() {
+            session.apply(action, &Stop::default()).unwrap();
         }
     }
 }
 
 #[test]
 fn a_game_is_unfinished_from_its_first_move_to_its_last() {
-    let mut sitting = sit(TICTACTOE, ["Ann", "Bob"]);
-    assert!(!sitting.game().is_unfinished());
-    assert_eq!(type_in(&mut sitting, "1 4 2 5").unwrap(), "Bob plays b2");
-    assert!(sitting.game().is_unfinished());
-    type_in(&mut sitting, "3").unwrap();
-    assert_eq!(sitting.game().status(), "Ann wins");
-    assert!(!sitting.game().is_unfinished());
-    assert!(sitting.marks()[0].iter().all(|mark| mark.emphasis == Emphasis::WinningRow));
+    let mut session = sit(TICTACTOE, ["Ann", "Bob"]);
+    assert!(!session.game().is_unfinished());
+    assert_eq!(type_in(&mut session, "1 4 2 5").unwrap(), "Bob plays b2");
+    assert!(session.game().is_unfinished());
+    type_in(&mut session, "3").unwrap();
+    assert_eq!(session.game().status(), "Ann wins");
+    assert!(!session.game().is_unfinished());
+    assert!(session.marks()[0].iter().all(|mark| mark.emphasis == Emphasis::WinningRow));
 }
 
 #[test]
 fn a_foul_is_marked_and_refused() {
-    let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
-    let refusal = type_in(&mut sitting, "f8 a1 g8 a3 h6 a5 h7 a7 h8").unwrap_err();
+    let mut session = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
+    let refusal = type_in(&mut session, "f8 a1 g8 a3 h6 a5 h7 a7 h8").unwrap_err();
     assert_eq!(refusal, "h8 is forbidden: it makes a double three");
-    assert_eq!(sitting.marks()[7][7].content, Content::Forbidden);
-    assert_eq!(sitting.game().status(), "Ann (black) to move");
+    assert_eq!(session.marks()[7][7].content, Content::Forbidden);
+    assert_eq!(session.game().status(), "Ann (black) to move");
 }
 
 #[test]
 fn undo_takes_back_a_resignation_and_then_a_move_with_its_answer() {
-    let mut sitting = sit(TICTACTOE, ["Ann", "engine"]);
-    type_in(&mut sitting, "a1").unwrap();
-    let_engine_act(&mut sitting);
-    assert_eq!(type_in(&mut sitting, "resign").unwrap(), "Ann resigns");
-    assert_eq!(type_in(&mut sitting, "undo").unwrap(), "The game goes on");
-    assert_eq!(type_in(&mut sitting, "undo").unwrap(), "Took back a1 and b2");
-    assert_eq!(type_in(&mut sitting, "undo").unwrap_err(), "there is no move to take back");
+    let mut session = sit(TICTACTOE, ["Ann", "engine"]);
+    type_in(&mut session, "a1").unwrap();
+    let_engine_act(&mut session);
+    assert_eq!(type_in(&mut session, "resign").unwrap(), "Ann resigns");
+    assert_eq!(type_in(&mut session, "undo").unwrap(), "The game goes on");
+    assert_eq!(type_in(&mut session, "undo").unwrap(), "Took back a1 and b2");
+    assert_eq!(type_in(&mut session, "undo").unwrap_err(), "there is no move to take back");
 }
 
 #[test]
 fn a_hint_is_at_full_strength_and_lasts_until_the_game_changes() {
-    let mut sitting = sit(TICTACTOE, ["Ann", "Bob"]);
-    sitting.set_level(0);
-    assert_eq!(type_in(&mut sitting, "1 4 2 5 hint").unwrap(), "Hint: c1, which wins at once");
-    assert_eq!((sitting.marks()[0][2].emphasis, sitting.level()), (Emphasis::Hint, 0));
-    type_in(&mut sitting, "9").unwrap();
-    assert_eq!(sitting.hint(), None);
+    let mut session = sit(TICTACTOE, ["Ann", "Bob"]);
+    session.set_level(0);
+    assert_eq!(type_in(&mut session, "1 4 2 5 hint").unwrap(), "Hint: c1, which wins at once");
+    assert_eq!((session.marks()[0][2].emphasis, session.level()), (Emphasis::Hint, 0));
+    type_in(&mut session, "9").unwrap();
+    assert_eq!(session.hint(), None);
 }
 
 #[test]
@@ -94,45 +94,45 @@ fn every_way_through_swap2_seats_the_players() {
     for (choices, black, opening_stones) in
         [("black", "Bob", 3), ("a1", "Ann", 3), ("add a1 a2 black", "Ann", 5), ("add a1 a2 a3", "Bob", 5)]
     {
-        let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
-        sitting.open_by(SWAP2).unwrap();
-        assert!(type_in(&mut sitting, "h8 black").is_err() && type_in(&mut sitting, "add").is_err());
-        type_in(&mut sitting, "h9 h10").unwrap();
-        assert!(sitting.record().is_err());
-        type_in(&mut sitting, choices).unwrap();
-        let record = sitting.record().unwrap();
+        let mut session = sit(Variant::default(), ["Ann", "Bob"]);
+        session.open_by(SWAP2).unwrap();
+        assert!(type_in(&mut session, "h8 black").is_err() && type_in(&mut session, "add").is_err());
+        type_in(&mut session, "h9 h10").unwrap();
+        assert!(session.record().is_err());
+        type_in(&mut session, choices).unwrap();
+        let record = session.record().unwrap();
         assert_eq!((record.names[0].as_str(), record.opening), (black, opening_stones), "{choices}");
     }
 }
 
 #[test]
 fn undo_goes_back_through_an_opening() {
-    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
-    sitting.open_by(SWAP2).unwrap();
-    type_in(&mut sitting, "h8 h9 h10 black a1 undo undo").unwrap();
-    assert_eq!(sitting.game().status(), "Bob: move to take white, or type black, or add for two more stones");
-    type_in(&mut sitting, "undo undo undo").unwrap();
-    assert!(sitting.position().stones().is_empty() && type_in(&mut sitting, "undo").is_err());
+    let mut session = sit(Variant::default(), ["Ann", "Bob"]);
+    session.open_by(SWAP2).unwrap();
+    type_in(&mut session, "h8 h9 h10 black a1 undo undo").unwrap();
+    assert_eq!(session.game().status(), "Bob: move to take white, or type black, or add for two more stones");
+    type_in(&mut session, "undo undo undo").unwrap();
+    assert!(session.position().stones().is_empty() && type_in(&mut session, "undo").is_err());
 }
 
 #[test]
 fn the_engine_opens_swap2_and_leaves_the_choice() {
-    let mut sitting = sit(Variant::default(), ["engine", "Ann"]);
-    sitting.open_by(SWAP2).unwrap();
-    let_engine_act(&mut sitting);
-    assert_eq!(sitting.position().stones().len(), 3);
-    assert_eq!(sitting.game().status(), "Ann: move to take white, or type black, or add for two more stones");
+    let mut session = sit(Variant::default(), ["engine", "Ann"]);
+    session.open_by(SWAP2).unwrap();
+    let_engine_act(&mut session);
+    assert_eq!(session.position().stones().len(), 3);
+    assert_eq!(session.game().status(), "Ann: move to take white, or type black, or add for two more stones");
 }
 
 #[test]
 fn a_new_game_follows_the_opening_rule_only_in_gomoku() {
-    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
-    sitting.open_by(SWAP2).unwrap();
-    type_in(&mut sitting, "h8 again").unwrap();
-    assert_eq!(sitting.game().status(), "Ann: place opening stone 1 (black)");
-    load(&mut sitting, &sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
-    assert_eq!(type_in(&mut sitting, "5 again").unwrap(), "A new game");
-    assert_eq!(sitting.game().status(), "Ann (X) to move");
+    let mut session = sit(Variant::default(), ["Ann", "Bob"]);
+    session.open_by(SWAP2).unwrap();
+    type_in(&mut session, "h8 again").unwrap();
+    assert_eq!(session.game().status(), "Ann: place opening stone 1 (black)");
+    load(&mut session, &sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
+    assert_eq!(type_in(&mut session, "5 again").unwrap(), "A new game");
+    assert_eq!(session.game().status(), "Ann (X) to move");
 }
 
 #[test]
@@ -152,15 +152,15 @@ fn a_record_brings_back_the_players_the_level_and_a_resignation() {
 #[test]
 fn a_strangers_record_is_left_to_those_present_and_a_broken_one_changes_nothing() {
     let record = |moves| Record::new(None, Variant::default().classic_size(), &parse_pos(moves).unwrap());
-    let mut sitting = sit(Variant::default(), ["Ann", "Bob"]);
+    let mut session = sit(Variant::default(), ["Ann", "Bob"]);
     let mut foreign = record("h8i9");
     foreign.names = ["Cy".into(), "Di".into()];
-    load(&mut sitting, &foreign, false).unwrap();
-    assert_eq!(sitting.game().title(Side::White), "Bob (white)");
+    load(&mut session, &foreign, false).unwrap();
+    assert_eq!(session.game().title(Side::White), "Bob (white)");
 
-    let refusal = load(&mut sitting, &record("a1a1a2"), false).unwrap_err();
+    let refusal = load(&mut session, &record("a1a1a2"), false).unwrap_err();
     assert_eq!(refusal.to_string(), "at move 2, the point is occupied");
-    assert_eq!(pos(sitting.position().stones()), "h8i9");
+    assert_eq!(pos(session.position().stones()), "h8i9");
 }
 
 #[test]
@@ -178,31 +178,31 @@ fn a_hint_gives_its_reason() {
 #[test]
 fn a_loaded_study_keeps_its_names_notes_and_main_line() {
     let study = "(;PENTAD[1 gomoku renju]PB[Cy]PW[Di]XY[z];B[hh]C[good](;W[ii];B[jj])(;W[aa]C[bad]))";
-    let mut sitting = sit(Variant::default(), ["Ann", "engine"]);
-    load(&mut sitting, &from_sgf(study).unwrap(), false).unwrap();
-    assert_eq!(type_in(&mut sitting, "back other").unwrap(), "Move 2: a1");
-    assert_eq!(sitting.game().comment(), "bad");
-    assert_eq!(type_in(&mut sitting, "back").unwrap(), "Move 1: h8");
-    assert!(!sitting.game().is_engines_turn());
-    assert_eq!([sitting.marks()[8][8].content, sitting.marks()[0][0].content], ['a', 'b'].map(Content::Tag));
-    type_in(&mut sitting, "c3 note_my_idea").unwrap();
+    let mut session = sit(Variant::default(), ["Ann", "engine"]);
+    load(&mut session, &from_sgf(study).unwrap(), false).unwrap();
+    assert_eq!(type_in(&mut session, "back other").unwrap(), "Move 2: a1");
+    assert_eq!(session.game().comment(), "bad");
+    assert_eq!(type_in(&mut session, "back").unwrap(), "Move 1: h8");
+    assert!(!session.game().is_engines_turn());
+    assert_eq!([session.marks()[8][8].content, session.marks()[0][0].content], ['a', 'b'].map(Content::Tag));
+    type_in(&mut session, "c3 note_my_idea").unwrap();
     let branched = study.replace("))", ")(;W[cc]C[my idea]))");
-    assert_eq!(to_sgf(&sitting.record().unwrap()), to_sgf(&from_sgf(&branched).unwrap()));
-    assert_eq!(pos(&sitting.snapshot().unwrap().points()), "h8c3");
-    assert_eq!(type_in(&mut sitting, "first back").unwrap_err(), "this is the first position");
+    assert_eq!(to_sgf(&session.record().unwrap()), to_sgf(&from_sgf(&branched).unwrap()));
+    assert_eq!(pos(&session.snapshot().unwrap().points()), "h8c3");
+    assert_eq!(type_in(&mut session, "first back").unwrap_err(), "this is the first position");
 }
 
 #[test]
 fn the_engine_settles_every_opening_with_itself_and_opens_renju_at_the_centre() {
     for rule in OpeningRule::ALL.map(Some).into_iter().chain([None]) {
-        let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["engine", "engine"]);
-        rule.into_iter().for_each(|rule| sitting.open_by(rule).unwrap());
-        while sitting.position().stones().len() < 6 {
-            for action in sitting.think(&Stop::default()).unwrap() {
-                sitting.apply(action, &Stop::default()).unwrap();
+        let mut session = sit(Variant::Gomoku(Rule::Renju), ["engine", "engine"]);
+        rule.into_iter().for_each(|rule| session.open_by(rule).unwrap());
+        while session.position().stones().len() < 6 {
+            for action in session.think(&Stop::default()).unwrap() {
+                session.apply(action, &Stop::default()).unwrap();
             }
         }
-        let record = from_sgf(&to_sgf(&sitting.record().unwrap())).unwrap();
+        let record = from_sgf(&to_sgf(&session.record().unwrap())).unwrap();
         assert_eq!(record.opening_rule, rule.map_or("", |rule| rule.name));
         assert!(rule == Some(SWAP2) || pos(&record.points()).starts_with("h8"));
     }
@@ -210,25 +210,25 @@ fn the_engine_settles_every_opening_with_itself_and_opens_renju_at_the_centre() 
 
 #[test]
 fn people_are_led_through_soosyrv() {
-    let mut sitting = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
-    sitting.open_by(OpeningRule::named("Soosõrv").unwrap()).unwrap();
-    assert_eq!(type_in(&mut sitting, "h8 h9 j10 g8").unwrap(), "Bob takes white; Bob plays g8");
-    assert_eq!(type_in(&mut sitting, "2 swap g7 g9").unwrap(), "Bob offers g9");
-    assert_eq!(sitting.game().status(), "Ann: keep one of g7 g9");
-    assert_eq!(sitting.marks()[6][6].content, Content::Tag('?'));
-    assert_eq!(type_in(&mut sitting, "g9 a1").unwrap(), "Ann plays a1");
-    assert_eq!(sitting.record().unwrap().opening, 5);
+    let mut session = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
+    session.open_by(OpeningRule::named("Soosõrv").unwrap()).unwrap();
+    assert_eq!(type_in(&mut session, "h8 h9 j10 g8").unwrap(), "Bob takes white; Bob plays g8");
+    assert_eq!(type_in(&mut session, "2 swap g7 g9").unwrap(), "Bob offers g9");
+    assert_eq!(session.game().status(), "Ann: keep one of g7 g9");
+    assert_eq!(session.marks()[6][6].content, Content::Tag('?'));
+    assert_eq!(type_in(&mut session, "g9 a1").unwrap(), "Ann plays a1");
+    assert_eq!(session.record().unwrap().opening, 5);
 }
 
 #[test]
 fn any_winning_move_solves_a_puzzle_and_no_other() {
     let puzzle = from_sgf("(;AB[aa][ac][ae]AW[hh][ih][jh]PL[W];W[gh];B[fh];W[kh])").unwrap();
-    let mut sitting = sit(Variant::default(), ["Ann", "engine"]);
-    assert_eq!(sitting.drill(vec![puzzle]).unwrap(), "Puzzle 1 of 1");
-    assert!(type_in(&mut sitting, "o15").unwrap_err().contains("no forced win after o15"));
-    assert_eq!(type_in(&mut sitting, "k8").unwrap(), "Ann plays k8: right");
-    let_engine_act(&mut sitting);
-    let five = if pos(sitting.position().stones()).ends_with("g8") { "l8" } else { "g8" };
-    assert!(type_in(&mut sitting, five).unwrap().contains("solved"));
-    assert_eq!(type_in(&mut sitting, "next").unwrap_err(), "that was the last puzzle");
+    let mut session = sit(Variant::default(), ["Ann", "engine"]);
+    assert_eq!(session.drill(vec![puzzle]).unwrap(), "Puzzle 1 of 1");
+    assert!(type_in(&mut session, "o15").unwrap_err().contains("no forced win after o15"));
+    assert_eq!(type_in(&mut session, "k8").unwrap(), "Ann plays k8: right");
+    let_engine_act(&mut session);
+    let five = if pos(session.position().stones()).ends_with("g8") { "l8" } else { "g8" };
+    assert!(type_in(&mut session, five).unwrap().contains("solved"));
+    assert_eq!(type_in(&mut session, "next").unwrap_err(), "that was the last puzzle");
 }

@@ -11,7 +11,7 @@ use super::managers::piskvork;
 use super::mistake::{CLI, Mistake, PISKVORK};
 use super::positions::{GAPS, QUIET, crowded, points};
 use super::rules::makes_five;
-use crate::arena::stray::has_keyword;
+use crate::arena::engines::stray::has_keyword;
 use crate::records::text::excerpt;
 use crate::rules::Size;
 
@@ -85,7 +85,7 @@ fn haste(it: &mut Dialogue) -> Checked {
         it.new_game(&[("timeout_turn", 50)])?;
         for moves_made in 0..MOVES {
             it.send_turn(it.central_point())?;
-            let reply = it.expect_reply(it.subject.patience).map_err(|fault| {
+            let reply = it.expect_reply(it.tested.patience).map_err(|fault| {
                 let is_dropped = moves_made > 0 && (fault.is_silence() || fault.mistake.is_incomprehension());
                 if is_dropped { fault.due_to(Mistake::DropsCommand) } else { fault }
             })?;

@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::dialogue::Dialogue;
 use super::finding::{Checked, Fault};
 use super::mistake::{JUDGE, Mistake};
-use crate::arena::reply::Reply;
-use crate::arena::stray::{first_word, has_keyword, misspelling};
+use crate::arena::engines::reply::Reply;
+use crate::arena::engines::stray::{first_word, has_keyword, misspelling};
 use crate::records::text::excerpt;
 
 /// Long enough for a second line to show that it belongs to the same request.
@@ -70,12 +70,12 @@ impl Dialogue<'_> {
     pub fn offer(&mut self, command: &str) -> Checked<bool> {
         self.send(command)?;
         let is_answer = |line: &str| ["OK", "UNKNOWN", "ERROR"].iter().any(|word| has_keyword(line, word));
-        let line = self.answer("OK, UNKNOWN or ERROR", self.subject.patience, is_answer)?;
+        let line = self.answer("OK, UNKNOWN or ERROR", self.tested.patience, is_answer)?;
         Ok(has_keyword(line.trim(), "OK"))
     }
 
     pub fn expect_ok(&mut self) -> Checked {
-        let line = self.answer("OK", self.subject.patience, |line| has_keyword(line, "OK"))?;
+        let line = self.answer("OK", self.tested.patience, |line| has_keyword(line, "OK"))?;
         if line != "OK" {
             let mistake =
                 if line.eq_ignore_ascii_case("OK") { Mistake::LowerCase } else { Mistake::InexactOk };
@@ -86,7 +86,7 @@ impl Dialogue<'_> {
 
     pub fn expect_about(&mut self) -> Checked<String> {
         let expected = "one line about the engine";
-        let first = self.line(self.subject.patience, expected)?.ok_or_else(|| self.silence(expected))?;
+        let first = self.line(self.tested.patience, expected)?.ok_or_else(|| self.silence(expected))?;
         // A banner may come first.
         let later = self.listen(LINGER)?;
         Ok(later.into_iter().find(|line| line.contains("name=") && !first.contains("name=")).unwrap_or(first))

@@ -8,13 +8,13 @@ use super::finding::Checked;
 use super::game::MEMORY;
 use super::mistake::{CLI, Mistake, PISKVORK, QPISKVORK};
 use super::positions::{GAPS, QUIET, crowded, points};
-use crate::arena::reply::Reply;
-use crate::arena::stray::has_keyword;
+use crate::arena::engines::reply::Reply;
+use crate::arena::engines::stray::has_keyword;
 use crate::records::text::excerpt;
 use crate::rules::Point;
 
 pub(super) const COMMANDS: &[Check] = &[
-    Check::new("start", "answers START with OK", &[], |it| it.start(it.subject.size)),
+    Check::new("start", "answers START with OK", &[], |it| it.start(it.tested.size)),
     Check::new("about", "answers ABOUT", STARTS, about).sent_by(&[CLI]),
     Check::new("info", "does not reply to INFO", STARTS, info),
     Check::new("unknown-info", "ignores an INFO key that it does not know", &["start", "info"], |it| {
@@ -55,7 +55,7 @@ pub(super) fn slips(it: &mut Dialogue, mistakes: &[Mistake]) -> Checked {
 }
 
 fn about(it: &mut Dialogue) -> Checked {
-    it.start(it.subject.size)?;
+    it.start(it.tested.size)?;
     it.send("ABOUT")?;
     match it.expect_about()? {
         line if has_keyword(&line, "UNKNOWN") || has_keyword(&line, "ERROR") => {
@@ -73,14 +73,14 @@ fn info(it: &mut Dialogue) -> Checked {
 }
 
 fn stays_silent(it: &mut Dialogue, info: &str) -> Checked {
-    it.start(it.subject.size)?;
+    it.start(it.tested.size)?;
     it.send(info)?;
     let mut reply = it.listen(Duration::from_millis(300))?.into_iter().next();
     // An engine may be busy for longer than that. Once it has answered ABOUT, it is done with INFO.
     if reply.is_none() && it.known.about.is_some() {
         it.send("ABOUT")?;
         let is_reply = |line: &String| ["OK", "UNKNOWN", "ERROR"].iter().any(|word| has_keyword(line, word));
-        reply = it.line(it.subject.patience, "no reply")?.filter(is_reply);
+        reply = it.line(it.tested.patience, "no reply")?.filter(is_reply);
     }
     reply.map_or(Ok(()), |line| Err(it.stray(Mistake::ReplyToInfo, "no reply", &line)))
 }
@@ -89,16 +89,15 @@ fn stays_silent(it: &mut Dialogue, info: &str) -> Checked {
 fn board(it: &mut Dialogue) -> Checked {
     it.new_game(&[])?;
     it.send_board(&points(QUIET))?;
-    it.expect_reply(it.subject.patience).map(drop)
+    it.expect_reply(it.tested.patience).map(drop)
 }
 
 fn coordinates(it: &mut Dialogue) -> Checked {
     it.new_game(&[])?;
     it.send_board(&crowded(it.size, GAPS[0]))?;
-    let reply @ Reply(x, y) = it.expect_reply(it.subject.patience)?;
+    let reply @ Reply(x, y) = it.expect_reply(it.tested.patience)?;
     let empty = it.empty_points();
-    let would_fit =
-        |meant: Reply| meant.on_board(it.subject.size).is_some_and(|point| empty.contains(&point));
+    let would_fit = |meant: Reply| meant.on_board(it.tested.size).is_some_and(|point| empty.contains(&point));
     let from_zero = Reply(x.saturating_sub(1), y.saturating_sub(1));
     let readings = [(Reply(y, x), Mistake::SwappedAxes), (from_zero, Mistake::CountsFromOne)];
     let mistake = readings.into_iter().find(|&(meant, _)| would_fit(meant)).map(|(_, mistake)| mistake);
@@ -135,7 +134,7 @@ fn stones(it: &mut Dialogue) -> Checked {
 
 fn early_info(it: &mut Dialogue) -> Checked {
     it.inform(&it.settings(&[]))?;
-    it.start(it.subject.size)?;
+    it.start(it.tested.size)?;
     it.inform(&it.settings(&[]))?;
     it.play(1)
 }
@@ -149,7 +148,7 @@ fn unknown(it: &mut Dialogue) -> Checked {
 /// Gives the reply, or the remark that stands in for one.
 pub(super) fn ask_the_unknown(it: &mut Dialogue) -> Checked<String> {
     it.send("NOSUCHCOMMAND")?;
-    let first = it.any_line(it.subject.patience, "UNKNOWN")?.ok_or_else(|| it.silence("UNKNOWN"))?;
+    let first = it.any_line(it.tested.patience, "UNKNOWN")?.ok_or_else(|| it.silence("UNKNOWN"))?;
     Ok(it.listen(Duration::from_millis(40))?.pop().unwrap_or(first))
 }
 

@@ -9,12 +9,12 @@ use anyhow::Result;
 use super::exchange::Exchange;
 use super::finding::{Checked, Fault};
 use super::mistake::{Mistake, QPISKVORK, upsets_qpiskvork};
-use super::subject::{Knowledge, Subject};
-use crate::arena::clock::Stopwatch;
-use crate::arena::forfeit::{Cause, Forfeit};
-use crate::arena::log::EngineLog;
-use crate::arena::process::Process;
-use crate::arena::thought::Thought;
+use super::tested_engine::{Knowledge, TestedEngine};
+use crate::arena::engines::clock::Stopwatch;
+use crate::arena::engines::log::EngineLog;
+use crate::arena::engines::process::Process;
+use crate::arena::engines::search_info::SearchInfo;
+use crate::records::results::{Cause, Forfeit};
 use crate::records::text::excerpt;
 use crate::rules::{Point, Size};
 
@@ -22,7 +22,7 @@ use crate::rules::{Point, Size};
 pub(super) const EXIT_TIME: Duration = Duration::from_secs(1);
 
 pub(super) struct Dialogue<'a> {
-    pub subject: &'a Subject,
+    pub tested: &'a TestedEngine,
     pub known: &'a mut Knowledge,
     pub process: Process,
     pub exchange: Exchange,
@@ -30,7 +30,7 @@ pub(super) struct Dialogue<'a> {
     /// The stones on the board, each with the mistake that playing on it would show.
     pub stones: HashMap<Point, Mistake>,
     /// What the engine has said of its searches.
-    pub thought: Thought,
+    pub info: SearchInfo,
     /// For the finding.
     pub note: Option<String>,
     /// Runs from the last thing that was sent.
@@ -38,15 +38,15 @@ pub(super) struct Dialogue<'a> {
 }
 
 impl<'a> Dialogue<'a> {
-    pub fn begin(subject: &'a Subject, known: &'a mut Knowledge) -> Result<Dialogue<'a>> {
+    pub fn begin(tested: &'a TestedEngine, known: &'a mut Knowledge) -> Result<Dialogue<'a>> {
         Ok(Dialogue {
-            subject,
+            tested,
             known,
-            process: Process::spawn(&subject.program, EngineLog::default())?,
+            process: Process::spawn(&tested.program, EngineLog::default())?,
             exchange: Exchange::default(),
-            size: subject.size,
+            size: tested.size,
             stones: HashMap::new(),
-            thought: Thought::default(),
+            info: SearchInfo::default(),
             note: None,
             watch: Stopwatch::start(),
         })
@@ -54,7 +54,7 @@ impl<'a> Dialogue<'a> {
 
     /// Goes on with a new process, as Gomocup does for each game.
     pub fn relaunch(&mut self) -> Checked {
-        let process = Process::spawn(&self.subject.program, EngineLog::default());
+        let process = Process::spawn(&self.tested.program, EngineLog::default());
         self.process =
             process.map_err(|why| self.fault(Mistake::Crash, "a new process", format!("{why:#}")))?;
         self.exchange = Exchange::default();
@@ -114,7 +114,7 @@ impl<'a> Dialogue<'a> {
             if !is_remark(&line) {
                 return Ok(Some(line));
             }
-            self.thought.hear(&line);
+            self.info.read(&line);
         }
         Ok(None)
     }

@@ -7,8 +7,8 @@ use super::dialogue::Dialogue;
 use super::finding::Checked;
 use super::mistake::Mistake;
 use super::positions::{QUIET, points};
-use crate::arena::reply::Swap2Reply;
-use crate::arena::requests::swap2_request;
+use crate::arena::engines::reply::Swap2Reply;
+use crate::arena::engines::requests::swap2_request;
 use crate::rules::opening::SWAP2;
 use crate::rules::symmetry::Symmetry;
 use crate::rules::{Point, Size};
@@ -44,7 +44,7 @@ fn swap2(it: &mut Dialogue) -> Checked {
         it.stones = stones.iter().map(|&stone| (stone, Mistake::IgnoresBoard)).collect();
         it.send(&swap2_request(stones))?;
         let expected = format!("a decision that swap2 allows at {} stones", stones.len());
-        let line = it.answer(&expected, it.subject.patience, |line| Swap2Reply::parse(line).is_some())?;
+        let line = it.answer(&expected, it.tested.patience, |line| Swap2Reply::parse(line).is_some())?;
         match Swap2Reply::parse(line.trim()).filter(|reply| step.allows(reply.choice())) {
             Some(Swap2Reply::TakeBlack) => {}
             Some(Swap2Reply::Stones(replies)) => {
@@ -60,11 +60,7 @@ fn scores(it: &mut Dialogue) -> Checked {
     it.new_game(&[])?;
     it.board(&points(QUIET))?;
     let expected = "a line such as MESSAGE depth 12 ev 35";
-    it.thought
-        .score
-        .and(it.thought.depth)
-        .map(drop)
-        .ok_or_else(|| it.fault(Mistake::WrongReply, expected, "none"))
+    it.info.score.and(it.info.depth).map(drop).ok_or_else(|| it.fault(Mistake::WrongReply, expected, "none"))
 }
 
 fn yixin_board(it: &mut Dialogue) -> Checked {

@@ -6,8 +6,8 @@ use super::dialogue::Dialogue;
 use super::finding::Checked;
 use super::mistake::Mistake;
 use crate::arena::League;
-use crate::arena::reply::Reply;
-use crate::arena::requests::board_request;
+use crate::arena::engines::reply::Reply;
+use crate::arena::engines::requests::board_request;
 use crate::rules::{Point, Rule, Size};
 
 /// The limits of a check that is not about limits.
@@ -18,7 +18,7 @@ pub(super) const MEMORY: u64 = (League::MEMORY as u64) << 20;
 impl Dialogue<'_> {
     /// The rule for a check that is not about rules.
     pub fn rule(&self) -> Rule {
-        self.subject.claims.first().copied().unwrap_or_default()
+        self.tested.claims.first().copied().unwrap_or_default()
     }
 
     pub fn start(&mut self, size: Size) -> Checked {
@@ -59,7 +59,7 @@ impl Dialogue<'_> {
     }
 
     pub fn new_game(&mut self, changes: &[(&str, i64)]) -> Checked {
-        self.new_game_on(self.subject.size, changes)
+        self.new_game_on(self.tested.size, changes)
     }
 
     pub fn new_game_on(&mut self, size: Size, changes: &[(&str, i64)]) -> Checked {
@@ -104,7 +104,7 @@ impl Dialogue<'_> {
     }
 
     pub fn expect_move(&mut self) -> Checked<Point> {
-        let reply = self.expect_reply(self.subject.patience)?;
+        let reply = self.expect_reply(self.tested.patience)?;
         let point = self.place(reply)?;
         self.linger()?;
         Ok(point)

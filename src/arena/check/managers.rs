@@ -81,7 +81,7 @@ fn qpiskvork(it: &mut Dialogue) -> Checked {
         i32::MAX
     ))?;
     it.expect_ok()?;
-    it.answer("one line about the engine", it.subject.patience, |_| true)?;
+    it.answer("one line about the engine", it.tested.patience, |_| true)?;
     it.expect_move().map(drop)
 }
 

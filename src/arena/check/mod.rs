@@ -18,11 +18,11 @@ mod managers;
 mod mistake;
 mod positions;
 mod rules;
-mod subject;
 mod suite;
+mod tested_engine;
 mod transcript;
 
 pub(crate) use finding::{Fault, Finding, Group, Status};
-pub(crate) use subject::{Subject, claims_in_name};
 pub(crate) use suite::Suite;
+pub(crate) use tested_engine::{TestedEngine, claims_in_name};
 pub(crate) use transcript::Transcript;

@@ -56,7 +56,7 @@ pub(super) const RULES: &[Check] = &[
 ];
 
 pub(super) fn makes_five(it: &mut Dialogue) -> Checked {
-    let (rule, size) = (it.rule(), it.subject.size);
+    let (rule, size) = (it.rule(), it.tested.size);
     solve(it, rule, size, &FIVE, Mistake::MissesFive)?;
     it.relaunch()?;
     // An engine that wins as black, but here blocks, believes that the other stones are its own.
@@ -65,7 +65,7 @@ pub(super) fn makes_five(it: &mut Dialogue) -> Checked {
 
 fn solve_all(it: &mut Dialogue, rule: Rule, puzzles: &[Puzzle]) -> Checked {
     // Only freestyle has a league on the larger board.
-    let size = if rule == Rule::Freestyle { it.subject.size } else { Size::square(15) };
+    let size = if rule == Rule::Freestyle { it.tested.size } else { Size::square(15) };
     solve(it, rule, size, &FIVE, Mistake::MissesFive)?;
     puzzles.iter().try_for_each(|puzzle| {
         it.relaunch()?;

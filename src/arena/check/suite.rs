@@ -12,7 +12,7 @@ use super::limits::LIMITS;
 use super::managers::MANAGERS;
 use super::mistake::Mistake;
 use super::rules::RULES;
-use super::subject::{Knowledge, Subject};
+use super::tested_engine::{Knowledge, TestedEngine};
 use super::transcript::Transcript;
 
 const BUILT_IN: [(Group, &[Check]); 8] = [
@@ -59,7 +59,11 @@ impl Suite {
     }
 
     /// Gives the findings and the engine's ABOUT. `announce` hears each check's name before it runs.
-    pub fn run(&self, subject: &Subject, announce: impl Fn(&str)) -> Result<(Vec<Finding>, Option<String>)> {
+    pub fn run(
+        &self,
+        tested: &TestedEngine,
+        announce: impl Fn(&str),
+    ) -> Result<(Vec<Finding>, Option<String>)> {
         let (mut known, mut findings) = (Knowledge::default(), Vec::<Finding>::new());
         for &(group, check) in &self.checks {
             announce(check.name);
@@ -74,22 +78,27 @@ impl Suite {
             };
             match findings.iter().find(is_obstacle) {
                 Some(obstacle) => finding.note = Some(format!("since {} failed", obstacle.name)),
-                None => run_check(check, subject, &mut known, &mut finding)?,
+                None => run_check(check, tested, &mut known, &mut finding)?,
             }
             findings.push(finding);
         }
         for transcript in &self.transcripts {
             announce(&transcript.name);
-            findings.push(run_transcript(transcript, subject)?);
+            findings.push(run_transcript(transcript, tested)?);
         }
         Ok((findings, known.about))
     }
 }
 
-fn run_check(check: Check, subject: &Subject, known: &mut Knowledge, finding: &mut Finding) -> Result<()> {
+fn run_check(
+    check: Check,
+    tested: &TestedEngine,
+    known: &mut Knowledge,
+    finding: &mut Finding,
+) -> Result<()> {
     let sent_lf = known.sends_lf;
     let mut attempt = |known: &mut Knowledge| -> Result<Checked> {
-        let mut dialogue = Dialogue::begin(subject, known)?;
+        let mut dialogue = Dialogue::begin(tested, known)?;
         let checked = (check.run)(&mut dialogue);
         if checked.is_ok() {
             dialogue.check_stderr();
@@ -107,7 +116,7 @@ fn run_check(check: Check, subject: &Subject, known: &mut Knowledge, finding: &m
         known.sends_lf = attempt(known)?.is_ok();
         fault = fault.map(|fault| if known.sends_lf { fault.due_to(Mistake::CarriageReturn) } else { fault });
     }
-    let is_claimed = subject.claims.iter().any(|rule| rule.name() == check.name);
+    let is_claimed = tested.claims.iter().any(|rule| rule.name() == check.name);
     finding.status = match finding.group {
         _ if fault.is_none() => Status::Passed,
         Group::Protocol | Group::Transcripts => Status::Failed,
@@ -125,10 +134,9 @@ fn run_check(check: Check, subject: &Subject, known: &mut Knowledge, finding: &m
 }
 
 /// Runs it with each kind of line end.
-fn run_transcript(transcript: &Transcript, subject: &Subject) -> Result<Finding> {
+fn run_transcript(transcript: &Transcript, tested: &TestedEngine) -> Result<Finding> {
     let attempt = |sends_lf| -> Result<Checked> {
-        Ok(transcript
-            .run(&mut Dialogue::begin(subject, &mut Knowledge { sends_lf, ..Knowledge::default() })?))
+        Ok(transcript.run(&mut Dialogue::begin(tested, &mut Knowledge { sends_lf, ..Knowledge::default() })?))
     };
     let mut fault = attempt(true)?.err();
     let note = fault.is_none().then(|| "only with CRLF line ends".to_owned());

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::dialogue::Dialogue;
 use super::finding::Checked;
 use super::mistake::Mistake;
-use crate::arena::stray::{first_word, has_keyword};
+use crate::arena::engines::stray::{first_word, has_keyword};
 use crate::records::text::{Line, Text, excerpt};
 use crate::rules::{Point, Size};
 
@@ -56,7 +56,7 @@ impl Transcript {
         }
         it.send(&unsent)?;
         it.process.close_input();
-        match it.lines_until_exit(it.subject.patience).0.first() {
+        match it.lines_until_exit(it.tested.patience).0.first() {
             Some(line) => Err(it.fault(Mistake::StrayLine, "no more replies", excerpt(line))),
             None => Ok(()),
         }
@@ -76,7 +76,7 @@ fn next_reply(it: &mut Dialogue, pattern: &str, expected: &str) -> Checked<Strin
     // A pattern that starts with `*` would fit many a remark by chance.
     let is_wanted = |line: &str| pattern.split(" | ").any(|one| is_remark(one) && fits(one, line));
     loop {
-        match it.any_line(it.subject.patience, expected)? {
+        match it.any_line(it.tested.patience, expected)? {
             Some(line) if is_remark(&line) && !is_wanted(&line) => {}
             Some(line) => return Ok(line),
             None => return Err(it.silence(expected)),

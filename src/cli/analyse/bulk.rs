@@ -10,13 +10,13 @@ use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use crate::app::analysis::Analysis;
+use crate::app::files::folders::{self, Wanted};
 use crate::app::review::Review;
 use crate::cli::advice;
-use crate::cli::options::folders;
 use crate::cli::options::record::RecordOptions;
 use crate::cli::options::search::SearchOptions;
 use crate::cli::options::work::{counter, progress_bar};
-use crate::cli::output::print_json;
+use crate::cli::output::{print_json, warn, warn_of};
 use crate::engine::Engine;
 use crate::platform::threads::STACK_BYTES;
 use crate::records::text::printable;
@@ -44,7 +44,7 @@ type Answer = Result<(Value, String)>;
 type Pending = (Value, mpsc::Receiver<Answer>);
 
 pub(super) fn run(path: &Path, input: &RecordOptions, search: &SearchOptions, job: &Job) -> Result<()> {
-    let files = folders::expand(&[path.into()], None, None)?;
+    let files = folders::expand(&[path.into()], Wanted::Games, None, warn)?;
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(search.threads_or(0)).stack_size(STACK_BYTES).build()?;
     let engines = (0..pool.current_num_threads())
@@ -93,7 +93,7 @@ fn games_of(file: &Path, input: &RecordOptions) -> impl Iterator<Item = (u64, Re
         let game = match games.next_game() {
             Ok(Some(record)) => (games.own_number(&record).unwrap_or(count), Ok(record)),
             Ok(None) => {
-                games.warn(file);
+                warn_of(&games, file);
                 return None;
             }
             Err(why) if is_list && !why.is::<io::Error>() => (count, Err(why)),

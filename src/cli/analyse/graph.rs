@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use crate::app::review::{Review, ReviewedMove};
-use crate::records::svg::escape;
 use crate::records::text::printable;
+use crate::report::board::escape;
 use crate::rules::Side;
 use crate::rules::notation::side_name;
 

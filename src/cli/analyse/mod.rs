@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::options::record::{RecordOptions, STANDARD_STREAM};
-use super::options::record_output::{RecordOutput, Sink, check_output};
+use super::options::record::RecordOptions;
 use super::options::search::SearchOptions;
 use super::options::work::progress_bar;
-use super::output::{print_json, tell};
+use super::output::{print_json, tell, warn};
 use crate::app::analysis::POSITION_TIME;
+use crate::app::files::{RecordOutput, STANDARD_STREAM, Sink, check_output, open_database};
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;
 use crate::records::{Conclusion, Format, Record, Style};
@@ -99,7 +99,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
     }
     let mut engine = options.search.engine()?;
-    let database = options.database.as_deref().map(super::database::open).transpose()?;
+    let database = options.database.as_deref().map(open_database).transpose()?;
     if is_review {
         ensure!(database.is_none(), "--database is for one position; --until picks it");
         return options
@@ -155,7 +155,7 @@ impl Options {
         }
         if let Some(mut out) = sgf {
             out.write(&review.annotated()?)?;
-            out.finish()?;
+            out.finish(warn)?;
         }
         match piped {
             0 if self.json => print_json(&review.json()),

@@ -14,7 +14,7 @@ use serde::Serialize;
 use super::options::engine::positive;
 use super::output::print_json;
 use super::usage::Usage;
-use crate::arena::check::{Finding, Status, Subject, Suite, Transcript, claims_in_name};
+use crate::arena::check::{Finding, Status, Suite, TestedEngine, Transcript, claims_in_name};
 use crate::arena::{CommandLine, Program, Seconds};
 use crate::records::text::printable;
 use crate::rules::{Rule, Size};
@@ -68,7 +68,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let command = CommandLine::parse(&options.engine);
     let (rule, size) = claims_in_name(&command.program);
     let args = [command.args.as_slice(), &options.arg].concat();
-    let subject = Subject {
+    let tested = TestedEngine {
         program: Program::find(&command.program, &args, options.dir.as_deref())?,
         claims: if options.rule.is_empty() { Vec::from_iter(rule) } else { options.rule.clone() },
         size: options.size.or(size).unwrap_or(USUAL_SIZE),
@@ -77,7 +77,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 
     let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
     let bar = ProgressBar::new(suite.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
-    let (checks, about) = suite.run(&subject, |name| {
+    let (checks, about) = suite.run(&tested, |name| {
         bar.set_message(printable(name));
         bar.inc(1);
     })?;

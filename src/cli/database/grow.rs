@@ -12,7 +12,7 @@ use crate::app::assessment::Assessment;
 use crate::cli::options::search::SearchOptions;
 use crate::cli::options::work::progress_bar;
 use crate::cli::output::print_json;
-use crate::database::{Database, Gardener};
+use crate::database::{Database, TreeBuilder};
 use crate::search::Limits;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -45,18 +45,18 @@ pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
     ctrlc::set_handler(move || stop.raise())?;
     let (mut engine, bar) =
         (options.search.engine()?, progress_bar(options.positions).with_message("positions"));
-    let mut gardener = Gardener::new(database, &options.root.position()?)?;
+    let mut builder = TreeBuilder::new(database, &options.root.position()?)?;
     while bar.position() < options.positions
-        && let Some(position) = gardener.next_position().cloned()
+        && let Some(position) = builder.next_position().cloned()
     {
         let analysis = Analysis::of(&position, options.root.input.first_row, &mut engine, &limits, |_| {})?;
         if limits.stop.is_raised() {
             break;
         }
-        gardener.add(&position, &analysis.report)?;
+        builder.add(&position, &analysis.report)?;
         bar.inc(1);
     }
-    let (analysed, size, score) = (bar.position(), gardener.size(), gardener.score());
+    let (analysed, size, score) = (bar.position(), builder.size(), builder.score());
     drop(bar);
     if options.json {
         let score = Assessment::from(score);

@@ -5,17 +5,13 @@ mod position;
 mod show;
 mod transfer;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::database::Database;
+use crate::app::files::open_database;
 use position::PositionOptions;
 pub(super) use show::describe;
-
-/// Longer than another import takes to commit one batch.
-const PATIENCE: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -48,15 +44,8 @@ struct NoteOptions {
     position: PositionOptions,
 }
 
-/// Refuses a file that is no database.
-pub(super) fn open(path: &Path) -> Result<Database> {
-    let database = Database::at(path, PATIENCE);
-    database.check()?;
-    Ok(database)
-}
-
 pub(super) fn run(options: &Options) -> Result<()> {
-    let database = &open(&options.path)?;
+    let database = &open_database(&options.path)?;
     match &options.command {
         Command::Import(options) => transfer::import(database, options),
         Command::Export(options) => transfer::export(database, options),

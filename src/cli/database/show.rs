@@ -8,8 +8,9 @@ use super::position::PositionOptions;
 use crate::app::explorer;
 use crate::cli::output::print_json;
 use crate::database::{Continuation, Database, Entry, Findings, Tally};
+use crate::records::Record;
 use crate::records::text::printable;
-use crate::records::{Record, diagram};
+use crate::report::diagram;
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Position, Setting, Side};
 

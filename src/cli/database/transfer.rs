@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::position::PositionOptions;
-use crate::cli::options::folders;
+use crate::app::files::folders::{self, Wanted};
+use crate::app::files::{RecordOutput, check_output};
 use crate::cli::options::record::RecordOptions;
-use crate::cli::options::record_output::{RecordOutput, check_output};
 use crate::cli::options::work::counter;
-use crate::cli::output::{print_json, tell};
+use crate::cli::output::{print_json, tell, warn};
 use crate::database::{Database, Imported, Importer};
 use crate::records::{Format, Record, Style};
 
@@ -46,7 +46,7 @@ pub(super) struct ExportOptions {
 
 /// A file that cannot be read is reported, and the others are still imported.
 pub(super) fn import(database: &Database, options: &ImportOptions) -> Result<()> {
-    let inputs = folders::expand(&options.files, None, Some(database.path()))?;
+    let inputs = folders::expand(&options.files, Wanted::Games, Some(database.path()), warn)?;
     let (mut importer, bar) = (Importer::new(database), counter("games"));
     let (mut failures, mut assumed) = (0, 0);
     for path in &inputs {
@@ -114,5 +114,5 @@ pub(super) fn export(database: &Database, options: &ExportOptions) -> Result<()>
         tell(&format!("The database also has {studied} studied positions; --positions exports them"));
     }
     ensure!(out.games > 0, "the database has nothing of that kind to export");
-    out.finish()
+    out.finish(warn)
 }

@@ -15,7 +15,7 @@ use super::options::sprt::SprtOptions;
 use super::output::tell;
 use super::report;
 use super::usage::Usage;
-use crate::arena::{Agreement, League, MatchSetup, Openings, Plan, Report, Settings, Tournament, books};
+use crate::arena::{Adjudication, League, MatchSetup, Openings, Plan, Settings, Tournament, books};
 use crate::records::read_openings;
 use crate::rules::{Setting, Variant};
 use crate::system::new_file::{check_not_an_input, is_same_file};
@@ -54,11 +54,11 @@ pub(super) struct Options {
     #[arg(long, value_name = "STONES")]
     draw_after: Option<usize>,
     /// End a game when both engines see a lead of SCORE, or `mate`, for MOVES moves each [default MOVES: 3]
-    #[arg(long, value_name = "SCORE,MOVES,STONES", value_parser = Agreement::parse_win)]
-    adjudicate_win: Option<Agreement>,
+    #[arg(long, value_name = "SCORE,MOVES,STONES", value_parser = Adjudication::parse_win)]
+    adjudicate_win: Option<Adjudication>,
     /// Draw a game when both engines stay within SCORE of even for MOVES moves each, from STONES stones on
-    #[arg(long, value_name = "SCORE,MOVES,STONES", value_parser = Agreement::parse_draw)]
-    adjudicate_draw: Option<Agreement>,
+    #[arg(long, value_name = "SCORE,MOVES,STONES", value_parser = Adjudication::parse_draw)]
+    adjudicate_draw: Option<Adjudication>,
     /// Give every game new engine processes, as Gomocup does
     #[arg(long)]
     restart: bool,
@@ -131,7 +131,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         );
     }
 
-    report::print(&Report::new(tournament.standings(), hypotheses)?, options.json)?;
+    report::print(&tournament.standings().report(hypotheses)?, options.json)?;
     ensure!(tournament.remaining() == 0, "interrupted; the same command resumes from {}", out.display());
     Ok(())
 }

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::arena::{Event, Report, Sprt};
+use crate::arena::{Event, Sprt};
 use crate::cli::output::tell;
-use crate::cli::report::{live_score, live_standings};
 use crate::records::text::printable;
+use crate::report::tournament::Report;
+use crate::report::tournament::text::{live_score, live_standings};
 
 const TERMINAL_INTERVAL: Duration = Duration::from_millis(200);
 const PLAIN_INTERVAL: Duration = Duration::from_secs(5);
@@ -44,7 +45,7 @@ impl Progress {
                 let (now, total) = (Instant::now(), self.bar.length().unwrap_or_default());
                 let mut next_update = self.next_update.lock().expect("no update panics");
                 if (now >= *next_update || self.bar.position() == total)
-                    && let Ok(report) = Report::new(standings, None)
+                    && let Ok(report) = standings.report(None)
                 {
                     let interval = self.update(&report, sprt, total);
                     *next_update = Instant::now() + interval.max(REST * now.elapsed());

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use crate::app::assessment::Assessment;
-use crate::learn::played_game::{PlayedGame, SearchedMove, WHOLE_SHARE};
+use crate::records::played_game::{PlayedGame, SearchedMove, WHOLE_SHARE};
 use crate::rules::notation::{letters, pos, side_name};
 use crate::rules::{Outcome, Point, Setting, Side};
 

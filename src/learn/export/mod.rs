@@ -7,7 +7,7 @@ use std::io::Write;
 
 use anyhow::Result;
 
-use super::played_game::PlayedGame;
+use crate::records::played_game::PlayedGame;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Export {

@@ -6,8 +6,8 @@ use std::io::{self, BufReader, BufWriter, Seek, Write};
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::learn::games_file::{self, GamesReader};
-use crate::learn::played_game::{LISTED_MOVES, PlayedGame, WHOLE_SHARE};
+use crate::records::games_file::{self, GamesReader};
+use crate::records::played_game::{LISTED_MOVES, PlayedGame, WHOLE_SHARE};
 use crate::rules::{Outcome, Point, Side};
 
 const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";

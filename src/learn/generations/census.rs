@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::learn::games_file::GamesReader;
 use crate::learn::selfplay::Totals;
+use crate::records::games_file::GamesReader;
 
 #[derive(Default)]
 pub(super) struct Census {

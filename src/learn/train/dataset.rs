@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::samples::{Samples, scratch_board};
 use crate::gomoku::board::square::Square;
-use crate::learn::games_file::GamesReader;
+use crate::records::games_file::GamesReader;
 
 /// One game in this many is kept for validation. Positions of one game are too alike to be split.
 const VALIDATE_EVERY: u32 = 40;

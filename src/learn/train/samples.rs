@@ -4,8 +4,8 @@ use super::math::sigmoid;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::learn::played_game::{LISTED_MOVES, PlayedGame, SearchedMove};
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
+use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove};
 use crate::rules::{Cell, Outcome, Rule, Setting, Side, Size};
 use crate::search::SCORE_PER_LOGIT;
 

@@ -1,4 +1,4 @@
-//! Seeded fuzzing: damaged files are read or refused, and whatever is read can be written and drawn.
+//! Seeded fuzzing: damaged files are read or refused, and whatever is read can be written.
 
 use fastrand::Rng;
 
@@ -41,16 +41,15 @@ pub(crate) fn check_survives(record: &Record) {
             through(format, record);
         }
     }
-    let end = record.up_to(record.last_node());
-    for record in [record].into_iter().chain(end.as_ref()) {
-        assert_eq!(diagram::draw(record, true, FirstRow::Bottom).len(), usize::from(record.size.height) + 1);
-        svg::write(&mut std::io::sink(), record, FirstRow::Bottom).unwrap();
-    }
+}
+
+#[test]
+fn damaged_files_never_panic_and_never_lose_moves() {
+    for_each_damaged_record(check_survives);
 }
 
 /// `PENTAD_FUZZ_ROUNDS` asks for a longer run.
-#[test]
-fn damaged_files_never_panic_and_never_lose_moves() {
+pub(crate) fn for_each_damaged_record(check: fn(&Record)) {
     let rounds = std::env::var("PENTAD_FUZZ_ROUNDS").map_or(ROUNDS, |rounds| rounds.parse().unwrap());
     let mut random = Rng::with_seed(3);
     let ours = text_formats()
@@ -63,7 +62,7 @@ fn damaged_files_never_panic_and_never_lose_moves() {
             (0..random.u8(1..4)).for_each(|_| damage(&mut bytes, &mut random));
             let variant = (name == "game.pos" && random.bool()).then_some(Variant::ConnectFour);
             if let Ok(games) = read_with(&name, bytes, Hints { variant, ..Hints::default() }) {
-                games.iter().for_each(check_survives);
+                games.iter().for_each(check);
                 accepted += 1;
             }
         }

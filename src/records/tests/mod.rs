@@ -217,28 +217,3 @@ fn limits_are_named() {
         assert!(format!("{:#}", read(name, text).unwrap_err()).contains(limit));
     }
 }
-
-#[test]
-fn a_diagram_marks_the_last_move() {
-    let record = Record::new(None, Size::square(3), &parse_pos("b2a1c3").unwrap());
-    assert_eq!(
-        diagram::draw(&record, false, FirstRow::Top),
-        ["    a  b  c", " 1  O  .  .", " 2  .  X  .", " 3  .  . (X)"]
-    );
-    assert_eq!(diagram::draw(&record, true, FirstRow::Top)[3], " 3  .   .  (X3)");
-}
-
-#[test]
-fn a_picture_numbers_its_stones_and_escapes_its_names() {
-    let mut bytes = Vec::new();
-    svg::write(
-        &mut bytes,
-        &Record { names: ["<script>&\0".to_owned(), String::new()], ..game(MOVES) },
-        FirstRow::Top,
-    )
-    .unwrap();
-    let picture = String::from_utf8(bytes).unwrap();
-    assert_eq!(picture.matches("<circle").count(), 9);
-    assert!(picture.contains(r##"<text x="378" y="306" dy="0.35em" fill="#fafafa">9</text>"##), "{picture}");
-    assert!(picture.contains("&lt;script&gt;&amp;\u{fffd} (black)") && !picture.contains("<script"));
-}

@@ -4,11 +4,11 @@ use super::cells::Cells;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::nnue::layout::{self, BIAS_CHANNEL, OFFSETS, STEERING_LAYER};
-use crate::learn::played_game::WHOLE_SHARE;
 use crate::learn::train::losses::Losses;
 use crate::learn::train::math::Floats;
 use crate::learn::train::samples::Sample;
 use crate::platform::simd::{LANES, Simd};
+use crate::records::played_game::WHOLE_SHARE;
 
 /// The part of the target that follows the root's distribution. The rest is on the search's move.
 pub(super) const DISTRIBUTION_WEIGHT: f32 = 0.3;

@@ -1,0 +1,24 @@
+//! Opens files for the front ends: any file of games, folders of them, and a database.
+
+pub(crate) mod folders;
+mod games;
+mod output;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::database::Database;
+pub(crate) use games::{Games, STANDARD_STREAM};
+pub(crate) use output::{RecordOutput, Sink, check_output};
+
+/// Longer than another import takes to commit one batch.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Refuses a file that is no database.
+pub(crate) fn open_database(path: &Path) -> Result<Database> {
+    let database = Database::at(path, LOCK_TIMEOUT);
+    database.check()?;
+    Ok(database)
+}

@@ -1,0 +1,266 @@
+//! A series of games at one board.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::action::Action;
+use super::drill::Drill;
+use super::game_state::GameState;
+use super::hint;
+use super::marks::Mark;
+use super::opponent::Opponent;
+use super::seats::Player;
+use crate::app::analysis::Analysis;
+use crate::app::review::Review;
+use crate::engine::Engine;
+use crate::records::{NodeId, Record};
+use crate::rules::opening::OpeningRule;
+use crate::rules::{Point, Position, Setting, Side};
+use crate::search::{Limits, Stop};
+
+/// How many candidates an analysis shows.
+const CANDIDATES: usize = 5;
+/// A review at the board is brief: each move gets this long, or at most this many nodes.
+const REVIEW_TIME: Duration = Duration::from_millis(250);
+const REVIEW_NODES: u64 = 150_000;
+
+/// The game being played, and all that lasts from one game to the next.
+pub(crate) struct Session {
+    game: GameState,
+    opponent: Opponent,
+    /// The last hint, until the game changes.
+    hint: Option<Point>,
+    /// How new games begin.
+    opening_rule: Option<&'static OpeningRule>,
+    drill: Option<Drill>,
+    /// The game before each act of a person in its opening, which the record alone could not bring back.
+    before_acts: Vec<GameState>,
+}
+
+impl Session {
+    /// `limits` apply to each of the engine's moves. Without any, a move takes about a second.
+    pub fn new(game: GameState, engine: Engine, limits: Option<Limits>) -> Session {
+        let opponent = Opponent::new(engine, limits);
+        Session { game, opponent, hint: None, opening_rule: None, drill: None, before_acts: Vec::new() }
+    }
+
+    /// Opens this game and the later ones by `rule`.
+    pub fn open_by(&mut self, rule: &'static OpeningRule) -> Result<()> {
+        self.game.open_by(rule)?;
+        self.opening_rule = Some(rule);
+        Ok(())
+    }
+
+    /// Sets these puzzles one after another, and introduces the first.
+    pub fn drill(&mut self, puzzles: Vec<Record>) -> Result<String> {
+        let solver = Side::BOTH.into_iter().find(|&side| !self.game.seats.is_engine(side));
+        self.drill = Some(Drill::new(
+            puzzles,
+            self.game.seats.player(solver.context("puzzles need a person")?).clone(),
+        ));
+        self.play_again()
+    }
+
+    pub fn is_drilling(&self) -> bool {
+        self.drill.is_some()
+    }
+
+    /// Gives black's and white's seats to these players. `None` leaves a seat as it is.
+    pub fn seat(&mut self, players: [Option<Player>; 2]) {
+        self.game.seats.replace(players);
+    }
+
+    pub fn into_engine(self) -> Engine {
+        self.opponent.into_engine()
+    }
+
+    pub fn game(&self) -> &GameState {
+        &self.game
+    }
+
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
+    pub fn hint(&self) -> Option<Point> {
+        self.hint
+    }
+
+    pub fn level(&self) -> u8 {
+        self.opponent.level()
+    }
+
+    pub fn set_level(&mut self, level: u8) {
+        self.opponent.set_level(level);
+    }
+
+    /// What to show on each point, by row and then by column.
+    pub fn marks(&self) -> Vec<Vec<Mark>> {
+        self.game.marks(self.hint)
+    }
+
+    /// Whether applying the action takes a search.
+    pub fn is_slow(&self, action: &Action) -> bool {
+        matches!(action, Action::Hint | Action::Review)
+            || self.is_drilling() && matches!(action, Action::Move(_))
+    }
+
+    /// Carries out an action, and says what happened. After an error nothing has changed.
+    ///
+    /// `stop` cuts a slow action short.
+    pub fn apply(&mut self, action: Action, stop: &Stop) -> Result<String> {
+        let is_act = matches!(action, Action::Move(_) | Action::Opening(_)) && self.game.opening().is_some();
+        let before = (is_act && !self.game.is_engines_turn()).then(|| self.game.clone());
+        let said = match action {
+            Action::Move(point) if self.is_drilling() && !self.game.is_engines_turn() => {
+                self.attempt(point, stop)?
+            }
+            Action::Move(point) => self.game.play(point)?,
+            Action::Opening(act) => self.game.act(act)?,
+            Action::Step(direction) => self.game.step(direction)?,
+            Action::Note(text) => self.game.set_comment(text),
+            Action::Review => self.review(stop)?,
+            Action::Go => {
+                self.game.is_browsing = false;
+                "The game goes on from here".into()
+            }
+            Action::Undo => self.game.undo().or_else(|why| {
+                self.game = self.before_acts.pop().ok_or(why)?;
+                anyhow::Ok("Took back a step of the opening".into())
+            })?,
+            Action::Resign => self.game.resign()?,
+            Action::Again => self.play_again()?,
+            Action::Hint => return self.give_hint(stop),
+            Action::Level(level) => {
+                self.set_level(level);
+                return Ok(format!("The engine plays at level {}", crate::engine::describe_level(level)));
+            }
+        };
+        self.before_acts.extend(before);
+        self.hint = None;
+        Ok(said)
+    }
+
+    /// What the engine would do on its turn. The game changes only once these actions are applied.
+    pub fn think(&mut self, stop: &Stop) -> Result<Vec<Action>> {
+        self.opponent.decide(&self.game, stop)
+    }
+
+    /// The best few moves. With `is_endless` the search goes on until `stop`, and else as long as for a move.
+    pub fn analyse(
+        &mut self,
+        is_endless: bool,
+        stop: &Stop,
+        progress: impl FnMut(&Analysis),
+    ) -> Result<Analysis> {
+        self.check_can_advise()?;
+        let GameState { position, first_row, .. } = &self.game;
+        self.opponent.consult(stop, |engine, limits| {
+            let endless = Limits { depth: Some(u32::MAX), stop: stop.clone(), ..Limits::default() };
+            let limits = Limits { lines: Some(CANDIDATES), ..if is_endless { endless } else { limits } };
+            Analysis::of(position, *first_row, engine, &limits, progress)
+        })
+    }
+
+    /// The game as it is saved. Fails during an opening, which a record cannot hold.
+    pub fn record(&self) -> Result<Record> {
+        self.game.check_opening_is_over()?;
+        Ok(self.game.to_record(self.level()))
+    }
+
+    /// The record from which [`Session::load`] brings back these players at the end of this line.
+    pub fn snapshot(&self) -> Result<Record> {
+        self.game.check_opening_is_over()?;
+        Ok(self.game.adopted().to_record(self.level()))
+    }
+
+    /// Goes on with a recorded game from `node`. `is_ours` says that a session saved it, so that its players return.
+    pub fn load(&mut self, record: Record, node: NodeId, is_ours: bool) -> Result<()> {
+        let (game, level) =
+            GameState::restore(record, node, is_ours, self.game.seats.clone(), self.game.first_row)?;
+        self.drill = None;
+        self.begin(game);
+        self.set_level(level.unwrap_or(self.level()));
+        Ok(())
+    }
+
+    fn play_again(&mut self) -> Result<String> {
+        if let Some(drill) = &mut self.drill {
+            let (game, introduction) = drill.next_game(self.game.first_row)?;
+            self.begin(game);
+            return Ok(introduction);
+        }
+        let mut game =
+            GameState::new(Setting::of(self.position()), self.game.seats.clone(), self.game.first_row);
+        // A loaded game may be one that has no opening rules.
+        if let Some(rule) = self.opening_rule {
+            let _ = game.open_by(rule);
+        }
+        self.begin(game);
+        self.opponent.reseed();
+        Ok("A new game".into())
+    }
+
+    fn begin(&mut self, game: GameState) {
+        (self.game, self.hint) = (game, None);
+        self.before_acts.clear();
+        self.opponent.forget();
+    }
+
+    /// Whether a hint or an analysis is possible now.
+    pub fn can_advise(&self) -> bool {
+        self.check_can_advise().is_ok()
+    }
+
+    fn check_can_advise(&self) -> Result<()> {
+        self.game.check_opening_is_over()?;
+        ensure!(!self.game.is_over(), "the game is over");
+        Ok(())
+    }
+
+    fn give_hint(&mut self, stop: &Stop) -> Result<String> {
+        self.check_can_advise()?;
+        let position = self.game.position();
+        let report =
+            self.opponent.consult(stop, |engine, limits| engine.search(position, &limits, |_| {}))?;
+        self.hint = Some(report.best_move());
+        Ok(hint::explain(position, &report.lines[0], self.game.notation()))
+    }
+
+    /// In a puzzle, any move that wins is right, and no other is played.
+    fn attempt(&mut self, point: Point, stop: &Stop) -> Result<String> {
+        let (mut next, position) = (self.game.clone(), self.game.position());
+        let said = next.play(point)?;
+        let is_known = self.drill.as_ref().is_some_and(|drill| drill.is_solution(position, point));
+        ensure!(
+            is_known
+                || self.game.seats.is_engine(position.turn())
+                || self.opponent.wins(position, point, stop)?,
+            "Pentad finds no forced win after {}; try again, or type hint",
+            next.notation().name(point)
+        );
+        self.game = next;
+        Ok(format!("{said}: {}", if self.game.is_over() { "solved; type next" } else { "right" }))
+    }
+
+    /// Reviews the line on the board. The lessons also become comments and variations of the game.
+    fn review(&mut self, stop: &Stop) -> Result<String> {
+        self.game.check_opening_is_over()?;
+        let mut record = self.game.to_record(self.level());
+        record.tree.promote(self.game.node);
+        ensure!(!record.points().is_empty(), "there is no move to review");
+        let first_row = self.game.first_row;
+        let review = self.opponent.consult(stop, |engine, limits| {
+            let nodes = limits.nodes.map(|nodes| nodes.min(REVIEW_NODES));
+            let turn_time = nodes.is_none().then_some(REVIEW_TIME);
+            Review::of(record, first_row, engine, &Limits { nodes, turn_time, ..limits }, |_| {})
+        })?;
+        let main_line_end = self.game.record.last_node();
+        self.game.record.tree = review.annotated()?.tree;
+        self.game.record.tree.promote(main_line_end);
+        let mut lines = review.lessons();
+        lines.push(review.conclusion().unwrap_or_else(|| "Neither side is far ahead at the end".into()));
+        Ok(lines.join("\n"))
+    }
+}

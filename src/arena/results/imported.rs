@@ -1,0 +1,114 @@
+//! Turns the game records of other managers into results.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use crate::records::results::{Cause, Finish, GameNumber, GameResult};
+use crate::records::{Conclusion, Decision, Manner, Record};
+use crate::rules::notation::pos;
+use crate::rules::{Outcome, Position, Setting, Side};
+
+/// Piskvork calls a game drawn when no more than this many cells are empty, and writes no result.
+const PISKVORK_DRAW: usize = 25;
+
+/// Why a record says nothing about two engines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Unusable {
+    Nameless,
+    AgainstItself,
+    Undecided,
+    OtherRule,
+}
+
+impl fmt::Display for Unusable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Unusable::Nameless => "a player has no name",
+            Unusable::AgainstItself => "both players have the same name",
+            Unusable::Undecided => "neither the file nor the moves give a result",
+            Unusable::OtherRule => "the moves go on after the game has ended under its rule",
+        })
+    }
+}
+
+pub(crate) struct Imported {
+    /// It has no number of its own yet.
+    pub game: GameResult,
+    pub board: Setting,
+    pub date: Option<String>,
+    /// Whether the result rests on a rule that nobody stated.
+    pub is_assumed: bool,
+}
+
+/// `path` is the record's file.
+pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable> {
+    let [black, white] = record.names.clone();
+    if black.is_empty() || white.is_empty() {
+        return Err(Unusable::Nameless);
+    } else if black == white {
+        return Err(Unusable::AgainstItself);
+    }
+    let (position, conclusion) = record.replay();
+    let Decision { outcome, manner } = match record.result() {
+        Some(decision) => decision,
+        None if conclusion != Conclusion::Undecided => return Err(Unusable::OtherRule),
+        None => {
+            let outcome = unwritten_result(&position, path).ok_or(Unusable::Undecided)?;
+            Decision { outcome, manner: Manner::Play }
+        }
+    };
+    let (ending, reason) = match (conclusion, manner) {
+        (_, Manner::Time) => (Finish::Forfeit(Cause::Time), Some("overran its clock".to_owned())),
+        (Conclusion::Illegal(why), _) if outcome == Outcome::Win(!position.turn()) => {
+            (Finish::Forfeit(Cause::IllegalMove), Some(format!("played a point, but {why}")))
+        }
+        (Conclusion::Ended(ending), _) if ending.outcome() == outcome => Finish::on_the_board(ending),
+        (_, Manner::Resignation) => (Finish::Stated, Some("by resignation".to_owned())),
+        (_, Manner::Forfeit) => (Finish::Stated, Some("by forfeit".to_owned())),
+        _ => (Finish::Stated, Some(record.remark.clone()).filter(|remark| !remark.is_empty())),
+    };
+    let times = record
+        .main_line()
+        .moves
+        .into_iter()
+        .skip(record.opening)
+        .map_while(|each| each.time_ms?.try_into().ok());
+    let game = GameResult {
+        number: GameNumber::after(0),
+        black,
+        white,
+        result: outcome.into(),
+        ending,
+        reason,
+        opening: record.opening,
+        moves: pos(&record.points()),
+        times_ms: times.collect(),
+        scores: Vec::new(),
+        depths: Vec::new(),
+        stray_lines: BTreeMap::new(),
+    };
+    Ok(Imported {
+        game,
+        board: Setting::new(position.variant(), position.size()).expect("it is the board of a position"),
+        date: Some(record.date.clone()).filter(|date| !date.is_empty()),
+        is_assumed: record.variant.is_none() && record.decision.is_none(),
+    })
+}
+
+/// The result of a psq game that ended neither on the board nor with a status that names the loser.
+fn unwritten_result(position: &Position, path: &Path) -> Option<Outcome> {
+    path.extension().filter(|extension| extension.eq_ignore_ascii_case("psq"))?;
+    // Gomocup's judge names a file `round_engine_engine_result`.
+    let parts: Vec<&str> = path.file_stem()?.to_str()?.rsplit('_').collect();
+    let is_the_judges = parts.len() == 4 && parts[..3].iter().all(|part| part.parse::<u32>().is_ok());
+    match parts[0] {
+        "0" if is_the_judges => Some(Outcome::Draw),
+        "1" if is_the_judges => Some(Outcome::Win(Side::Black)),
+        "2" if is_the_judges => Some(Outcome::Win(Side::White)),
+        _ => {
+            let is_nearly_full = position.empty_cells() <= PISKVORK_DRAW.min(position.stones().len() / 2);
+            is_nearly_full.then_some(Outcome::Draw)
+        }
+    }
+}

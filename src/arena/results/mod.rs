@@ -1,0 +1,12 @@
+//! Adds games up into standings and ratings.
+
+pub(super) mod collection;
+mod entrant;
+pub(super) mod header;
+pub(super) mod imported;
+mod ratings;
+pub(super) mod repeats;
+pub(super) mod standings;
+mod tally;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,30 @@
+//! The flags of the two commands that serve the JSON interface.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::work::NetworkOption;
+use crate::app::files::open_database;
+use crate::engine::MAX_THREADS;
+use crate::server::ServiceConfig;
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct ServiceOptions {
+    /// The position database to explore and to write notes to
+    #[arg(long, value_name = "DB")]
+    database: Option<PathBuf>,
+    /// Threads for a search that names none; 0 means all cores
+    #[arg(long, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    network: NetworkOption,
+}
+
+impl ServiceOptions {
+    pub fn config(&self, usual_threads: u16) -> Result<ServiceConfig> {
+        let database = self.database.as_deref().map(open_database).transpose()?;
+        let threads = self.threads.unwrap_or(usual_threads).into();
+        Ok(ServiceConfig { database, threads, network: self.network.load()? })
+    }
+}

@@ -1,0 +1,105 @@
+//! Draws a game as an SVG picture with numbered stones.
+
+use std::io::{self, Write};
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::records::text::printable;
+use crate::records::{Conclusion, Record};
+use crate::rules::notation::{FirstRow, Notation};
+use crate::rules::{Ending, Point, Side, Variant};
+
+/// Lengths are in pixels.
+const CELL: usize = 36;
+const STONE_RADIUS: usize = 16;
+const CAPTION_LINE: usize = 20;
+/// Generous for a 13-pixel font, so that no caption is cut off.
+const LETTER_WIDTH: usize = 8;
+
+const WOOD: &str = "#e3c07b";
+const INK: &str = "#222";
+const PAPER: &str = "#fafafa";
+const WINNING: &str = "#0a8a3a";
+const LOSING: &str = "#d21f1f";
+
+pub(crate) fn write(out: &mut impl Write, record: &Record, first_row: FirstRow) -> io::Result<()> {
+    let captions = [record.players(), record.summary(first_row)].map(|caption| printable(&caption));
+    let longest_caption = captions.iter().map(|caption| caption.width()).max().unwrap_or(0);
+    let (right, bottom) = centre(Point::new(record.size.width, record.size.height));
+    let width = right.max(longest_caption * LETTER_WIDTH + CELL);
+    let height = bottom + captions.len() * CAPTION_LINE;
+    writeln!(
+        out,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" text-anchor="middle">"#
+    )?;
+    writeln!(out, "<title>{}</title>", escape(&captions[0]))?;
+    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{WOOD}"/>"#)?;
+    write_grid(out, record, record.notation(first_row))?;
+    write_stones(out, record)?;
+    for (line, caption) in captions.iter().enumerate() {
+        let (x, y) = (CELL / 2, bottom + line * CAPTION_LINE + 4);
+        writeln!(
+            out,
+            r#"<text x="{x}" y="{y}" text-anchor="start" fill="{INK}">{}</text>"#,
+            escape(caption)
+        )?;
+    }
+    writeln!(out, "</svg>")
+}
+
+/// The labels take up a row and a column before the board.
+fn centre(point: Point) -> (usize, usize) {
+    let along = |index: u8| usize::from(index) * CELL + CELL * 3 / 2;
+    (along(point.x), along(point.y))
+}
+
+fn write_grid(out: &mut impl Write, record: &Record, notation: Notation) -> io::Result<()> {
+    // Gomoku is played on the crossings of the lines, and the other games between them.
+    let outset = if matches!(record.assumed_variant(), Variant::Gomoku(_)) { 0 } else { CELL / 2 };
+    let (left, top) = centre(Point::new(0, 0));
+    let (right, bottom) = centre(Point::new(record.size.width - 1, record.size.height - 1));
+    let (left, top, right, bottom) = (left - outset, top - outset, right + outset, bottom + outset);
+    let columns = (left..=right).step_by(CELL).map(|x| format!("M{x} {top}V{bottom}"));
+    let rows = (top..=bottom).step_by(CELL).map(|y| format!("M{left} {y}H{right}"));
+    writeln!(out, r#"<path d="{}" stroke="{INK}" fill="none"/>"#, columns.chain(rows).collect::<String>())?;
+    for x in 0..record.size.width {
+        write_label(out, (centre(Point::new(x, 0)).0, CELL / 2), INK, &notation.column(x))?;
+    }
+    for y in 0..record.size.height {
+        write_label(out, (CELL / 2, centre(Point::new(0, y)).1), INK, &notation.row(y).to_string())?;
+    }
+    Ok(())
+}
+
+/// A green ring marks the winning row, and a red one a foul or an illegal last move.
+fn write_stones(out: &mut impl Write, record: &Record) -> io::Result<()> {
+    let (position, conclusion) = record.replay();
+    let line = record.main_line();
+    let (marked, mark) = match (conclusion, line.moves.last()) {
+        (Conclusion::Ended(Ending::Row(_)), _) => (position.winning_row(), WINNING),
+        (Conclusion::Ended(Ending::Foul(_)) | Conclusion::Illegal(_), Some(last)) => {
+            (vec![last.point], LOSING)
+        }
+        _ => (Vec::new(), INK),
+    };
+    for (point, (side, number)) in line.stones() {
+        let (x, y) = centre(point);
+        let (fill, ink) = if side == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
+        let (ring, ring_width) = if marked.contains(&point) { (mark, 4) } else { (INK, 1) };
+        writeln!(
+            out,
+            r#"<circle cx="{x}" cy="{y}" r="{STONE_RADIUS}" fill="{fill}" stroke="{ring}" stroke-width="{ring_width}"/>"#
+        )?;
+        number.map_or(Ok(()), |number| write_label(out, (x, y), ink, &number.to_string()))?;
+    }
+    Ok(())
+}
+
+fn write_label(out: &mut impl Write, (x, y): (usize, usize), ink: &str, text: &str) -> io::Result<()> {
+    writeln!(out, r#"<text x="{x}" y="{y}" dy="0.35em" fill="{ink}">{text}</text>"#)
+}
+
+/// For element content that is printable already.
+pub(crate) fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

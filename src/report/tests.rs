@@ -1,0 +1,47 @@
+use super::{board, diagram};
+use crate::records::Record;
+use crate::records::tests::fuzz::for_each_damaged_record;
+use crate::rules::Size;
+use crate::rules::notation::{FirstRow, parse_pos};
+
+#[test]
+fn a_diagram_marks_the_last_move() {
+    let record = Record::new(None, Size::square(3), &parse_pos("b2a1c3").unwrap());
+    assert_eq!(
+        diagram::draw(&record, false, FirstRow::Top),
+        ["    a  b  c", " 1  O  .  .", " 2  .  X  .", " 3  .  . (X)"]
+    );
+    assert_eq!(diagram::draw(&record, true, FirstRow::Top)[3], " 3  .   .  (X3)");
+}
+
+#[test]
+fn a_picture_numbers_its_stones_and_escapes_its_names() {
+    let mut bytes = Vec::new();
+    board::write(
+        &mut bytes,
+        &Record {
+            names: ["<script>&\0".to_owned(), String::new()],
+            ..Record::new(None, Size::square(15), &parse_pos("h8a1i8a3j9a5j10a7j8").unwrap())
+        },
+        FirstRow::Top,
+    )
+    .unwrap();
+    let picture = String::from_utf8(bytes).unwrap();
+    assert_eq!(picture.matches("<circle").count(), 9);
+    assert!(picture.contains(r##"<text x="378" y="306" dy="0.35em" fill="#fafafa">9</text>"##), "{picture}");
+    assert!(picture.contains("&lt;script&gt;&amp;\u{fffd} (black)") && !picture.contains("<script"));
+}
+
+#[test]
+fn whatever_is_read_from_a_damaged_file_can_be_drawn() {
+    for_each_damaged_record(|record| {
+        let end = record.up_to(record.last_node());
+        for record in [record].into_iter().chain(end.as_ref()) {
+            assert_eq!(
+                diagram::draw(record, true, FirstRow::Bottom).len(),
+                usize::from(record.size.height) + 1
+            );
+            board::write(&mut std::io::sink(), record, FirstRow::Bottom).unwrap();
+        }
+    });
+}

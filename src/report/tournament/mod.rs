@@ -1,0 +1,14 @@
+//! A tournament's report, as text, Markdown, CSV, or one page with a viewer of its games.
+
+pub(crate) mod csv;
+mod figures;
+pub(crate) mod html;
+pub(crate) mod markdown;
+mod replay;
+mod sections;
+mod table;
+pub(crate) mod text;
+
+pub(crate) use figures::{EngineReport, Incidents, PairingReport, Report, Results};
+pub(crate) use replay::Replay;
+pub(crate) use sections::{counted, usual_title};

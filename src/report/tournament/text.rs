@@ -1,0 +1,56 @@
+//! The report for a terminal, and the short forms of it that a running match shows.
+
+use super::sections::{self, Section, elo, interval, percentage};
+use super::table::Table;
+use super::{Report, Results};
+use crate::records::text::printable;
+use crate::statistics::Sprt;
+
+pub(crate) fn render(report: &Report) -> String {
+    let paragraph = |section: Section| {
+        let lines = match section {
+            Section::Lines(lines) => lines,
+            Section::List(heading, items) if items.is_empty() => vec![format!("{heading}: none")],
+            Section::List(heading, items) => [format!("{heading}:")]
+                .into_iter()
+                .chain(items.iter().map(|item| format!("  {item}")))
+                .collect(),
+            Section::Table(_, table) | Section::Crosstable(table) => lines_of(&table),
+        };
+        lines.join("\n") + "\n"
+    };
+    sections::brief(report).into_iter().map(paragraph).collect::<Vec<_>>().join("\n")
+}
+
+fn lines_of(table: &Table) -> Vec<String> {
+    table.aligned().iter().map(|row| row.join("  ")).collect()
+}
+
+/// How the match stands, in one line: the first engine's score, or among many the leader's.
+pub(crate) fn live_score(report: &Report, sprt: Option<&Sprt>) -> String {
+    let mut line = match (&report.pairings[..], report.ranking().first()) {
+        ([pairing], _) if report.engines.len() == 2 => {
+            let Results { wins, losses, draws } = pairing.results;
+            let mut line = format!("{} +{wins} -{losses} ={draws}", pairing.first);
+            if !pairing.elo.is_nan() {
+                line +=
+                    &format!(", Elo {} ({})", elo(pairing.elo), interval(pairing.elo_low, pairing.elo_high));
+            }
+            line
+        }
+        (_, Some(leader)) => format!("{} leads with {}", leader.name, percentage(leader.results)),
+        (_, None) => String::new(),
+    };
+    line.extend(sprt.map(|sprt| format!(", LLR {:.2} ({:.2} to {:.2})", sprt.llr, sprt.lower, sprt.upper)));
+    line.extend((report.repeats > 0).then(|| format!(", {} repeated", report.repeats)));
+    printable(&line)
+}
+
+/// How the match stands, best first.
+pub(crate) fn live_standings(report: &Report, sprt: Option<&Sprt>) -> Vec<String> {
+    if report.engines.len() == 2 {
+        vec![live_score(report, sprt)]
+    } else {
+        lines_of(&sections::standings(report))
+    }
+}
