@@ -103,7 +103,7 @@ impl Engine {
         let moves = review.moves.iter().map(|each| MoveReview {
             played: each.played.clone(),
             best: each.best.clone(),
-            lesson: each.fault().map(|_| review.lesson(each).join(" ")),
+            lesson: each.fault().map(|_| review.comment(each).join(" ")),
         });
         Ok(moves.collect())
     }

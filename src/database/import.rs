@@ -64,10 +64,12 @@ impl Importer<'_> {
             let outcome = record.result().map(|result| result.outcome);
             self.games.push(Game { id, sgf: to_sgf(&record), outcome, positions: position_keys(&record) });
         }
-        let is_lesson =
+        let is_annotation =
             |note: &Note| matches!(note, Note::Comment(_) | Note::Label(..) | Note::Evaluation(_));
         if !is_played
-            || tree.preorder().any(|node| tree.is_variation(node) || tree.notes(node).iter().any(is_lesson))
+            || tree
+                .preorder()
+                .any(|node| tree.is_variation(node) || tree.notes(node).iter().any(is_annotation))
         {
             self.studies.push(record);
         }

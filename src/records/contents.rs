@@ -16,7 +16,7 @@ use super::text::Text;
 /// Enough bytes to tell every binary format.
 const HEAD_SIZE: u64 = 1024;
 /// Files that share an extension with a record, or that often hold records.
-const STRANGERS: [(&[u8], &str); 6] = [
+const OTHER_FILES: [(&[u8], &str); 6] = [
     (b"SQLite format 3", "an SQLite database"),
     (b"redb\x1a", "a Pentad database"),
     (b"!<arch>", "a linker's library"),
@@ -89,7 +89,7 @@ fn peek(mut source: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> {
 }
 
 fn binary_format(head: &[u8], by_name: Option<Format>) -> Result<Option<Format>> {
-    if let Some((_, what)) = STRANGERS.iter().find(|(magic, _)| head.starts_with(magic)) {
+    if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| head.starts_with(magic)) {
         bail!("it is not a game record, but {what}");
     }
     Ok(if renlib::fits(head, by_name == Some(Format::RenLib)) {

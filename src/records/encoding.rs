@@ -4,7 +4,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{EUC_JP, EUC_KR, Encoding, GBK, ISO_8859_2, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs::{WINDOWS_1250, WINDOWS_1252, WINDOWS_1254, WINDOWS_1257};
 
-use super::format::Doubt;
+use super::format::Warning;
 
 /// The texts in a binary file, as far as they are needed to tell their encoding.
 #[derive(Default)]
@@ -17,10 +17,14 @@ impl Sample {
         }
     }
 
-    pub fn encoding(&self, named: Option<&'static Encoding>, doubts: &mut Vec<Doubt>) -> &'static Encoding {
+    pub fn encoding(
+        &self,
+        named: Option<&'static Encoding>,
+        warnings: &mut Vec<Warning>,
+    ) -> &'static Encoding {
         named.or(str::from_utf8(&self.0).is_ok().then_some(UTF_8)).unwrap_or_else(|| {
             let guess = guess(&self.0);
-            doubts.push(Doubt::Encoding(guess));
+            warnings.push(Warning::Encoding(guess));
             guess
         })
     }

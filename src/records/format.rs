@@ -104,7 +104,7 @@ pub(crate) struct Hints {
 
 /// Something that a reader had to guess or leave out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Doubt {
+pub(crate) enum Warning {
     Encoding(&'static Encoding),
     /// Pairs of numbers were read as offsets, but would also do as coordinates.
     Offsets,
@@ -120,18 +120,18 @@ pub(crate) enum Doubt {
     },
 }
 
-impl fmt::Display for Doubt {
+impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Doubt::Encoding(encoding) => write!(f, "read as {}", encoding.name()),
-            Doubt::Offsets => f.write_str("its numbers were read as offsets from the centre"),
-            Doubt::Numbering { line } => {
+            Warning::Encoding(encoding) => write!(f, "read as {}", encoding.name()),
+            Warning::Offsets => f.write_str("its numbers were read as offsets from the centre"),
+            Warning::Numbering { line } => {
                 write!(f, "line {line}: the number does not fit the moves before it; one may be missing")
             }
-            Doubt::ToMove(side) => write!(f, "a diagram does not say who is to move, so {side} was taken"),
-            Doubt::UnknownRule(name) => write!(f, "the rule {name} is not known as renju or as gomoku"),
-            Doubt::Skipped { games: 1, first } => write!(f, "one game was left out: {first}"),
-            Doubt::Skipped { games, first } => write!(f, "{games} games were left out; the first: {first}"),
+            Warning::ToMove(side) => write!(f, "a diagram does not say who is to move, so {side} was taken"),
+            Warning::UnknownRule(name) => write!(f, "the rule {name} is not known as renju or as gomoku"),
+            Warning::Skipped { games: 1, first } => write!(f, "one game was left out: {first}"),
+            Warning::Skipped { games, first } => write!(f, "{games} games were left out; the first: {first}"),
         }
     }
 }

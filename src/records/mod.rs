@@ -24,7 +24,7 @@ mod tree;
 mod writer;
 
 pub(crate) use contents::Contents;
-pub(crate) use format::{Doubt, Format, Hints};
+pub(crate) use format::{Format, Hints, Warning};
 pub(crate) use formats::move_list::MayBeCoordinates;
 pub(crate) use main_line::MainLine;
 pub(crate) use note::{Evaluation, Note, Shape};

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use super::contents::Contents;
-use super::format::{Doubt, Format, Hints};
+use super::format::{Format, Hints, Warning};
 use super::formats::{
     binary_pos, c5, move_list, piskvork, playok, renjunet, renlib, sgf, yixin_db, yixin_sav,
 };
@@ -17,8 +17,8 @@ use super::tree::NodeId;
 /// The most bytes in a binary file, which is read whole.
 const BINARY_LIMIT: u64 = 1 << 30;
 
-/// Gives the next game of one file, and keeps the list of doubts up to date.
-type NextGame = Box<dyn FnMut(&mut Vec<Doubt>) -> Result<Option<Record>>>;
+/// Gives the next game of one file, and keeps the list of warnings up to date.
+type NextGame = Box<dyn FnMut(&mut Vec<Warning>) -> Result<Option<Record>>>;
 
 /// Errors name the line, and the caller adds the file's name.
 pub(crate) struct Reader {
@@ -26,9 +26,9 @@ pub(crate) struct Reader {
     format: Format,
     hints: Hints,
     games: usize,
-    doubts: Vec<Doubt>,
+    warnings: Vec<Warning>,
     /// The encoding of a text, in case it fails on a name.
-    encoding: Option<Doubt>,
+    encoding: Option<Warning>,
 }
 
 impl Reader {
@@ -38,12 +38,12 @@ impl Reader {
     }
 
     pub fn new(contents: Contents, name: &Path, hints: Hints) -> Result<Reader> {
-        let (format, mut doubts, mut encoding) = (contents.format(), Vec::new(), None);
+        let (format, mut warnings, mut encoding) = (contents.format(), Vec::new(), None);
         let next: NextGame = match contents {
-            Contents::Binary(_, source) => all(read_binary(format, source, &hints, &mut doubts)?),
+            Contents::Binary(_, source) => all(read_binary(format, source, &hints, &mut warnings)?),
             Contents::Text(known, mut text) => {
-                encoding = Some(Doubt::Encoding(text.encoding));
-                doubts.extend(encoding.clone().filter(|_| text.guessed));
+                encoding = Some(Warning::Encoding(text.encoding));
+                warnings.extend(encoding.clone().filter(|_| text.guessed));
                 match format {
                     Format::Psq => all(piskvork::read_psq(&mut text)?),
                     Format::Rec => all(piskvork::read_rec(&mut text, name, &hints)?),
@@ -56,16 +56,16 @@ impl Reader {
                     }
                     Format::RenjuNet => {
                         let mut database = renjunet::Database::new(text);
-                        Box::new(move |doubts| database.next_game(doubts))
+                        Box::new(move |warnings| database.next_game(warnings))
                     }
                     _ => {
                         let mut lists = move_list::Lists::new(text, known, hints);
-                        Box::new(move |doubts| lists.next_game(doubts))
+                        Box::new(move |warnings| lists.next_game(warnings))
                     }
                 }
             }
         };
-        Ok(Reader { next, format, hints, games: 0, doubts, encoding })
+        Ok(Reader { next, format, hints, games: 0, warnings, encoding })
     }
 
     pub fn format(&self) -> Format {
@@ -73,15 +73,15 @@ impl Reader {
     }
 
     /// What has been guessed or left out so far.
-    pub fn doubts(&self) -> &[Doubt] {
-        &self.doubts
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The next game. A file with none at all is an error.
     pub fn next_game(&mut self) -> Result<Option<Record>> {
-        let Some(mut record) = (self.next)(&mut self.doubts)? else {
-            let skipped = self.doubts.iter().find(|doubt| matches!(doubt, Doubt::Skipped { .. }));
-            let why = skipped.map_or(String::new(), |doubt| format!(": {doubt}"));
+        let Some(mut record) = (self.next)(&mut self.warnings)? else {
+            let skipped = self.warnings.iter().find(|warning| matches!(warning, Warning::Skipped { .. }));
+            let why = skipped.map_or(String::new(), |warning| format!(": {warning}"));
             ensure!(self.games > 0, "the file holds no game{why}");
             return Ok(None);
         };
@@ -96,17 +96,17 @@ impl Reader {
             notes.retain(|note| !matches!(note, Note::ToMove(_)));
             notes.push(Note::ToMove(side));
         } else if line.is_turn_guessed() {
-            self.doubt(Some(Doubt::ToMove(line.to_move())));
+            self.warn(Some(Warning::ToMove(line.to_move())));
         }
         if record.names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
-            self.doubt(self.encoding.clone());
+            self.warn(self.encoding.clone());
         }
         Ok(Some(record))
     }
 
-    fn doubt(&mut self, doubt: Option<Doubt>) {
-        let new = doubt.filter(|doubt| !self.doubts.contains(doubt));
-        self.doubts.extend(new);
+    fn warn(&mut self, warning: Option<Warning>) {
+        let new = warning.filter(|warning| !self.warnings.contains(warning));
+        self.warnings.extend(new);
     }
 }
 
@@ -119,14 +119,14 @@ fn read_binary(
     format: Format,
     source: impl Read,
     hints: &Hints,
-    doubts: &mut Vec<Doubt>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Record>> {
     let mut bytes = Vec::new();
     source.take(BINARY_LIMIT + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() as u64 <= BINARY_LIMIT, "the file is longer than the limit of 1 GiB");
     match format {
-        Format::RenLib => Ok(vec![renlib::read(&bytes, hints.encoding, doubts)?]),
-        Format::YixinDatabase => yixin_db::read(&bytes, hints.encoding, doubts),
+        Format::RenLib => Ok(vec![renlib::read(&bytes, hints.encoding, warnings)?]),
+        Format::YixinDatabase => yixin_db::read(&bytes, hints.encoding, warnings),
         _ => Ok(vec![binary_pos::read(&bytes)?]),
     }
 }

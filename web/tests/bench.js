@@ -35,12 +35,12 @@ function timeUntil({ click, until }) {
 
 /** Runs in the page: the time from a stop until the search's final event. */
 async function timeOfStop(isStatic) {
-  const carrier = isStatic
+  const transport = isStatic
     ? (await import("./engine/workers.js")).connectWorkers
     : (await import("./engine/socket.js")).connectSocket;
   let [start, hear] = [0, () => {}];
   const engine = await new Promise((resolve) => {
-    const it = carrier({
+    const it = transport({
       opened: () => resolve(it),
       closed() {},
       heard: (event) => event.final && event.id === 1 && hear(),

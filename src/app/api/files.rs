@@ -37,7 +37,7 @@ pub(super) fn read(request: &Request) -> Result<Value> {
         "count": count,
         "games": games,
         "tree": GameTree::of(&record, first_row),
-        "warnings": reader.doubts().iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "warnings": reader.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
     }))
 }
 

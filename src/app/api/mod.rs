@@ -1,6 +1,6 @@
 //! The JSON interface. A request goes in, and events with its `id` come out, of which the last is `final`.
 //!
-//! No request depends on an earlier one. The carriers, which are `pentad api`, `pentad web` and the page's
+//! No request depends on an earlier one. The transports, which are `pentad api`, `pentad web` and the page's
 //! worker, pass both on unchanged.
 
 mod board;

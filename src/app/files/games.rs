@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use crate::records::games_file::{self, GamesReader};
 use crate::records::played_game::PlayedGame;
 use crate::records::results::ResultsReader;
-use crate::records::{Contents, Doubt, Format, Hints, Reader, Record};
+use crate::records::{Contents, Format, Hints, Reader, Record, Warning};
 
 /// Stands for stdin or stdout.
 pub(crate) const STANDARD_STREAM: &str = "-";
@@ -90,20 +90,20 @@ impl Games {
 
     /// What was guessed or left out, each with the flag that would help.
     pub fn warnings(&self) -> Vec<String> {
-        let with_flag = |doubt: &Doubt| {
+        let with_flag = |doubt: &Warning| {
             let flag = match doubt {
-                Doubt::Encoding(_) => "; --encoding names another",
-                Doubt::Offsets => {
+                Warning::Encoding(_) => "; --encoding names another",
+                Warning::Offsets => {
                     "; --from coordinates counts from the top left, and --from offset confirms it"
                 }
-                Doubt::ToMove(_) => "; --to-move names the side",
-                Doubt::UnknownRule(_) => "; --rule names it",
-                Doubt::Numbering { .. } | Doubt::Skipped { .. } => "",
+                Warning::ToMove(_) => "; --to-move names the side",
+                Warning::UnknownRule(_) => "; --rule names it",
+                Warning::Numbering { .. } | Warning::Skipped { .. } => "",
             };
             format!("{doubt}{flag}")
         };
         match self {
-            Games::Records(reader) => reader.doubts().iter().map(with_flag).collect(),
+            Games::Records(reader) => reader.warnings().iter().map(with_flag).collect(),
             Games::Results(reader) => Vec::from_iter(reader.torn.then(|| ResultsReader::TORN.to_owned())),
             Games::SelfPlay(reader) => Vec::from_iter(
                 reader.torn.then(|| "it ends in an unfinished game, which was left out".to_owned()),

@@ -259,7 +259,7 @@ impl Session {
         let main_line_end = self.game.record.last_node();
         self.game.record.tree = review.annotated()?.tree;
         self.game.record.tree.promote(main_line_end);
-        let mut lines = review.lessons();
+        let mut lines = review.comments();
         lines.push(review.conclusion().unwrap_or_else(|| "Neither side is far ahead at the end".into()));
         Ok(lines.join("\n"))
     }

@@ -1,7 +1,7 @@
 //! A game's review: each move against the best, where the game was lost, and the lines that show why.
 
+mod annotation;
 mod judge;
-mod lesson;
 #[cfg(test)]
 mod tests;
 

@@ -32,7 +32,7 @@ fn the_losing_move_is_found_by_working_backwards() {
     let review = review(game(TICTACTOE, "a1b1b2c3a3a2c1"));
     assert_eq!(faults(&review), [(2, Fault::Blunder)]);
     assert_eq!(review.conclusion().unwrap(), "The game was lost at move 2 (O b1); b2 was better");
-    assert_eq!(review.lesson(&review.moves[1])[2], "Now X wins by b2 c3 a3 a2 c1.");
+    assert_eq!(review.comment(&review.moves[1])[2], "Now X wins by b2 c3 a3 a2 c1.");
     assert_eq!(review.json()["lost_at"], 2);
 }
 
@@ -60,7 +60,7 @@ fn an_unfinished_game_is_not_lost_and_its_notes_do_not_lengthen_it() {
 fn a_side_that_began_behind_loses_where_it_allows_a_forced_win() {
     let moves = "h8i7i9g7j8h10j7g9j9j10k8g8i8l8g10h9l9f7m10i6n11";
     let review = review(game(Variant::Gomoku(Rule::Renju), moves));
-    assert_eq!(review.json()["lost_at"], 8, "{:?}", review.lessons());
+    assert_eq!(review.json()["lost_at"], 8, "{:?}", review.comments());
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn a_stopped_review_draws_no_conclusion() {
 }
 
 #[test]
-fn a_second_review_replaces_the_lessons_and_keeps_other_comments() {
+fn a_second_review_replaces_the_first_and_keeps_other_comments() {
     let record = from_sgf("(;PENTAD[1 tictactoe 3]SZ[3];B[aa];W[ba]C[Better is to think.];B[bb])").unwrap();
     let first = to_sgf(&review(record).annotated().unwrap());
     let stale = first.replace("from 50%", "from 49%").replace("b2 was better", "c3 was better");

@@ -5,7 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::numbered::{NumberedGame, Token, next_token};
-use crate::records::format::{Doubt, Format, Hints};
+use crate::records::format::{Format, Hints, Warning};
 use crate::records::record::Record;
 use crate::records::text::{Line, Text, excerpt};
 use crate::rules::notation::{self, is_separator};
@@ -65,7 +65,7 @@ impl Lists {
         Lists { text, format, hints, variant, size, has_games: false, has_sure_offsets: false }
     }
 
-    pub fn next_game(&mut self, doubts: &mut Vec<Doubt>) -> Result<Option<Record>> {
+    pub fn next_game(&mut self, warnings: &mut Vec<Warning>) -> Result<Option<Record>> {
         let Some(line) = next_list(&mut self.text)? else { return Ok(None) };
         let is_first = !std::mem::replace(&mut self.has_games, true);
         ensure!(
@@ -76,13 +76,13 @@ impl Lists {
             Format::IN_WORDS
         );
         if matches!(next_token(&line.text), Some((Token::Number(_) | Token::SecondOfPair(_), _))) {
-            return self.numbered_game(line, doubts).map(Some);
+            return self.numbered_game(line, warnings).map(Some);
         }
-        let points = self.points(&line.text, doubts).with_context(|| format!("line {}", line.number))?;
+        let points = self.points(&line.text, warnings).with_context(|| format!("line {}", line.number))?;
         Ok(Some(Record::new(None, self.size, &points)))
     }
 
-    fn points(&mut self, line: &str, doubts: &mut Vec<Doubt>) -> Result<Vec<Point>> {
+    fn points(&mut self, line: &str, warnings: &mut Vec<Warning>) -> Result<Vec<Point>> {
         let points = match self.format {
             Some(Format::Offset) => return notation::parse_offsets(line, self.size),
             Some(Format::Coordinates) => return notation::parse_coordinates(line, self.size),
@@ -95,17 +95,17 @@ impl Lists {
             return points;
         }
         self.has_sure_offsets |= notation::parse_coordinates(line, self.size).is_err();
-        doubts.retain(|doubt| *doubt != Doubt::Offsets);
+        warnings.retain(|warning| *warning != Warning::Offsets);
         if self.has_sure_offsets {
             return points;
         }
-        doubts.push(Doubt::Offsets);
+        warnings.push(Warning::Offsets);
         points.context(MayBeCoordinates)
     }
 
     /// Reads to a result, the next `1.`, a line that is a game in pos notation, or the end of the file.
     /// A bad move is reported only then, so that the next game can still be read.
-    fn numbered_game(&mut self, first: Line, doubts: &mut Vec<Doubt>) -> Result<Record> {
+    fn numbered_game(&mut self, first: Line, warnings: &mut Vec<Warning>) -> Result<Record> {
         let (mut next, mut game) = (Some(first), NumberedGame::new(self.size, self.hints.first_row));
         while let Some(line) = next {
             if let Some(unread) = game.take_line(&line) {
@@ -114,8 +114,8 @@ impl Lists {
             }
             next = next_list(&mut self.text)?;
         }
-        if !doubts.iter().any(|doubt| matches!(doubt, Doubt::Numbering { .. })) {
-            doubts.extend(game.doubt());
+        if !warnings.iter().any(|warning| matches!(warning, Warning::Numbering { .. })) {
+            warnings.extend(game.warning());
         }
         game.into_record()
     }

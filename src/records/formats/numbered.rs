@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::records::format::Doubt;
+use crate::records::format::Warning;
 use crate::records::record::{Decision, Manner, Record};
 use crate::records::text::{Line, excerpt};
 use crate::rules::notation::{FirstRow, is_separator, parse_points};
@@ -110,9 +110,9 @@ impl NumberedGame {
         }
     }
 
-    pub fn doubt(&self) -> Option<Doubt> {
+    pub fn warning(&self) -> Option<Warning> {
         let [as_moves, as_pairs] = self.misfits;
-        Some(Doubt::Numbering { line: as_moves?.max(as_pairs?) }).filter(|_| self.points.is_ok())
+        Some(Warning::Numbering { line: as_moves?.max(as_pairs?) }).filter(|_| self.points.is_ok())
     }
 
     pub fn into_record(self) -> Result<Record> {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::records::format::Doubt;
+use crate::records::format::Warning;
 use crate::records::note::Note;
 use crate::records::record::{Decision, Manner, Record};
 use crate::records::rule_names;
@@ -67,18 +67,18 @@ impl Database {
         Database { xml, rows: HashMap::new(), bytes_in_tables: 0, has_ended: false }
     }
 
-    /// One bad game does not lose the rest: it is skipped, and counted among the doubts.
-    pub fn next_game(&mut self, doubts: &mut Vec<Doubt>) -> Result<Option<Record>> {
+    /// One bad game does not lose the rest: it is skipped, and counted among the warnings.
+    pub fn next_game(&mut self, warnings: &mut Vec<Warning>) -> Result<Option<Record>> {
         while let Some(game) =
             self.next_fields().with_context(|| format!("byte {}", self.xml.buffer_position()))?
         {
             match (
-                self.record(&game, doubts),
-                doubts.iter_mut().find(|it| matches!(it, Doubt::Skipped { .. })),
+                self.record(&game, warnings),
+                warnings.iter_mut().find(|it| matches!(it, Warning::Skipped { .. })),
             ) {
                 (Ok(record), _) => return Ok(Some(record)),
-                (Err(_), Some(Doubt::Skipped { games, .. })) => *games += 1,
-                (Err(why), _) => doubts.push(Doubt::Skipped {
+                (Err(_), Some(Warning::Skipped { games, .. })) => *games += 1,
+                (Err(why), _) => warnings.push(Warning::Skipped {
                     games: 1,
                     first: format!("id {}: {why:#}", excerpt(game.get("id"))),
                 }),
@@ -141,7 +141,7 @@ impl Database {
         Ok(())
     }
 
-    fn record(&self, game: &Fields, doubts: &mut Vec<Doubt>) -> Result<Record> {
+    fn record(&self, game: &Fields, warnings: &mut Vec<Warning>) -> Result<Record> {
         let missing = Fields::default();
         let row = |table: &str, id: &str| self.rows.get(&(table.into(), id.into())).unwrap_or(&missing);
         let points = parse_points(game.get("move"), SIZE, FirstRow::Bottom)?;
@@ -157,8 +157,8 @@ impl Database {
             "2" => Some(Rule::Standard),
             _ => implied,
         };
-        if variant.is_none() && !doubts.iter().any(|doubt| matches!(doubt, Doubt::UnknownRule(_))) {
-            doubts.push(Doubt::UnknownRule(excerpt(rule.get("name"))));
+        if variant.is_none() && !warnings.iter().any(|warning| matches!(warning, Warning::UnknownRule(_))) {
+            warnings.push(Warning::UnknownRule(excerpt(rule.get("name"))));
         }
         let mut record = Record::new(variant.map(Variant::Gomoku), SIZE, &points);
         record.opening_rule = opening_rule.unwrap_or_default();

@@ -60,10 +60,10 @@ fn through(format: Format, record: &Record) -> Record {
 }
 
 /// What a reader had to guess about a whole file.
-fn doubts(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<Doubt> {
+fn warnings(name: &str, bytes: impl Into<Vec<u8>>) -> Vec<Warning> {
     let mut reader = Reader::open(Cursor::new(bytes.into()), Path::new(name), Hints::default()).unwrap();
     while reader.next_game().unwrap().is_some() {}
-    reader.doubts().to_vec()
+    reader.warnings().to_vec()
 }
 
 fn text_formats() -> impl Iterator<Item = Format> {

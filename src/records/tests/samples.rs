@@ -80,7 +80,10 @@ fn names_results_and_rules_come_with_the_moves() {
         ]
     );
     assert_eq!(sample("game.rif")[0].remark, "a & b");
-    assert_eq!(doubts("", RIF), [Doubt::Skipped { games: 1, first: "id \"2\": move 2 repeats h8".into() }]);
+    assert_eq!(
+        warnings("", RIF),
+        [Warning::Skipped { games: 1, first: "id \"2\": move 2 repeats h8".into() }]
+    );
     assert_eq!(sample("moves.txt").len(), 2);
 }
 
@@ -99,7 +102,7 @@ fn a_library_gives_its_texts_and_a_database_its_verdicts() {
         [&SAMPLES[9].1[..20], b"\x78\x48", &encoding_rs::GBK.encode("黑方必胜").0, b"\0\0"].concat();
     let library = read_one("", chinese.clone());
     assert_eq!(library.tree.comment(library.last_node()), "黑方必胜");
-    assert_eq!(doubts("", chinese), [Doubt::Encoding(encoding_rs::GBK)]);
+    assert_eq!(warnings("", chinese), [Warning::Encoding(encoding_rs::GBK)]);
 }
 
 #[test]
@@ -112,7 +115,7 @@ fn a_diagram_is_placed_and_its_side_to_move_outranks_the_counts() {
         (position.stones().len(), position.turn(), conclusion),
         (10, Side::Black, Conclusion::Undecided)
     );
-    assert_eq!(doubts("", "(;AB[aa][bb][cc])"), [Doubt::ToMove(Side::White)]);
+    assert_eq!(warnings("", "(;AB[aa][bb][cc])"), [Warning::ToMove(Side::White)]);
     let hints = Hints { to_move: Some(Side::Black), ..Hints::default() };
     assert_eq!(read_with("", "(;AB[aa][bb][cc])", hints).unwrap()[0].replay().0.turn(), Side::Black);
 }
@@ -143,9 +146,9 @@ fn an_old_rec_file_names_white_first_in_an_even_game() {
 }
 
 #[test]
-fn numbers_that_can_be_read_two_ways_cast_a_doubt() {
-    assert_eq!(doubts("a.txt", "7,7;6,6;5,5"), [Doubt::Offsets]);
-    assert_eq!([doubts("a.txt", "1,1\n0,-1\n2,2"), doubts("a.offset", "1,1")], [[], []]);
+fn numbers_that_can_be_read_two_ways_get_a_warning() {
+    assert_eq!(warnings("a.txt", "7,7;6,6;5,5"), [Warning::Offsets]);
+    assert_eq!([warnings("a.txt", "1,1\n0,-1\n2,2"), warnings("a.offset", "1,1")], [[], []]);
     let hints = Hints { format: Some(Format::Coordinates), ..Hints::default() };
     assert_eq!(pos(&read_with("a.txt", "7,7;6,6;5,5", hints).unwrap()[0].points()), "h8g7f6");
 }

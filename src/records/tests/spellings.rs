@@ -89,12 +89,12 @@ fn a_file_cut_inside_a_character_is_still_utf8() {
 }
 
 #[test]
-fn a_name_that_the_encoding_does_not_fit_casts_doubt_on_it() {
+fn a_name_that_the_encoding_does_not_fit_gets_a_warning() {
     let ascii = format!("(;C[{}])", "a".repeat(1 << 20));
     let bytes = GBK.encode(&format!("{ascii}(;PB[小明])")).0.into_owned();
     let mut reader = Reader::open(Cursor::new(bytes), Path::new(""), Hints::default()).unwrap();
-    for doubt in [None, Some(encoding_rs::UTF_8)] {
+    for warning in [None, Some(encoding_rs::UTF_8)] {
         reader.next_game().unwrap();
-        assert_eq!(reader.doubts(), doubt.map(Doubt::Encoding).as_slice());
+        assert_eq!(reader.warnings(), warning.map(Warning::Encoding).as_slice());
     }
 }

@@ -10,23 +10,23 @@ use rustix::process::{Pid, Signal, kill_process_group};
 
 use super::received::{READ_SIZE, Received};
 
-/// A process group, led by a keeper that kills it once its pipe from the referee closes.
+/// A process group, led by a watchdog that kills it once its pipe from the referee closes.
 pub(crate) struct ProcessGroup {
     pub engine: Child,
-    keeper: Option<Child>,
+    watchdog: Option<Child>,
 }
 
 impl ProcessGroup {
     pub fn spawn(command: &mut Command) -> io::Result<ProcessGroup> {
-        let mut keeper = Command::new("/bin/sh");
-        keeper.args(["-c", "read -r _; kill -s KILL 0"]).process_group(0);
-        keeper.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut watchdog = Command::new("/bin/sh");
+        watchdog.args(["-c", "read -r _; kill -s KILL 0"]).process_group(0);
+        watchdog.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         // Where there is no shell, the engine leads the group itself.
-        let keeper = keeper.spawn().ok();
-        match command.process_group(keeper.as_ref().map_or(0, |keeper| keeper.id() as i32)).spawn() {
-            Ok(engine) => Ok(ProcessGroup { engine, keeper }),
+        let watchdog = watchdog.spawn().ok();
+        match command.process_group(watchdog.as_ref().map_or(0, |watchdog| watchdog.id() as i32)).spawn() {
+            Ok(engine) => Ok(ProcessGroup { engine, watchdog }),
             Err(error) => {
-                keeper.map(|mut keeper| keeper.wait());
+                watchdog.map(|mut watchdog| watchdog.wait());
                 Err(error)
             }
         }
@@ -40,10 +40,10 @@ impl ProcessGroup {
 
 impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // The id is still this group's, since the keeper has not been reaped.
-        let group = Pid::from_child(self.keeper.as_ref().unwrap_or(&self.engine));
+        // The id is still this group's, since the watchdog has not been reaped.
+        let group = Pid::from_child(self.watchdog.as_ref().unwrap_or(&self.engine));
         let _ = kill_process_group(group, Signal::KILL);
-        for child in self.keeper.iter_mut().chain([&mut self.engine]) {
+        for child in self.watchdog.iter_mut().chain([&mut self.engine]) {
             // The engine may have left the group. An error means that it is gone already.
             let _ = child.kill().and_then(|()| child.wait());
         }

@@ -1,6 +1,6 @@
-// Turns the requests and events of the JSON interface into promises, over any carrier.
+// Turns the requests and events of the JSON interface into promises, over any transport.
 
-/** @import { Answers, Carrier, Event, Listener, Progress, Request } from "./types.js" */
+/** @import { Answers, Transport, Event, Listener, Progress, Request } from "./types.js" */
 
 /** @typedef {{request: Request, hear(event: Event): void}} Pending */
 
@@ -11,18 +11,18 @@ export class Client {
   #count = 0;
   /** @type {Map<number, Pending>} */
   #pending = new Map();
-  #carrier;
+  #transport;
 
   /**
-   * @param {(listener: Listener) => Carrier} connect
+   * @param {(listener: Listener) => Transport} connect
    * @param {() => void} changed Hears when the engine is lost or found.
    */
   constructor(connect, changed) {
-    this.#carrier = connect({
+    this.#transport = connect({
       // No request depends on an earlier one, so those that had no answer are simply sent again.
       opened: () => {
         [this.#isOpen, this.isLost] = [true, false];
-        for (const { request } of this.#pending.values()) this.#carrier.send(request);
+        for (const { request } of this.#pending.values()) this.#transport.send(request);
         changed();
       },
       closed: () => {
@@ -68,7 +68,7 @@ export class Client {
 
   /** @param {Request} request */
   #send(request) {
-    if (this.#isOpen) this.#carrier.send(request);
+    if (this.#isOpen) this.#transport.send(request);
   }
 }
 

@@ -1,10 +1,10 @@
-// The carrier under `pentad web`: a WebSocket that reconnects.
+// The transport under `pentad web`: a WebSocket that reconnects.
 
-/** @import { Carrier, Listener } from "./types.js" */
+/** @import { Transport, Listener } from "./types.js" */
 
 const RETRY_MS = 1000;
 
-/** @type {(listener: Listener) => Carrier} */
+/** @type {(listener: Listener) => Transport} */
 export function connectSocket(listener) {
   let socket = open();
 

@@ -99,7 +99,7 @@
 
 /**
  * What takes requests to an engine, and what it reports to.
- * @typedef {{send(request: Request): void}} Carrier
+ * @typedef {{send(request: Request): void}} Transport
  * @typedef {{opened(): void, closed(): void, heard(event: Event): void}} Listener
  */
 

@@ -1,6 +1,6 @@
-// The carrier of the static site. One worker searches, and another answers all else meanwhile.
+// The transport of the static site. One worker searches, and another answers all else meanwhile.
 
-/** @import { Carrier, Event, Listener, Request } from "./types.js" */
+/** @import { Transport, Event, Listener, Request } from "./types.js" */
 
 const SEARCHES = new Set(["analyse", "hint", "puzzles", "review", "solve"]);
 
@@ -73,7 +73,7 @@ class Lane {
   }
 }
 
-/** @type {(listener: Listener) => Carrier} */
+/** @type {(listener: Listener) => Transport} */
 export function connectWorkers(listener) {
   const [rules, searches] = [new Lane(listener), new Lane(listener)];
   queueMicrotask(listener.opened);

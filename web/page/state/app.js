@@ -1,6 +1,6 @@
 // The whole state of the page, and the moves between its modes.
 
-/** @import { About, Carrier, Listener, Tree } from "../engine/types.js" */
+/** @import { About, Transport, Listener, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 /** @import { Terms } from "./preferences.js" */
 /** @import { Header } from "./store.js" */
@@ -40,7 +40,7 @@ export class App {
   notice = null;
 
   /**
-   * @param {(listener: Listener) => Carrier} connect
+   * @param {(listener: Listener) => Transport} connect
    * @param {() => void} changed
    */
   constructor(connect, changed) {
@@ -88,7 +88,12 @@ export class App {
   rememberPlace() {
     const { mode, match, study } = this;
     if (!this.about) return;
-    this.preferences.moveTo({ mode, game: match.keeper.header?.id, study: study.keeper.header?.id, path: study.path });
+    this.preferences.moveTo({
+      mode,
+      game: match.autosave.header?.id,
+      study: study.autosave.header?.id,
+      path: study.path,
+    });
   }
 
   /**
@@ -97,7 +102,7 @@ export class App {
    */
   async show(mode) {
     const isEntering = ["analyse", "review"].includes(mode) && !["analyse", "review"].includes(this.mode);
-    if (isEntering && !this.study.keeper.isKept && this.match.hasBegun) {
+    if (isEntering && !this.study.autosave.isSaved && this.match.hasBegun) {
       await this.match.load();
       if (this.match.tree) this.#take({ tree: this.match.tree });
     }
@@ -131,7 +136,7 @@ export class App {
   async openTree(source, mode = "analyse") {
     const tree = await source;
     this.#take({ tree });
-    if (tree.nodes.length > 1 || Object.keys(tree.nodes[0]?.setup ?? {}).length > 0) this.study.keeper.save();
+    if (tree.nodes.length > 1 || Object.keys(tree.nodes[0]?.setup ?? {}).length > 0) this.study.autosave.save();
     await this.#enter(mode);
   }
 
@@ -144,11 +149,11 @@ export class App {
     await this.#enter("analyse");
   }
 
-  /** Replaces the study's tree by the one that has the review's lessons as comments and variations. */
-  async keepLessons() {
-    const [{ annotated }, { review, keeper, path }] = [this.review, this.study];
+  /** Replaces the study's tree by the one that has the review's comments and variations. */
+  async keepAnnotations() {
+    const [{ annotated }, { review, autosave, path }] = [this.review, this.study];
     if (!annotated) return;
-    this.#take({ tree: annotated, review }, keeper.header);
+    this.#take({ tree: annotated, review }, autosave.header);
     this.study.node = this.study.nodeAt(path);
     this.study.edited();
     await this.#enter("analyse");
@@ -160,7 +165,7 @@ export class App {
     this.analysis.clear();
     this.review.stop();
     this.puzzles.pause();
-    this.study.keeper.flush();
+    this.study.autosave.flush();
   }
 
   /** @param {Match} match */

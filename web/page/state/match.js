@@ -7,7 +7,7 @@
 
 import { Latest } from "../engine/client.js";
 import { Clock } from "./clock.js";
-import { Keeper } from "./keeper.js";
+import { Autosave } from "./autosave.js";
 import { moveName, opposite, pointsOfLine } from "./points.js";
 import { describeResult, describeSetting } from "./words.js";
 
@@ -61,7 +61,7 @@ export class Match {
     this.#context = context;
     this.body = body;
     this.clock = body.terms.clock ? new Clock(body.terms.clock, body.left) : null;
-    this.keeper = new Keeper(context, header, () => ({
+    this.autosave = new Autosave(context, header, () => ({
       label: { kind: "game", title: this.#title(), summary: this.#summary() },
       body: { ...this.body, left: this.clock?.left },
     }));
@@ -110,7 +110,7 @@ export class Match {
     this.#acting.renew();
     this.#hinting.renew();
     this.clock?.run(null);
-    if (this.clock && this.hasBegun && !this.result) this.keeper.save();
+    if (this.clock && this.hasBegun && !this.result) this.autosave.save();
   }
 
   /** @param {string} point */
@@ -147,7 +147,7 @@ export class Match {
       this.#acting.renew();
       clock.run(null);
       this.body.flagged = play.seat;
-      this.keeper.save();
+      this.autosave.save();
     }
     if (isRunning) this.#context.changed();
   }
@@ -181,7 +181,7 @@ export class Match {
     this.play = play;
     this.body = { ...this.body, acts: play.acts, turns };
     if (added > 0 && mover !== this.playerOf(play.seat)) this.clock?.press();
-    if (added !== 0 && (this.hasBegun || this.keeper.isKept)) this.keeper.save();
+    if (added !== 0 && (this.hasBegun || this.autosave.isSaved)) this.autosave.save();
     this.tick();
     this.#context.changed();
   }

@@ -6,7 +6,7 @@
 
 import { Latest } from "../engine/client.js";
 import { Exercise } from "./exercise.js";
-import { Keeper } from "./keeper.js";
+import { Autosave } from "./autosave.js";
 import { playRequest } from "./match.js";
 import { moveName } from "./points.js";
 import { endOf, lineTree, link, pathTo } from "./tree.js";
@@ -37,8 +37,8 @@ export class Puzzles {
   #starter = [];
   /** @type {PuzzlesBody} */
   #own = { puzzles: [], searched: {} };
-  /** @type {Keeper | undefined} */
-  #keeper;
+  /** @type {Autosave | undefined} */
+  #autosave;
   #context;
   #opening = new Latest();
   #finding = new Latest();
@@ -93,7 +93,7 @@ export class Puzzles {
   /** Searches each game and study that is new or has changed. */
   async findInOwnGames() {
     const [signal, { engine, store, changed, tell }] = [this.#finding.renew(), this.#context];
-    const keeper = await this.#loadOwn();
+    const autosave = await this.#loadOwn();
     const { puzzles, searched } = this.#own;
     const before = puzzles.length;
     const fresh = (await store.list()).filter((it) => it.kind !== "puzzles" && searched[it.id] !== it.revision);
@@ -106,7 +106,7 @@ export class Puzzles {
         if (!puzzles.some((it) => keyOf(it) === keyOf({ difficulty, sgf }))) puzzles.push({ difficulty, sgf });
       }
       searched[header.id] = header.revision;
-      keeper.save();
+      autosave.save();
     }
     this.progress = "";
     tell(`Found ${counted(puzzles.length - before, "new puzzle")} in ${counted(fresh.length, "new game")}.`);
@@ -133,16 +133,16 @@ export class Puzzles {
   }
 
   async #loadOwn() {
-    if (this.#keeper) return this.#keeper;
+    if (this.#autosave) return this.#autosave;
     const { store } = this.#context;
     const newest = (await store.list()).find(({ kind }) => kind === "puzzles");
     const stored = newest && (await store.read(newest.id));
     this.#own = stored?.body ?? this.#own;
-    this.#keeper = new Keeper(this.#context, stored?.header ?? null, () => ({
+    this.#autosave = new Autosave(this.#context, stored?.header ?? null, () => ({
       label: { kind: "puzzles", title: "Puzzles", summary: counted(this.#own.puzzles.length, "puzzle") },
       body: this.#own,
     }));
-    return this.#keeper;
+    return this.#autosave;
   }
 
   /** @param {Header} header */

@@ -7,7 +7,7 @@
 /** @import { Node } from "./tree.js" */
 
 import { Latest } from "../engine/client.js";
-import { Keeper } from "./keeper.js";
+import { Autosave } from "./autosave.js";
 import { pointsOfLine } from "./points.js";
 import { addNode, alternate, endOf, flatten, lineTree, link, pathTo, transform } from "./tree.js";
 import { counted, describeSetting } from "./words.js";
@@ -46,7 +46,7 @@ export class Study {
     this.root = link(nodes);
     this.node = this.root;
     this.review = review ?? null;
-    this.keeper = new Keeper(context, header, () => {
+    this.autosave = new Autosave(context, header, () => {
       const tree = this.tree;
       const moves = counted(tree.nodes.filter((node) => node.side).length, "move");
       const label = { title: this.title, summary: `${describeSetting(tree)} · ${moves}` };
@@ -220,7 +220,7 @@ export class Study {
   }
 
   edited() {
-    this.keeper.save(this.#isLarge ? QUIET_MS : 0);
+    this.autosave.save(this.#isLarge ? QUIET_MS : 0);
     this.#context.changed();
   }
 

@@ -82,7 +82,7 @@ export function studyCard(app, about) {
     const tree = lineTree(next, [{}]);
     await app.engine.ask("position", { tree });
     if (next.game !== setting.game || next.size !== setting.size) {
-      if (study.keeper.isKept) app.tell("This is a new board. The study that you had is in Games.");
+      if (study.autosave.isSaved) app.tell("This is a new board. The study that you had is in Games.");
       return app.openTree(tree);
     }
     study.describe({ ...next, assumed: false, opening_rule: "" });

@@ -53,8 +53,8 @@ export function listen(app) {
     else if (text) openText(app, text);
   });
   document.addEventListener("visibilitychange", () => {
-    app.study.keeper.flush();
-    if (app.match.clock && app.match.hasBegun && !app.match.result) app.match.keeper.save();
+    app.study.autosave.flush();
+    if (app.match.clock && app.match.hasBegun && !app.match.result) app.match.autosave.save();
     if (app.mode === "games") app.attempt(app.library.refresh());
   });
 }

@@ -89,7 +89,7 @@ export function reviewScreen(app) {
       isRunning
         ? button("Stop", () => attempt(Promise.resolve(review.stop())))
         : button("Review again", () => attempt(review.run())),
-      isFinished && review.annotated && button("Keep the lessons as notes", () => attempt(app.keepLessons())),
+      isFinished && review.annotated && button("Keep the lessons as notes", () => attempt(app.keepAnnotations())),
     ),
   );
   const list = h(

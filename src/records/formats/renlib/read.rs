@@ -5,7 +5,7 @@ use encoding_rs::Encoding;
 
 use super::layout::*;
 use crate::records::encoding::Sample;
-use crate::records::format::Doubt;
+use crate::records::format::Warning;
 use crate::records::note::Note;
 use crate::records::record::Record;
 use crate::records::tree::{NodeId, Play, Tree};
@@ -30,7 +30,7 @@ struct Stored<'a> {
 pub(crate) fn read(
     bytes: &[u8],
     named: Option<&'static Encoding>,
-    doubts: &mut Vec<Doubt>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Record> {
     ensure!(fits(bytes, true), "the file does not begin as a RenLib library does");
     let start = if bytes.starts_with(MAGIC) { HEADER_LENGTH } else { 0 };
@@ -42,7 +42,7 @@ pub(crate) fn read(
         sample.add(if node.flags & HAS_OLD_COMMENT == 0 { node.comment } else { &[] });
         sample.add(node.label);
     }
-    let encoding = sample.encoding(named, doubts);
+    let encoding = sample.encoding(named, warnings);
     let decode = |text| encoding.decode_without_bom_handling(text).0.into_owned();
 
     let mut record = Record::new(None, SIZE, &[]);

@@ -5,7 +5,7 @@ use encoding_rs::{Encoding, UTF_8};
 
 use super::layout::*;
 use crate::records::encoding::Sample;
-use crate::records::format::Doubt;
+use crate::records::format::Warning;
 use crate::records::note::{Evaluation, Note};
 use crate::records::positions::{Diagram, link};
 use crate::records::record::Record;
@@ -32,7 +32,7 @@ pub(crate) fn fits(head: &[u8]) -> bool {
 pub(crate) fn read(
     bytes: &[u8],
     named: Option<&'static Encoding>,
-    doubts: &mut Vec<Doubt>,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Record>> {
     let (count, mut rest) = bytes.split_first_chunk().context("the file ends before its count of records")?;
     let count = u32::from_le_bytes(*count) as usize;
@@ -49,7 +49,7 @@ pub(crate) fn read(
             stored.push((number, key, value));
         }
     }
-    let encoding = sample.encoding(stated.or(named), doubts);
+    let encoding = sample.encoding(stated.or(named), warnings);
     let mut boards: Vec<(Setting, Vec<Diagram>)> = Vec::new();
     for (number, key, value) in stored {
         let (setting, mut diagram) = read_key(key).with_context(|| format!("record {number}"))?;

@@ -3,7 +3,7 @@
 /** @import { Context } from "./context.js" */
 /** @import { Header, Label } from "./store.js" */
 
-export class Keeper {
+export class Autosave {
   #context;
   #describe;
   #isStale = false;
@@ -24,7 +24,7 @@ export class Keeper {
   }
 
   /** Whether it has been written, or is about to be. */
-  get isKept() {
+  get isSaved() {
     return this.header !== null || this.#isStale || this.#writing !== null;
   }
 

@@ -23,15 +23,15 @@ const CONCLUSIONS: [&str; 3] =
     ["The game was lost at move ", "The game was lost for ", "Where the record ends, "];
 
 /// A comment without what an earlier review wrote in it.
-fn without_lessons(comment: &str) -> String {
-    let mut is_in_lesson = false;
+fn without_review(comment: &str) -> String {
+    let mut is_in_review = false;
     let is_foreign = |line: &&str| {
-        is_in_lesson = line.starts_with("A ") && line.contains(": the win chance falls from ")
-            || is_in_lesson
+        is_in_review = line.starts_with("A ") && line.contains(": the win chance falls from ")
+            || is_in_review
                 && (line.starts_with("Better is ")
                     || line.starts_with("The win was ")
                     || line.starts_with("Now ") && line.contains(" wins by "));
-        !is_in_lesson && !CONCLUSIONS.iter().any(|start| line.starts_with(start))
+        !is_in_review && !CONCLUSIONS.iter().any(|start| line.starts_with(start))
     };
     comment.lines().filter(is_foreign).collect::<Vec<_>>().join("\n")
 }
@@ -79,32 +79,32 @@ impl Review {
     }
 
     /// What was wrong with a move, in sentences. There are none for a move with no fault.
-    pub fn lesson(&self, each: &ReviewedMove) -> Vec<String> {
+    pub fn comment(&self, each: &ReviewedMove) -> Vec<String> {
         let Some(remark) = each.remark() else { return Vec::new() };
         let percent = |line: &Line| (100.0 * line.score.win_chance()).round();
         let better = self.notation.line(shown(&each.best));
         let (before, after) = (percent(&each.best), percent(&each.played));
-        let mut lesson = vec![format!("A {remark}: the win chance falls from {before}% to {after}%.")];
-        lesson.push(if each.best.score.is_win() {
+        let mut comment = vec![format!("A {remark}: the win chance falls from {before}% to {after}%.")];
+        comment.push(if each.best.score.is_win() {
             format!("The win was {better}.")
         } else {
             format!("Better is {better}.")
         });
         if each.allows_win() && each.played.moves.len() > 1 {
-            lesson.push(format!(
+            comment.push(format!(
                 "Now {} wins by {}.",
                 self.side(!each.side),
                 self.notation.line(&each.played.moves[1..])
             ));
         }
-        lesson
+        comment
     }
 
-    /// Each fault's lesson, under a line that names the move.
-    pub fn lessons(&self) -> Vec<String> {
+    /// The comment on each fault, under a line that names the move.
+    pub fn comments(&self) -> Vec<String> {
         let faults = self.moves.iter().filter(|each| each.fault().is_some());
         let lines = |each| {
-            let sentences = self.lesson(each).into_iter().map(|sentence| format!("  {sentence}"));
+            let sentences = self.comment(each).into_iter().map(|sentence| format!("  {sentence}"));
             [format!("At {}:", self.title(each))].into_iter().chain(sentences)
         };
         faults.flat_map(lines).collect()
@@ -128,14 +128,14 @@ impl Review {
         })
     }
 
-    /// The game with a score on each move, and with each fault's lesson as a comment and as variations.
+    /// The game with a score on each move, and with a comment and variations on each fault.
     pub fn annotated(&self) -> Result<Record> {
         let mut record = self.record.clone();
         let tree = &mut record.tree;
         for each in &self.moves {
             // Only a review's scores have no depth.
             if tree.notes(each.node).iter().filter_map(Note::as_evaluation).any(|old| old.depth == 0) {
-                let comment = without_lessons(tree.comment(each.node));
+                let comment = without_review(tree.comment(each.node));
                 let notes = tree.notes_mut(each.node);
                 notes.retain(|note| note.as_comment().is_none());
                 notes.extend((!comment.is_empty()).then_some(Note::Comment(comment)));
@@ -146,7 +146,7 @@ impl Review {
             if tree.notes(each.node).iter().all(|note| note.value_of("BM").is_none()) {
                 tree.annotate(each.node, Note::other("BM", if fault == Fault::Mistake { "1" } else { "2" }));
             }
-            tree.annotate(each.node, Note::Comment(self.lesson(each).join("\n")));
+            tree.annotate(each.node, Note::Comment(self.comment(each).join("\n")));
             tree.add_line(parent, each.side, shown(&each.best))?;
             if each.allows_win() {
                 // A variation from the last move would pass for more of the game, so that one repeats the move.
@@ -170,9 +170,9 @@ impl Review {
     }
 
     pub fn json(&self) -> Value {
-        let with_lesson = |each: &ReviewedMove| {
+        let with_comment = |each: &ReviewedMove| {
             let mut fields = each.json(self.notation);
-            fields["lesson"] = self.lesson(each).join(" ").into();
+            fields["lesson"] = self.comment(each).join(" ").into();
             fields
         };
         let turned_at = self.turning_point().map(|each| each.number);
@@ -181,7 +181,7 @@ impl Review {
             "version": 1,
             "black": self.record.names[0],
             "white": self.record.names[1],
-            "moves": self.moves.iter().map(with_lesson).collect::<Vec<_>>(),
+            "moves": self.moves.iter().map(with_comment).collect::<Vec<_>>(),
             "lost_at": turned_at.filter(|_| self.is_lost()),
             "turned_at": turned_at,
             "conclusion": self.conclusion(),
