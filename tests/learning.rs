@@ -258,7 +258,7 @@ fn version_1_files_still_open() {
     let folder = folder_with_sample("tuning-v1.json");
     let tuned = json(&folder, "tune --out tuning-v1.json --pairs 4 --nodes 100 --boards freestyle:9 --json");
     assert_eq!(tuned["pairs"], 4);
-    assert!((tuned["values"]["razor"].as_f64().unwrap() - 777.0).abs() < 20.0);
+    assert!((tuned["values"]["razoring_margin"].as_f64().unwrap() - 777.0).abs() < 20.0);
 }
 
 #[test]

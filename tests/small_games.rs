@@ -182,10 +182,9 @@ fn tictactoe_is_optimal_in_every_open_position() {
 #[test]
 fn the_engine_gives_every_connect4_line_its_true_value() {
     let (mut rng, mut engine) = (Rng::with_seed(4), engine(2));
-    engine.options.lines = 3;
     for _ in 0..40 {
         let position = random_position(Variant::ConnectFour, Size::new(5, 4), 11, &mut rng);
-        let report = engine.search(&position, &limits(None, Some(u64::MAX)), |_| {}).unwrap();
+        let report = engine.search(&position, &limits(None, Some(u64::MAX)).with_lines(3), |_| {}).unwrap();
         assert_eq!(report.lines.len(), position.open_points().count().min(3));
         assert_eq!(report.score(), best_move(&position, 20).unwrap().1);
         assert!(report.lines.is_sorted_by_key(|line| -line.score));

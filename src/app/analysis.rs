@@ -41,7 +41,7 @@ impl Analysis {
             (Notation::new(Setting::of(position), first_row), Symmetry::of(position));
         let least_image = |point: Point| symmetries.iter().map(|symmetry| symmetry.apply(point)).min();
         let distinct: Vec<Point> = position.open_points().filter(|&it| Some(it) == least_image(it)).collect();
-        let wanted = limits.lines.unwrap_or(engine.options.lines).max(1);
+        let wanted = limits.lines.unwrap_or(1).max(1);
         // The small games' searches cannot leave moves out, so they find the images too.
         let images = if matches!(position.variant(), Variant::Gomoku(_)) { 1 } else { symmetries.len() };
         let limits = Limits { analysis: true, lines: Some(wanted.saturating_mul(images)), ..limits.clone() };

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use super::options::work::NetworkOption;
+use super::options::work::{NetworkOption, ParameterOption};
 use super::output::print_json;
 use crate::engine::Engine;
 use crate::engine::bench::{self, Run};
@@ -24,6 +24,8 @@ pub(super) struct Options {
     all: bool,
     #[command(flatten)]
     network: NetworkOption,
+    #[command(flatten)]
+    parameters: ParameterOption,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,6 +50,7 @@ fn measure(options: &Options, set: InstructionSet) -> Result<Run> {
     let mut engine = Engine::default();
     engine.options.threads = options.threads.into();
     engine.use_network(options.network.load()?);
+    engine.set_parameters(&options.parameters.assignments);
     engine.gomoku().instruction_set = set;
     bench::run(&mut engine, options.depth)
 }

@@ -13,6 +13,7 @@ mod matches;
 mod openings;
 mod options;
 mod output;
+mod params;
 mod play;
 mod puzzles;
 mod report;
@@ -75,6 +76,8 @@ enum Command {
     Selfplay(selfplay::Options),
     /// Train a network on self-play games
     Train(train::Options),
+    /// List the tunable numbers of the search and the clock
+    Params(params::Options),
     /// Tune the search's parameters by self-play
     Tune(tune::Options),
     /// Generate Connect Four's opening book
@@ -114,6 +117,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Learn(options) => learn::run(&options),
         Command::Selfplay(options) => selfplay::run(&options),
         Command::Train(options) => train::run(&options),
+        Command::Params(options) => params::run(&options),
         Command::Tune(options) => tune::run(&options),
         Command::Book(options) => book::run(&options),
         Command::Bench(options) => bench::run(&options),

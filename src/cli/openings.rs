@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use anyhow::Result;
 use serde_json::json;
 
-use super::options::work::{WorkOptions, progress_bar};
+use super::options::work::{ParameterOption, WorkOptions, progress_bar};
 use super::output::print_json;
-use crate::learn::openings::Recipe;
+use crate::learn::openings::OpeningGenerator;
 use crate::rules::{Point, Rule, Setting, Size, notation};
 
 #[derive(clap::Args)]
@@ -37,13 +37,15 @@ pub(super) struct Options {
     #[arg(long, conflicts_with = "json")]
     offsets: bool,
     #[command(flatten)]
+    parameters: ParameterOption,
+    #[command(flatten)]
     work: WorkOptions,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { count, rule, size, nodes, .. } = *options;
     let (setting, stones) = (Setting::gomoku(rule, size)?, options.min_stones..=options.max_stones);
-    let recipe = Recipe { setting, stones, nodes, balance: options.balance.into() };
+    let generator = OpeningGenerator { setting, stones, nodes, balance: options.balance.into() };
     let (bar, mut all) = (progress_bar(count as u64).with_message("openings"), Vec::new());
     let found = |moves: &[Point]| {
         let line = if options.offsets { notation::offsets(moves, size) } else { notation::pos(moves) };
@@ -55,7 +57,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
         }
         Ok(())
     };
-    options.work.on_pool(|| recipe.generate(count, options.work.seed, found))?;
+    let (seed, parameters) = (options.work.seed, &options.parameters.assignments);
+    options.work.on_pool(|| generator.generate(count, seed, parameters, found))?;
     drop(bar);
     if options.work.json { print_json(&json!({ "openings": all })) } else { Ok(()) }
 }

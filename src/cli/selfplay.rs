@@ -30,9 +30,9 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { games, nodes, shard, .. } = *options;
-    let PlayingOptions { boards, network, work } = &options.playing;
-    let (settings, network) = (boards.clone(), network.load()?);
-    let selfplay = SelfPlay { settings, network, nodes, seed: work.seed, games, shard };
+    let PlayingOptions { boards, network, parameters, work } = &options.playing;
+    let (settings, network, parameters) = (boards.clone(), network.load()?, parameters.assignments.clone());
+    let selfplay = SelfPlay { settings, network, parameters, nodes, seed: work.seed, games, shard };
     let bar = progress_bar(selfplay.numbers().size_hint().0 as u64).with_message("games");
     let totals = work.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
     drop(bar);

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::options::work::{PlayingOptions, nodes, progress_bar};
 use super::output::{print_json, tell};
-use crate::gomoku::search::Parameters;
+use crate::engine::parameters;
 use crate::learn::tune::Tuning;
 
 #[derive(clap::Args)]
@@ -31,9 +31,9 @@ pub(super) struct Options {
 pub(super) fn run(options: &Options) -> Result<()> {
     let Options { pairs, nodes, rate, .. } = *options;
     ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
-    let PlayingOptions { boards, network, work } = &options.playing;
-    let (settings, network) = (boards.clone(), network.load()?);
-    let tuning = Tuning { settings, network, nodes, pairs, rate, seed: work.seed };
+    let PlayingOptions { boards, network, parameters, work } = &options.playing;
+    let (settings, network, start) = (boards.clone(), network.load()?, parameters.assignments.clone());
+    let tuning = Tuning { settings, network, start, nodes, pairs, rate, seed: work.seed };
     let name = options.out.display();
     match tuning.changes(&options.out)? {
         Some(changes) => changes
@@ -47,8 +47,11 @@ pub(super) fn run(options: &Options) -> Result<()> {
     if work.json {
         return print_json(&tuned);
     }
-    for (name, _, present) in Parameters::default().entries() {
-        writeln!(io::stdout(), "{name:32}{present:6} -> {:7.1}", tuned.values[name])?;
+    for (name, value) in &tuned.values {
+        match parameters::named(name) {
+            Ok(parameter) => writeln!(io::stdout(), "{name:32}{:6} -> {value:7.1}", parameter.value)?,
+            Err(_) => tell(&format!("note: {name} is no longer a parameter, so its {value:.1} is not used")),
+        }
     }
     Ok(())
 }

@@ -50,7 +50,7 @@ impl Engine {
         }
         // If an offer may follow, half of the time is kept for finding its stones.
         let limits = &Limits { started: limits.started.or(Some(Instant::now())), ..limits.clone() };
-        let clock = Clock::new(limits, position.empty_cells() / 2);
+        let clock = Clock::planned(limits, position.empty_cells() / 2, &self.parameters);
         let turn_time = if offer.is_some() { clock.usual().map(|time| time / 2) } else { limits.turn_time };
         let report = self.search(position, &Limits { turn_time, ..limits.clone() }, |_| {})?;
         // White is to move, so the score is white's.
@@ -71,7 +71,7 @@ impl Engine {
         target: i32,
         limits: &Limits,
     ) -> Result<Vec<Point>> {
-        let clock = Clock::new(limits, position.empty_cells() / 2);
+        let clock = Clock::planned(limits, position.empty_cells() / 2, &self.parameters);
         let budget = node_budget(clock, limits) / ROUNDS;
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
         // Excluded points apply only to the next stone, not to the searches that judge it.

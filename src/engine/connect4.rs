@@ -141,7 +141,7 @@ fn search_the_rest(
         limits.time_left = Some(left.saturating_sub(elapsed));
         limits.turn_time = limits.turn_time.map(|turn| turn.saturating_sub(elapsed));
         limits.started = None;
-        clock = Clock::new(&limits, position.empty_cells().div_ceil(2));
+        clock = Clock::planned(&limits, position.empty_cells().div_ceil(2), driver.parameters);
     }
     let mut progress = |report: &Report| {
         if proven == 0 {

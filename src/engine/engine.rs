@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use anyhow::{Result, ensure};
 
 use super::options::Options;
+use super::parameters::Assignment;
 use super::resources::Resources;
 use super::strength::Handicap;
 use super::{connect4, gomoku, safety, small_games};
@@ -13,7 +14,7 @@ use crate::gomoku::nnue::Network;
 use crate::rules::{Point, Position, Rule, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
-use crate::search::{Limits, Report};
+use crate::search::{DriverParameters, Limits, Report};
 
 /// A player of all three games.
 ///
@@ -32,6 +33,7 @@ pub struct Engine {
     /// May be changed between searches.
     pub options: Options,
     resources: Resources,
+    pub(super) parameters: DriverParameters,
     pub(super) gomoku: gomoku::GomokuEngine,
 }
 
@@ -61,12 +63,25 @@ impl Engine {
         self.forget();
     }
 
+    pub(crate) fn set_parameters(&mut self, assignments: &[Assignment]) {
+        for &Assignment { parameter, value } in assignments {
+            let field =
+                self.gomoku.parameters.field(parameter.name).or(self.parameters.field(parameter.name));
+            *field.expect("a parameter is declared in one of the two") = value;
+        }
+    }
+
     /// The solver with no limit and no book, on this engine's threads and memory.
     /// `position` must be one of Connect Four.
     pub(crate) fn connect4_solver(&mut self, position: &Position) -> Solver<'_> {
         static NO_LIMITS: LazyLock<Limits> = LazyLock::new(Limits::default);
-        let (driver, table) =
-            self.resources.driver(&self.options, position, &NO_LIMITS, Clock::new(&NO_LIMITS, 1));
+        let (driver, table) = self.resources.driver(
+            &self.options,
+            &self.parameters,
+            position,
+            &NO_LIMITS,
+            Clock::new(&NO_LIMITS, 1),
+        );
         Solver { helpers: driver.helpers, ..Solver::new(table.expect("the game is Connect Four")) }
     }
 
@@ -86,11 +101,11 @@ impl Engine {
         if is_first_move && position.variant() == Variant::Gomoku(Rule::Renju) && !limits.analysis {
             return self.search_among(position, &[position.size().centre()], limits, &mut progress);
         }
-        let clock = Clock::new(limits, empty_cells.div_ceil(2));
+        let clock = Clock::planned(limits, empty_cells.div_ceil(2), &self.parameters);
         let position = &position.reopened(position.turn());
         Ok(safety::guarded(position, clock, || {
             let Options { strength, seed, .. } = self.options;
-            let lines = limits.lines.unwrap_or(self.options.lines);
+            let lines = limits.lines.unwrap_or(1);
             let Some(mut handicap) = Handicap::new(strength, seed, position) else {
                 return self.search_game(position, limits, clock, lines, &mut progress);
             };
@@ -125,7 +140,8 @@ impl Engine {
         lines: usize,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
-        let (driver, proofs) = self.resources.driver(&self.options, position, limits, clock);
+        let (driver, proofs) =
+            self.resources.driver(&self.options, &self.parameters, position, limits, clock);
         let driver = Driver { multi_pv: lines, ..driver };
         match position.variant() {
             Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, progress),

@@ -9,6 +9,7 @@ mod gomoku;
 mod levels;
 mod opening;
 mod options;
+pub(crate) mod parameters;
 mod proof_cache;
 mod resources;
 mod safety;

@@ -37,7 +37,7 @@ impl Engine {
         if opening.rule == SWAP2 {
             return self.act_in_swap2(opening, position, limits);
         }
-        let clock = Clock::new(limits, position.empty_cells() / 2);
+        let clock = Clock::planned(limits, position.empty_cells() / 2, &self.parameters);
         let rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
         let mut planner = Planner { engine: self, limits, clock, rng, rankings: HashMap::new() };
         let state = State { opening: opening.clone(), position: position.clone() };

@@ -13,8 +13,6 @@ pub struct Options {
     pub max_memory: Option<u64>,
     /// The transposition table's size in bytes. By default it follows `max_memory` and the time limits.
     pub hash_size: Option<u64>,
-    /// How many best lines to report (MultiPV), unless a search's [`Limits::lines`](crate::Limits::lines) says otherwise.
-    pub lines: usize,
     /// From 0, a beginner, to 100. Lower levels answer at once, and vary unless there is a seed.
     pub strength: u8,
     /// Seeds the choices that the engine makes by chance.
@@ -23,14 +21,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Options {
-        Options {
-            threads: 1,
-            max_memory: None,
-            hash_size: None,
-            lines: 1,
-            strength: MAX_STRENGTH,
-            seed: None,
-        }
+        Options { threads: 1, max_memory: None, hash_size: None, strength: MAX_STRENGTH, seed: None }
     }
 }
 

@@ -7,10 +7,10 @@ use crate::connect4::solver::ProofTable;
 use crate::gomoku::search::ProofStore;
 use crate::platform::threads::{ThreadPool, cores, start_helpers};
 use crate::rules::{Position, Size, Variant};
-use crate::search::Limits;
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::transposition::TranspositionTable;
+use crate::search::{DriverParameters, Limits};
 
 const MIB: u64 = 1 << 20;
 pub(crate) const MAX_THREADS: usize = 1024;
@@ -80,6 +80,7 @@ impl Resources {
     pub fn driver<'a>(
         &'a mut self,
         options: &Options,
+        parameters: &'a DriverParameters,
         position: &Position,
         limits: &'a Limits,
         clock: Clock,
@@ -106,9 +107,9 @@ impl Resources {
             }
             tables
         });
-        tables.search.begin_search();
+        tables.search.begin_search(parameters.tt_depth_per_age);
         let (tt, helpers) = (&tables.search, self.helpers.as_ref());
-        (Driver { limits, clock, tt, helpers, multi_pv: 1, selective }, tables.proofs.as_ref())
+        (Driver { limits, clock, parameters, tt, helpers, multi_pv: 1, selective }, tables.proofs.as_ref())
     }
 }
 

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::openings::Recipe;
+use super::openings::OpeningGenerator;
 use super::think;
 use crate::engine::Engine;
 use crate::gomoku::board::Board;
@@ -40,9 +40,9 @@ pub(super) fn play_game(
 ) -> Result<PlayedGame> {
     engine.forget();
     let stones = 2..=(setting.size().cells() / 4).min(10);
-    let recipe = Recipe { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
+    let generator = OpeningGenerator { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
     let no_openings = || format!("{} has no even openings", setting.gomoku_name());
-    let mut position = recipe.make(engine, rng).with_context(no_openings)?;
+    let mut position = generator.make(engine, rng).with_context(no_openings)?;
     let (opening, mut moves) = (position.stones().to_vec(), Vec::<SearchedMove>::new());
     let mut board = Board::new(setting.rule(), &position);
     while position.outcome().is_none() && !is_drawn(&position, &moves) {

@@ -9,13 +9,15 @@ pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use crate::engine::parameters::Assignment;
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
 use crate::rules::Position;
@@ -23,10 +25,11 @@ use crate::search::{Limits, Report};
 use crate::system::new_file::NewFile;
 
 /// An engine with a table just large enough for a game at `nodes` a move, so that it stays in cache.
-fn small_engine(network: &Arc<Network>, nodes: u64) -> Engine {
+fn small_engine(network: &Arc<Network>, parameters: &[Assignment], nodes: u64) -> Engine {
     let hash_size = Some(nodes.saturating_mul(64).clamp(1 << 18, 1 << 26));
     let mut engine = Engine::new(Options { hash_size, ..Options::default() });
     engine.use_network(network.clone());
+    engine.set_parameters(parameters);
     engine
 }
 
@@ -47,10 +50,19 @@ fn random_stream(seed: u64, index: u64) -> fastrand::Rng {
     fastrand::Rng::with_seed(fastrand::Rng::with_seed(base.wrapping_add(index)).u64(..))
 }
 
-/// Each field of `wanted` that `held` disagrees with, as in `nodes 100, not 200`.
+/// Each field in which `held` and `wanted` disagree, as in `nodes 100, not 200`.
 fn differences(held: &Value, wanted: &Value) -> Vec<String> {
-    let changed = wanted.as_object().into_iter().flatten().filter(|&(key, value)| held[key] != *value);
-    changed.map(|(key, value)| format!("{key} {}, not {value}", held[key])).collect()
+    let keys =
+        BTreeSet::from_iter([held, wanted].into_iter().filter_map(Value::as_object).flat_map(Map::keys));
+    let shown = |value: &Value| if value.is_null() { "unset".to_owned() } else { value.to_string() };
+    let within = |key: &String| match (&held[key], &wanted[key]) {
+        (held, wanted) if held == wanted => Vec::new(),
+        (held, wanted) if held.is_object() || wanted.is_object() => {
+            differences(held, wanted).iter().map(|difference| format!("{key}.{difference}")).collect()
+        }
+        (held, wanted) => vec![format!("{key} {}, not {}", shown(held), shown(wanted))],
+    };
+    keys.into_iter().flat_map(within).collect()
 }
 
 /// Replaces a file in one step, so that a kill leaves the old contents or the new.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{random_stream, small_engine, think};
 use crate::engine::Engine;
+use crate::engine::parameters::Assignment;
 use crate::gomoku::nnue::Network;
 use crate::rules::scatter::scatter;
 use crate::rules::symmetry::PositionKey;
@@ -17,7 +18,7 @@ use crate::rules::{Point, Position, Setting};
 /// The first, cheapest search; each later one is [`DEEPENING`] times as large.
 const FIRST_NODES: u64 = 300;
 const DEEPENING: u64 = 8;
-/// Scatterings tried for one opening before the recipe is held to be hopeless.
+/// Scatterings tried for one opening before the search is held to be hopeless.
 const ATTEMPTS: usize = 2_000;
 /// Openings are made in batches of this size, so that the result does not depend on the threads.
 const BATCH: u64 = 16;
@@ -25,7 +26,7 @@ const BATCH: u64 = 16;
 const PATIENCE: usize = 8;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct OpeningGenerator {
     pub setting: Setting,
     pub stones: RangeInclusive<usize>,
     /// The size of the last search.
@@ -34,7 +35,7 @@ pub(crate) struct Recipe {
     pub balance: i32,
 }
 
-impl Recipe {
+impl OpeningGenerator {
     /// One opening; `None` if none turns up.
     pub(super) fn make(&self, engine: &mut Engine, rng: &mut Rng) -> Option<Position> {
         (0..ATTEMPTS).find_map(|_| self.candidate(rng).filter(|position| self.is_even(engine, position)))
@@ -71,6 +72,7 @@ impl Recipe {
         &self,
         count: usize,
         seed: u64,
+        parameters: &[Assignment],
         mut found: impl FnMut(&[Point]) -> Result<()>,
     ) -> Result<()> {
         let (cells, most) = (self.setting.size().cells(), *self.stones.end());
@@ -87,8 +89,12 @@ impl Recipe {
                 barren < PATIENCE,
                 "only {made} such openings turned up; allow more stones or more imbalance"
             );
-            let make =
-                |index| self.make(&mut small_engine(&network, self.nodes), &mut random_stream(seed, index));
+            let make = |index| {
+                self.make(
+                    &mut small_engine(&network, parameters, self.nodes),
+                    &mut random_stream(seed, index),
+                )
+            };
             let batch: Vec<Position> = (first..first + BATCH).into_par_iter().filter_map(make).collect();
             for position in batch {
                 if seen.len() < count && seen.insert(PositionKey::of(&position)) {

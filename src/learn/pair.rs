@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::openings::Recipe;
+use super::openings::OpeningGenerator;
 use crate::engine::Engine;
 use crate::rules::{Game, Outcome, Position, Setting};
 use crate::search::Limits;
@@ -21,9 +21,9 @@ pub(super) fn play_pair(
     rng: &mut Rng,
 ) -> Result<u8> {
     let stones = 3..=(setting.size().cells() / 4).min(8);
-    let recipe = Recipe { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
+    let generator = OpeningGenerator { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
     let no_openings = || format!("{} has no even openings", setting.gomoku_name());
-    let opening = recipe.make(&mut engines[0], rng).with_context(no_openings)?;
+    let opening = generator.make(&mut engines[0], rng).with_context(no_openings)?;
     Ok(play(engines, &opening, nodes, 0) + play(engines, &opening, nodes, 1))
 }
 

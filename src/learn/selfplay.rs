@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::game_play::play_game;
 use super::{differences, random_stream, replace_file, small_engine};
+use crate::engine::parameters::{Assignment, non_default};
 use crate::gomoku::nnue::Network;
 use crate::records::games_file::{self, GamesReader};
 use crate::records::played_game::PlayedGame;
@@ -31,6 +32,7 @@ pub(crate) struct SelfPlay {
     /// Game n uses setting n modulo their number.
     pub settings: Vec<Setting>,
     pub network: Arc<Network>,
+    pub parameters: Vec<Assignment>,
     pub nodes: u64,
     pub seed: u64,
     /// In all shards together.
@@ -100,8 +102,12 @@ impl SelfPlay {
         }
         let (output, stop) = (Mutex::new((file, totals, must_stop)), Stop::default());
         // An engine for each setting, since laying the network out for a rule takes as long as a move.
-        let engines =
-            || self.settings.iter().map(|_| small_engine(&self.network, self.nodes)).collect::<Vec<_>>();
+        let engines = || {
+            self.settings
+                .iter()
+                .map(|_| small_engine(&self.network, &self.parameters, self.nodes))
+                .collect::<Vec<_>>()
+        };
         let missing =
             self.numbers().take_while(|_| !stop.is_raised()).filter(|number| !played.contains(number));
         missing.par_bridge().try_for_each_init(engines, |engines, number| {
@@ -123,13 +129,17 @@ impl SelfPlay {
 
     /// All that decides the games. Their number is not part of it, so that a run can be extended.
     fn description(&self) -> Value {
-        json!({
+        let mut description = json!({
             "boards": self.settings.iter().map(|setting| setting.gomoku_name()).collect::<Vec<_>>(),
             "network": format!("{:08x}", self.network.checksum()),
             "nodes": self.nodes,
             "seed": self.seed,
             "shard": format!("{}/{}", self.shard.number, self.shard.count),
-        })
+        });
+        if let Some(parameters) = Some(non_default(&self.parameters)).filter(|changed| !changed.is_empty()) {
+            description["parameters"] = json!(parameters);
+        }
+        description
     }
 
     /// Opens or makes the file, locks it, and cuts off whatever follows its last whole game.

@@ -12,16 +12,35 @@ use serde_json::{Value, json};
 
 use super::pair::play_pair;
 use super::{differences, random_stream, replace_file, small_engine};
+use crate::engine::parameters::{self, Assignment, non_default};
 use crate::gomoku::nnue::Network;
-use crate::gomoku::search::Parameters;
 use crate::rules::Setting;
+use crate::search::Parameter;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const SAVE_EVERY: u64 = 50;
+/// The parameters that had other names in version 1, as `old:new`.
+const RENAMED: &str = "
+    futility:rfp_margin futility_per_ply:rfp_margin_per_ply futility_threatened:rfp_margin_under_threat
+    futility_softening:rfp_softening razor:razoring_margin razor_per_ply:razoring_margin_per_ply
+    width:lmp_moves width_per_ply:lmp_per_ply width_per_ply_squared:lmp_per_ply_squared
+    width_at_pv_node:lmp_at_pv_node width_at_cut_node:lmp_at_cut_node width_under_threat:lmp_under_threat
+    width_when_behind:lmp_when_behind width_when_losing:lmp_when_losing root_widening:lmp_root_factor
+    reduction:lmr_base reduction_per_bit:lmr_per_bit reduction_per_bit_by_depth:lmr_per_bit_by_depth
+    reduction_by_rank_and_depth:lmr_by_rank_and_depth reduction_at_cut_node:lmr_at_cut_node
+    reduction_at_pv_node:lmr_at_pv_node reduction_at_root:lmr_at_root reduction_of_four:lmr_of_four
+    reduction_of_three:lmr_of_three reduction_of_delay:lmr_of_delay reduction_when_behind:lmr_when_behind
+    reduction_when_losing_ground:lmr_when_losing_ground reduction_without_stored_move:iir_reduction
+    depth_of_stored_move:iir_depth second_look:lmr_research second_look_by_margin:lmr_research_by_margin
+    horizon_under_threat:quiescence_delay depth_kept:tt_depth_kept aspiration:aspiration_window
+    fours_budget:vcf_nodes threats_share:vct_share threats_floor:vct_floor threats_cost:vct_cost
+    threats_cost_per_bit:vct_cost_per_bit threats_doubt:vct_doubt threats_trust:vct_trust";
 
 pub(crate) struct Tuning {
     pub settings: Vec<Setting>,
     pub network: Arc<Network>,
+    /// Where a new file starts from, if not from the defaults.
+    pub start: Vec<Assignment>,
     pub nodes: u64,
     pub pairs: u64,
     /// The share of its step by which a parameter moves for a won pair. It falls to a fifth of this.
@@ -41,19 +60,32 @@ pub(crate) struct Tuned {
 }
 
 impl Tuned {
-    /// Parameters that the file lacks start from their present values.
-    fn load(path: &Path) -> Result<Tuned> {
+    /// Parameters that the file lacks begin at `start`, or else at their defaults.
+    fn load(path: &Path, start: &[Assignment]) -> Result<Tuned> {
         let mut tuned = Tuned { version: VERSION, settings: Value::Null, pairs: 0, values: BTreeMap::new() };
         if path.exists() {
-            let read = || anyhow::Ok(serde_json::from_slice(&std::fs::read(path)?)?);
+            let read = || serde_json::from_slice::<Tuned>(&std::fs::read(path)?)?.migrated();
             tuned = read().with_context(|| format!("cannot resume from {}", path.display()))?;
-            let version = tuned.version;
-            ensure!(version == VERSION, "{} has format version {version}, not {VERSION}", path.display());
         }
-        for (name, _, value) in Parameters::default().entries() {
-            tuned.values.entry(name.into()).or_insert((*value).into());
+        let start = non_default(start);
+        for &Parameter { name, value, .. } in tunable() {
+            tuned.values.entry(name.into()).or_insert((*start.get(name).unwrap_or(&value)).into());
         }
         Ok(tuned)
+    }
+
+    /// A value whose parameter no longer exists stays in the file, unused.
+    fn migrated(mut self) -> Result<Tuned> {
+        let version = self.version;
+        ensure!((1..=VERSION).contains(&version), "it has format version {version}, not 1 to {VERSION}");
+        for (old, new) in RENAMED.split_whitespace().filter_map(|names| names.split_once(':')) {
+            if version == 1
+                && let Some(value) = self.values.remove(old)
+            {
+                self.values.insert(new.into(), value);
+            }
+        }
+        Ok(Tuned { version: VERSION, ..self })
     }
 
     fn save(&self, path: &Path) -> Result<()> {
@@ -61,19 +93,23 @@ impl Tuned {
     }
 
     /// The parameters, each moved by its step times its nudge.
-    fn nudged(&self, nudges: impl Iterator<Item = f64>) -> Parameters {
-        let mut parameters = Parameters::default();
-        for ((name, step, value), nudge) in parameters.entries().into_iter().zip(nudges) {
-            *value = (self.values[name] + f64::from(step) * nudge).round() as i32;
-        }
-        parameters
+    fn nudged(&self, nudges: impl Iterator<Item = f64>) -> Vec<Assignment> {
+        let nudged = |(it, nudge): (&'static Parameter, f64)| {
+            Assignment::nearest(it, self.values[it.name] + f64::from(it.step) * nudge)
+        };
+        tunable().zip(nudges).map(nudged).collect()
     }
+}
+
+/// Time management has no say in games by nodes.
+fn tunable() -> impl Iterator<Item = &'static Parameter> {
+    parameters::all().filter(|parameter| !parameter.name.starts_with("time_"))
 }
 
 impl Tuning {
     /// How the settings that the file at `path` was tuned with differ from these. `None` if it does not say.
     pub fn changes(&self, path: &Path) -> Result<Option<Vec<String>>> {
-        let Tuned { settings, pairs, .. } = Tuned::load(path)?;
+        let Tuned { settings, pairs, .. } = Tuned::load(path, &self.start)?;
         Ok(match pairs {
             0 => Some(Vec::new()),
             _ => (!settings.is_null()).then(|| differences(&settings, &self.description())),
@@ -82,25 +118,26 @@ impl Tuning {
 
     /// Plays the pairs that the file at `path` has not had, on the current rayon pool.
     pub fn run(&self, path: &Path, progress: impl Fn(u64) + Sync) -> Result<Tuned> {
-        let tuned = Tuned { settings: self.description(), ..Tuned::load(path)? };
+        let tuned = Tuned { settings: self.description(), ..Tuned::load(path, &self.start)? };
         tuned.save(path)?;
         let (first, tuned) = (tuned.pairs, Mutex::new(tuned));
         let lock = || tuned.lock().expect("updating does not panic");
         (first..self.pairs).par_bridge().try_for_each(|pair| {
             let mut rng = random_stream(self.seed, pair);
-            let signs: Vec<f64> =
-                Parameters::default().entries().iter().map(|_| if rng.bool() { 1.0 } else { -1.0 }).collect();
+            let signs: Vec<f64> = tunable().map(|_| if rng.bool() { 1.0 } else { -1.0 }).collect();
             let mut engines = [1.0, -1.0].map(|direction| {
-                let mut engine = small_engine(&self.network, self.nodes);
-                engine.gomoku().parameters = lock().nudged(signs.iter().map(|sign| sign * direction));
-                engine
+                small_engine(
+                    &self.network,
+                    &lock().nudged(signs.iter().map(|sign| sign * direction)),
+                    self.nodes,
+                )
             });
             let setting = self.settings[(pair % self.settings.len() as u64) as usize];
             let lead = f64::from(play_pair(&mut engines, setting, self.nodes, &mut rng)?) - 2.0;
 
             let mut tuned = lock();
             let rate = self.rate * (1.0 - 0.8 * pair as f64 / self.pairs as f64);
-            for ((name, step, _), sign) in Parameters::default().entries().into_iter().zip(signs) {
+            for (&Parameter { name, step, .. }, sign) in tunable().zip(signs) {
                 tuned
                     .values
                     .entry(name.into())

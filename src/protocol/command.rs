@@ -51,7 +51,9 @@ impl Command {
             Command::Yixin(command) => command.heap_bytes(),
             Command::Invalid(text)
             | Command::Unknown(text)
-            | Command::Info(Info::Bad { why: text, .. } | Info::UnknownGame(text)) => text.capacity(),
+            | Command::Info(
+                Info::Bad { why: text, .. } | Info::UnknownGame(text) | Info::Parameter(Err(text)),
+            ) => text.capacity(),
             _ => 0,
         }
     }

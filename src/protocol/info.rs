@@ -5,6 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::arguments::quote;
+use crate::engine::parameters::Assignment;
 use crate::engine::{MAX_STRENGTH, parse_level};
 use crate::rules::{Rule, Size, Variant};
 
@@ -38,6 +39,8 @@ pub(super) enum Info {
     Game(Variant),
     /// `INFO game` with a name that we do not know, quoted.
     UnknownGame(String),
+    /// `INFO param.NAME`, or why it cannot be set.
+    Parameter(Result<Assignment, String>),
     /// A known key with a value that it cannot take.
     Bad {
         key: &'static str,
@@ -73,6 +76,9 @@ const KEYS: [(&str, Reader); 15] = [
 impl Info {
     /// `None` for a key that we have no use for, which the protocol tells us to ignore.
     pub fn parse(key: &str, value: &str) -> Option<Info> {
+        if let Some((_, name)) = key.split_once('.').filter(|(kind, _)| kind.eq_ignore_ascii_case("param")) {
+            return Some(Info::Parameter(Assignment::new(name, value).map_err(|why| why.to_string())));
+        }
         let (key, read) = KEYS.into_iter().find(|(known, _)| key.eq_ignore_ascii_case(known))?;
         Some(read(value).unwrap_or_else(|why| Info::Bad { key, why: format!("{} {why}", quote(value)) }))
     }

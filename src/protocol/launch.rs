@@ -8,6 +8,7 @@ use clap_lex::OsStrExt;
 
 use super::arguments::quote_up_to;
 use super::info::Info;
+use crate::engine::parameters::Assignment;
 
 const VERSION: &str = concat!("pbrain-pentad ", env!("CARGO_PKG_VERSION"), "\n");
 const HELP: &str = "\
@@ -25,6 +26,7 @@ Options:
       --pondering 1   Think on the opponent's time [env: PENTAD_PONDERING] [default: 0]
       --seed N        Seeds the choices made by chance [env: PENTAD_SEED]
       --network FILE  A network to use instead of the built-in one
+      --param NAME=N  Sets a number of the search or the clock; `pentad params` lists them
   -h, --help          Print help
   -V, --version       Print version
 
@@ -61,6 +63,8 @@ pub(super) enum Launch {
         notices: Vec<String>,
     },
     Print(&'static str),
+    /// Wrong usage that must not be ignored.
+    Refuse(String),
 }
 
 impl Launch {
@@ -83,7 +87,7 @@ impl Launch {
         if let Some(level) = arguments.first().and_then(|program| strength_in_name(program.as_ref())) {
             set("the strength in the program's name", "strength", &level);
         }
-        let mut strangers = Vec::new();
+        let (mut strangers, mut parameters) = (Vec::new(), Vec::new());
         let mut rest = arguments.iter().skip(1).map(OsString::as_os_str).peekable();
         while let Some(argument) = rest.next() {
             let (flag, joined) = argument.split_once("=").map_or((argument, None), |it| (it.0, Some(it.1)));
@@ -93,6 +97,10 @@ impl Launch {
                 "-h" | "--help" => return Launch::Print(HELP),
                 "-V" | "--version" => return Launch::Print(VERSION),
                 "--network" => network = Some(PathBuf::from(value())),
+                "--param" => match Assignment::parse(&value().to_string_lossy()) {
+                    Ok(assignment) => parameters.push(Info::Parameter(Ok(assignment))),
+                    Err(why) => return Launch::Refuse(format!("--param: {why}")),
+                },
                 FORCE_UTF8 => {}
                 _ => match OPTIONS.iter().find(|option| option.0 == flag) {
                     Some((flag, _, key)) => set(flag, key, &value().to_string_lossy()),
@@ -100,6 +108,7 @@ impl Launch {
                 },
             }
         }
+        settings.extend(parameters);
         notices.extend(strangers.iter().map(|argument| ignored(argument)));
         // A mistyped `--network` must not pass for the real thing.
         match &network {

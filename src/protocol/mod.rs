@@ -54,6 +54,10 @@ pub fn run() -> ExitCode {
             let _ = io::stdout().write_all(text.as_bytes());
             return ExitCode::SUCCESS;
         }
+        Launch::Refuse(why) => {
+            diagnostics::report(why);
+            return ExitCode::from(2);
+        }
     };
     let session = on_deep_stack(move || {
         let mut session = Session::default();

@@ -38,6 +38,8 @@ pub(super) struct Session {
     /// What came of the command line. It too waits for a move request.
     pub notices: Vec<String>,
     unknown_game: Option<String>,
+    /// Why a parameter was not set. A test that went on without it would measure nothing.
+    bad_parameter: Option<String>,
     /// The setup that the user has been told of in this game.
     introduced: Option<Setup>,
     /// For the user, before the next reply.
@@ -145,6 +147,8 @@ impl Session {
             Info::WinLength(length) => self.choice.win_length = Some(length),
             Info::Game(game) => self.choose_game(game),
             Info::UnknownGame(name) => self.unknown_game = Some(name),
+            Info::Parameter(Ok(assignment)) => self.engine.set_parameters(&[assignment]),
+            Info::Parameter(Err(why)) => self.bad_parameter = self.bad_parameter.take().or(Some(why)),
             Info::Bad { key, why } => {
                 self.complaints.insert(key, format!("ignored INFO {key}: {why}"));
             }
@@ -192,6 +196,7 @@ impl Session {
         if let Some(name) = self.unknown_game.take() {
             bail!("unknown game {name}; the games are gomoku, tictactoe and connect4");
         }
+        self.check_parameters()?;
         let setup = self.choice.setup()?;
         let introduction_at = self.messages.len();
         match request {
@@ -210,6 +215,10 @@ impl Session {
         Ok(())
     }
 
+    fn check_parameters(&mut self) -> Result<()> {
+        self.bad_parameter.take().map_or(Ok(()), |why| bail!(why))
+    }
+
     /// Runs `search` with us to move, on the clock of a request that left the queue at `taken`.
     pub fn think<T>(
         &mut self,
@@ -217,6 +226,7 @@ impl Session {
         stop: Stop,
         search: impl FnOnce(&mut Engine, &Position, &Limits) -> Result<T>,
     ) -> Result<T> {
+        self.check_parameters()?;
         let position = self.stones.position(self.choice.setup()?, Field::Ours)?;
         let started = taken.checked_sub(std::mem::take(&mut self.unpaid)).unwrap_or(taken);
         let (time_left, increment) = (self.clock.left(), self.clock.increment);

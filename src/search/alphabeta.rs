@@ -5,6 +5,7 @@ use super::depth::{Depth, PLY};
 use super::driver::Driver;
 use super::limits::Limits;
 use super::node_search::NodeSearch;
+use super::parameters::DriverParameters;
 use super::score::{Score, Window};
 use super::transposition::{Bound, Entry, TranspositionTable};
 use super::worker::{Searched, Worker};
@@ -24,8 +25,16 @@ pub fn best_move<G: Game>(game: &G, depth: u32) -> Option<(G::Move, Score)> {
     }
     let limits = Limits { depth: Some(depth), analysis: true, ..Limits::default() };
     let table = TranspositionTable::new(if game.key().is_some() { TABLE_BYTES } else { 0 });
-    let clock = Clock::new(&limits, 1);
-    let driver = Driver { limits: &limits, clock, tt: &table, helpers: None, multi_pv: 1, selective: false };
+    let (clock, parameters) = (Clock::new(&limits, 1), &DriverParameters::DEFAULT);
+    let driver = Driver {
+        limits: &limits,
+        clock,
+        parameters,
+        tt: &table,
+        helpers: None,
+        multi_pv: 1,
+        selective: false,
+    };
     let report = driver.run(&mut [AlphaBeta::new(game.clone())], &mut |_| {});
     Some((report.best_move(), report.score()))
 }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::limits::Limits;
+use super::parameters::DriverParameters;
 use crate::platform::time::Instant;
 
 const DEFAULT_TURN: Duration = Duration::from_secs(1);
@@ -17,15 +18,12 @@ const INSTANT_MOVE: Duration = Duration::from_micros(3_500);
 /// The reserve covers at most this many moves. Few games last longer, and on an idle machine the
 /// same reserve is enough for ten times as many.
 const MOVES_PROVIDED_FOR: usize = 110;
-/// A move aims at the game's remaining time divided by this: games are decided early.
-const MOVES_PLANNED: u32 = 15;
-/// A difficult move may take this many times its aim, if the time left allows several such moves.
-const LONGEST_STRETCH: u32 = 4;
-const STRETCHES_PAID_FOR: u32 = 3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Clock {
     started: Instant,
+    /// How many times faster than real time it runs.
+    speed: u32,
     /// The usual time for this move. `None` if time saved now cannot be used later.
     aim: Option<Duration>,
     /// When the search is cut off.
@@ -33,18 +31,25 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    /// `own_moves_left` is the most moves that we may still have to make in this game.
+    /// Plans with the default parameters, which matter only if the game has a clock.
     pub fn new(limits: &Limits, own_moves_left: usize) -> Clock {
+        Clock::planned(limits, own_moves_left, &DriverParameters::DEFAULT)
+    }
+
+    /// `own_moves_left` is the most moves that we may still have to make in this game.
+    pub fn planned(limits: &Limits, own_moves_left: usize, p: &DriverParameters) -> Clock {
         let unlimited = limits.time_left.is_none() && limits.depth.is_none() && limits.nodes.is_none();
         let turn = limits.turn_time.or(unlimited.then_some(DEFAULT_TURN)).map(less_overhead);
-        let mut clock =
-            Clock { started: limits.started.unwrap_or_else(Instant::now), aim: None, limit: turn };
+        let started = limits.started.unwrap_or_else(Instant::now);
+        let mut clock = Clock { started, speed: limits.clock_speed.unwrap_or(1), aim: None, limit: turn };
         if let Some(left) = limits.time_left {
             let moves = own_moves_left.clamp(1, MOVES_PROVIDED_FOR) as u32;
             let usable =
                 less_overhead(left).saturating_sub(INSTANT_MOVE.saturating_sub(limits.increment) * moves);
-            let aim = (usable / moves.min(MOVES_PLANNED)).saturating_add(limits.increment).min(usable);
-            let limit = aim.saturating_mul(LONGEST_STRETCH).min(aim.max(usable / STRETCHES_PAID_FOR));
+            let share = usable / moves.min(p.time_moves_planned as u32);
+            let aim = share.saturating_add(limits.increment).min(usable);
+            let affordable = usable / p.time_stretches_paid_for as u32 * 100;
+            let limit = percent_of(aim, p.time_longest_stretch).min(affordable).max(aim);
             clock.aim = Some(aim).filter(|&aim| turn.is_none_or(|turn| aim < turn));
             clock.limit = Some(turn.map_or(limit, |turn| turn.min(limit)));
         }
@@ -52,7 +57,7 @@ impl Clock {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.started.elapsed() * self.speed
     }
 
     /// The most time that this move can take.
@@ -70,9 +75,13 @@ impl Clock {
     }
 
     /// Whether `percent` of the usual time has gone, so that no new iteration should begin.
-    pub fn has_used(&self, percent: u32) -> bool {
-        self.aim.is_some_and(|aim| self.elapsed() >= (aim / 100).saturating_mul(percent))
+    pub fn has_used(&self, percent: i32) -> bool {
+        self.aim.is_some_and(|aim| self.elapsed() >= percent_of(aim, percent))
     }
+}
+
+fn percent_of(time: Duration, percent: i32) -> Duration {
+    (time / 100).saturating_mul(percent as u32)
 }
 
 fn less_overhead(time: Duration) -> Duration {

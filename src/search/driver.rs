@@ -7,6 +7,7 @@ use std::sync::Mutex;
 use super::clock::Clock;
 use super::limits::Limits;
 use super::node_search::NodeSearch;
+use super::parameters::DriverParameters;
 use super::report::{Line, Report};
 use super::root::Root;
 use super::stability::Stability;
@@ -16,11 +17,6 @@ use crate::platform::panics::recover;
 use crate::platform::threads::ThreadPool;
 
 pub(crate) const DEEPEST_ITERATION: u32 = 250;
-/// Iterations spent after a proof, looking for a faster win or a slower loss.
-const ITERATIONS_AFTER_PROOF: u32 = 6;
-/// A forced move is searched only to give it a score: for these nodes, or this share of its time.
-const NODES_WHEN_FORCED: u64 = 10_000;
-const PERCENT_WHEN_FORCED: u32 = 2;
 
 /// Hears of each finished iteration.
 type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
@@ -32,6 +28,7 @@ type Interlude<'a, N> = &'a mut dyn FnMut(&mut N, Report<<N as NodeSearch>::Move
 pub(crate) struct Driver<'a> {
     pub limits: &'a Limits,
     pub clock: Clock,
+    pub parameters: &'a DriverParameters,
     pub tt: &'a TranspositionTable,
     /// Runs the threads after the first.
     pub helpers: Option<&'a ThreadPool>,
@@ -97,8 +94,8 @@ impl Driver<'_> {
         control: &Control,
         mut progress: Option<Interlude<N>>,
     ) -> (Report<N::Move>, Vec<N::Move>) {
-        let mut worker = Worker::new(self.tt, control);
-        let mut root = Root::new(search, moves, self.multi_pv);
+        let (mut worker, p) = (Worker::new(self.tt, control), self.parameters);
+        let mut root = Root::new(search, moves, self.multi_pv, p);
         let mut stability = Stability::default();
         let (mut depth, mut before) = (0, root.best());
         // The panic hook has told of the fault. What the finished searches found still stands.
@@ -107,16 +104,16 @@ impl Driver<'_> {
                 before = root.best();
                 let Ok(exact) = root.deepen(&mut worker, depth + 1) else { return };
                 depth += 1;
-                stability.record(before, root.best(), root.proven_plies().is_some());
+                stability.record(p, before, root.best(), root.proven_plies().is_some());
                 if let Some(progress) = &mut progress {
                     let report = self.report(&mut worker, depth, root.lines());
                     progress(root.search(), report);
                     let forced = root.is_forced() && !self.limits.analysis && self.multi_pv == 1;
-                    let is_scored =
-                        worker.nodes() >= NODES_WHEN_FORCED || self.clock.has_used(PERCENT_WHEN_FORCED);
+                    let is_scored = worker.nodes() >= p.nodes_when_forced as u64
+                        || self.clock.has_used(p.time_when_forced);
                     if forced && is_scored
                         || self.limits.stop.is_raised()
-                        || self.clock.has_used(stability.percent_of_aim(root.best_move_percent()))
+                        || self.clock.has_used(stability.percent_of_aim(p, root.best_move_percent()))
                     {
                         return;
                     }
@@ -124,7 +121,7 @@ impl Driver<'_> {
                 let shortest_known = root.proven_plies().is_some_and(|plies| plies <= depth as usize);
                 if exact
                     || shortest_known
-                    || self.selective && stability.proven_iterations > ITERATIONS_AFTER_PROOF
+                    || self.selective && stability.proven_iterations > p.iterations_after_proof
                 {
                     break;
                 }

@@ -29,8 +29,10 @@ pub struct Limits {
     pub analysis: bool,
     /// Ends the search from another thread.
     pub stop: Stop,
-    /// How many best lines to report (MultiPV). `None` leaves it to the engine's options.
+    /// How many best lines to report (MultiPV). `None` means one.
     pub lines: Option<usize>,
+    /// For experiments: the clock runs this many times faster than real time.
+    pub(crate) clock_speed: Option<u32>,
 }
 
 impl Limits {

@@ -2,14 +2,11 @@
 
 use super::depth::{Depth, PLY};
 use super::node_search::NodeSearch;
+use super::parameters::DriverParameters;
 use super::report::Line;
 use super::score::{Score, Window};
 use super::worker::{Searched, Stopped, Worker};
 
-/// The first window widens by one for each this much that the score is from even.
-const SCORE_PER_WIDENING: i32 = 16;
-/// Shallower scores swing too much to aim at.
-const FIRST_ASPIRATION_DEPTH: u32 = 5;
 const LONGEST_PV: usize = 128;
 
 struct RootMove<M> {
@@ -34,13 +31,19 @@ pub(super) struct Root<'s, N: NodeSearch> {
     moves: Vec<RootMove<N::Move>>,
     /// How many best lines to find.
     multi_pv: usize,
+    parameters: &'s DriverParameters,
 }
 
 impl<'s, N: NodeSearch> Root<'s, N> {
-    pub fn new(search: &'s mut N, moves: &[N::Move], multi_pv: usize) -> Root<'s, N> {
+    pub fn new(
+        search: &'s mut N,
+        moves: &[N::Move],
+        multi_pv: usize,
+        parameters: &'s DriverParameters,
+    ) -> Root<'s, N> {
         let multi_pv = multi_pv.clamp(1, moves.len());
         let unsearched = |&mv| RootMove { mv, score: None, has_held: false, pv: Vec::new(), nodes: 0 };
-        let mut root = Root { search, moves: moves.iter().map(unsearched).collect(), multi_pv };
+        let mut root = Root { search, moves: moves.iter().map(unsearched).collect(), multi_pv, parameters };
         root.take_win(root.search.earlier_win());
         root
     }
@@ -86,9 +89,9 @@ impl<'s, N: NodeSearch> Root<'s, N> {
     }
 
     /// The share of all nodes that went into the best move.
-    pub fn best_move_percent(&self) -> u32 {
+    pub fn best_move_percent(&self) -> i32 {
         let total: u64 = self.moves.iter().map(|root| root.nodes).sum();
-        (self.moves[0].nodes * 100 / total.max(1)) as u32
+        (self.moves[0].nodes * 100 / total.max(1)) as i32
     }
 
     /// Runs one iteration, and says whether its scores are exact.
@@ -130,14 +133,15 @@ impl<'s, N: NodeSearch> Root<'s, N> {
             let window = Window { alpha: expected - 1, beta: Score::INFINITE };
             return self.search_moves(worker, first, depth, window).map(drop);
         }
-        let mut margin = self.search.aspiration_window() + expected.value().abs() / SCORE_PER_WIDENING;
+        let widening = expected.value().abs() / self.parameters.aspiration_score_per_widening;
+        let mut margin = self.search.aspiration_window() + widening;
         let below = |score: Score, margin: i32| match score - margin {
             alpha if alpha.is_loss() || score.is_win() => -Score::INFINITE,
             alpha => alpha,
         };
         let above = |score: Score, margin: i32| -below(-score, margin);
         let mut window = Window::FULL;
-        if plies >= FIRST_ASPIRATION_DEPTH {
+        if plies >= self.parameters.aspiration_depth as u32 {
             window = Window { alpha: below(expected, margin), beta: above(expected, margin) };
         }
         loop {
@@ -292,7 +296,7 @@ mod tests {
         let control = Control::new(&limits, Clock::new(&limits, 1));
         let mut search = Scripted { scores: Vec::from(scores).into_iter(), is_cut: false };
         let moves = search.root_moves();
-        let mut root = Root::new(&mut search, &moves, 1);
+        let mut root = Root::new(&mut search, &moves, 1, &DriverParameters::DEFAULT);
         let _ = (1..=iterations)
             .try_for_each(|plies| root.deepen(&mut Worker::new(&table, &control), plies).map(drop));
         root.settle_loss(Score::estimate(-50));
@@ -323,9 +327,10 @@ mod tests {
 
     #[test]
     fn a_line_outlasts_a_cutoff_of_the_aspiration_window() {
-        let mut scores = vec![Score::DRAW; 3 * (FIRST_ASPIRATION_DEPTH as usize - 1)];
+        let depth = DriverParameters::DEFAULT.aspiration_depth as u32;
+        let mut scores = vec![Score::DRAW; 3 * (depth as usize - 1)];
         scores.push(Score::estimate(500));
-        let line = first_line_after(FIRST_ASPIRATION_DEPTH, &scores);
+        let line = first_line_after(depth, &scores);
         assert_eq!(line, Line { score: Score::estimate(500), moves: vec!['a', 'z'] });
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::clock::Clock;
-use super::depth::{Depth, PLY};
+use super::depth::Depth;
 use super::limits::Stop;
 use super::score::{Score, Window};
 use crate::platform::memory::{self, ZeroedWords};
@@ -17,8 +17,6 @@ const BUCKET_WORDS: usize = 8;
 const BUCKET_BYTES: usize = BUCKET_WORDS * size_of::<u64>();
 const WORTH_HUGE_PAGES: Duration = Duration::from_millis(500);
 const AGES: u8 = 64;
-/// When an entry must be replaced, each search since it was stored counts as this much less depth.
-const DEPTH_PER_AGE: Depth = 4 * PLY;
 
 /// What a stored score says about the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +94,8 @@ impl Entry {
 pub(crate) struct TranspositionTable {
     words: ZeroedWords,
     age: u8,
+    /// When an entry must be replaced, each search since it was stored counts as this much less depth.
+    depth_per_age: Depth,
 }
 
 impl TranspositionTable {
@@ -104,6 +104,7 @@ impl TranspositionTable {
         TranspositionTable {
             words: ZeroedWords::at_most((bytes / BUCKET_BYTES).max(1) * BUCKET_WORDS),
             age: 0,
+            depth_per_age: 0,
         }
     }
 
@@ -120,8 +121,8 @@ impl TranspositionTable {
     }
 
     /// Marks all that is stored as one search older.
-    pub fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    pub fn begin_search(&mut self, depth_per_age: Depth) {
+        (self.age, self.depth_per_age) = ((self.age + 1) % AGES, depth_per_age);
     }
 
     #[inline(always)]
@@ -160,7 +161,7 @@ impl TranspositionTable {
             } else if data == 0 {
                 Depth::MIN + 1
             } else {
-                Entry::unpack(data).depth - Depth::from(searches_ago) * DEPTH_PER_AGE
+                Entry::unpack(data).depth - Depth::from(searches_ago) * self.depth_per_age
             };
             if worth < least {
                 (victim, least) = (at, worth);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::work::NetworkOption;
+use super::work::{NetworkOption, ParameterOption};
 use crate::engine::{Engine, MAX_THREADS, Options};
 use crate::search::Limits;
 
@@ -25,6 +25,8 @@ pub(in crate::cli) struct SearchOptions {
     threads: Option<u16>,
     #[command(flatten)]
     network: NetworkOption,
+    #[command(flatten)]
+    parameters: ParameterOption,
 }
 
 pub(in crate::cli) fn seconds(text: &str) -> Result<Duration> {
@@ -43,6 +45,7 @@ impl SearchOptions {
     pub fn engine_with(&self, threads: usize) -> Result<Engine> {
         let mut engine = Engine::new(Options { threads, ..Options::default() });
         engine.use_network(self.network.load()?);
+        engine.set_parameters(&self.parameters.assignments);
         Ok(engine)
     }
 

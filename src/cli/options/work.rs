@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::engine::parameters::Assignment;
 use crate::gomoku::nnue::Network;
 use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
 use crate::rules::Setting;
@@ -58,6 +59,13 @@ impl NetworkOption {
     }
 }
 
+#[derive(clap::Args)]
+pub(in crate::cli) struct ParameterOption {
+    /// Set a number of the search or the clock; `pentad params` lists them
+    #[arg(long = "param", value_name = "NAME=VALUE", value_parser = Assignment::parse)]
+    pub assignments: Vec<Assignment>,
+}
+
 /// The flags of the jobs in which the engine plays itself.
 #[derive(clap::Args)]
 pub(in crate::cli) struct PlayingOptions {
@@ -66,6 +74,8 @@ pub(in crate::cli) struct PlayingOptions {
     pub boards: Vec<Setting>,
     #[command(flatten)]
     pub network: NetworkOption,
+    #[command(flatten)]
+    pub parameters: ParameterOption,
     #[command(flatten)]
     pub work: WorkOptions,
 }

@@ -24,7 +24,7 @@ enum Trial {
 }
 
 /// Plays out a win that `winner` has proved. Every later move must come with a proof, and the game must
-/// be won. Says whether that took no longer than `claim`.
+/// be won as soon as `claim` says.
 fn follow(
     winner: &mut Engine,
     mut position: Position,
@@ -32,7 +32,7 @@ fn follow(
     claim: Score,
     trial: Trial,
     rng: &mut Rng,
-) -> bool {
+) {
     let (start, side, stones) = (describe(&position), position.turn(), position.stones().len());
     let mut defender = small_engine();
     position.play(first);
@@ -59,12 +59,13 @@ fn follow(
         position.play(point);
     }
     assert_eq!(position.outcome(), Some(Outcome::Win(side)), "{claim} in {start}");
-    Some(position.stones().len() - stones) <= claim.plies_to_end()
+    let plies = position.stones().len() - stones;
+    assert!(Some(plies) <= claim.plies_to_end(), "{claim} in {start} took {plies} plies ({trial:?})");
 }
 
 /// Follows `count` wins under all the rules. Each is the first that a game from a random opening comes to.
 fn follow_wins(count: usize, proving_nodes: u64) {
-    let (mut lengths, mut late) = (Vec::new(), 0);
+    let mut lengths = Vec::new();
     for (_, mut position, mut rng) in random_games(10 * count as u64, 11..=20, 3..12) {
         let mut engine = small_engine();
         while lengths.len() < count && position.outcome().is_none() && position.stones().len() < 60 {
@@ -72,14 +73,7 @@ fn follow_wins(count: usize, proving_nodes: u64) {
             match report.score().plies_to_end() {
                 Some(plies) if report.score().is_win() && plies >= SHORTEST_WIN => {
                     let trial = [Trial::Resistance, Trial::NoTable, Trial::Surprises][lengths.len() % 3];
-                    late += usize::from(!follow(
-                        &mut engine,
-                        position,
-                        report.best_move(),
-                        report.score(),
-                        trial,
-                        &mut rng,
-                    ));
+                    follow(&mut engine, position, report.best_move(), report.score(), trial, &mut rng);
                     lengths.push(plies);
                     break;
                 }
@@ -94,9 +88,7 @@ fn follow_wins(count: usize, proving_nodes: u64) {
     assert_eq!(lengths.len(), count, "too few wins came up");
     lengths.sort_unstable();
     let (median, longest) = (lengths[count / 2], lengths[count - 1]);
-    println!(
-        "{count} wins followed: median {median} plies, longest {longest}; {late} took longer than claimed"
-    );
+    println!("{count} wins followed: median {median} plies, longest {longest}");
 }
 
 /// `PENTAD_WINS=300,50000` asks for that many wins, proved with that many nodes.
@@ -117,6 +109,6 @@ fn a_long_renju_win_is_followed() {
         let report = search(&mut engine, &position, 200_000);
         assert!(report.score().is_win(), "{}", report.score());
         let mut rng = Rng::with_seed(1);
-        assert!(follow(&mut engine, position.clone(), report.best_move(), report.score(), trial, &mut rng));
+        follow(&mut engine, position.clone(), report.best_move(), report.score(), trial, &mut rng);
     }
 }

@@ -5,6 +5,7 @@ mod following;
 mod levels;
 mod lines;
 mod openings;
+mod parameters;
 mod proofs;
 
 use crate::engine::{Engine, Options};

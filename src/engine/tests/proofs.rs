@@ -41,8 +41,10 @@ fn claimed_results_on_small_boards_hold_against_brute_force() {
     games.sort_by_key(|(rule, ..)| rule.bits());
     for (number, (_, position, _)) in games.into_iter().enumerate() {
         // Threads, several lines and an early stop each have their own ways to a verdict.
-        (engine.options.threads, engine.options.lines) = (1 + number % 2, 1 + number % 3);
-        let score = search(&mut engine, &position, [5_000, 5_000, 5_000, 600, 150][number % 5]).score();
+        engine.options.threads = 1 + number % 2;
+        let nodes = [5_000, 5_000, 5_000, 600, 150][number % 5];
+        let limits = Limits::default().with_nodes(nodes).with_lines(1 + number % 3);
+        let score = engine.search(&position, &limits, |_| {}).unwrap().score();
         long_proofs += u32::from(check_by_brute_force(&position, score) >= Some(5));
     }
     assert!(long_proofs >= 30, "only {long_proofs} long proofs came up");

@@ -10,8 +10,6 @@ use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::nnue::LARGEST_VALUE;
 use crate::search::{Depth, PLY, Score};
 
-/// Larger errors, proofs among them, count as this.
-const LARGEST_ERROR: i32 = 256;
 /// Pairs of moves are hashed to this many slots, by a prime that spreads neighbours far apart.
 const PAIRS: usize = 4 * SQUARES;
 const SPREAD: usize = 1_237;
@@ -46,8 +44,8 @@ impl CorrectionHistory {
     /// Learns that a search to `depth` has beaten the corrected value by `error`.
     #[inline(always)]
     pub fn learn(&mut self, p: &Parameters, board: &Board, error: i32, depth: Depth) {
-        let weight = (depth + PLY) * p.correction_rate.max(0);
-        let change = error.clamp(-LARGEST_ERROR, LARGEST_ERROR) * weight / (64 * PLY);
+        let (weight, largest) = ((depth + PLY) * p.correction_rate, p.correction_largest_error);
+        let change = error.min(largest).max(-largest) * weight / (64 * PLY);
         for slot in slots(board) {
             nudge(&mut self.0[board.turn().index()][slot], change);
         }

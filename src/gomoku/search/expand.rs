@@ -9,12 +9,10 @@ use crate::gomoku::board::threats::Threat;
 use crate::platform::simd::Simd;
 use crate::search::transposition::{Bound, Entry};
 use crate::search::worker::{Searched, Stopped, Worker};
-use crate::search::{PLY, SCORE_PER_LOGIT, Score, Window};
+use crate::search::{PLY, Score, Window};
 
 /// The moves of a node whose history is marked down when a later one cuts off.
 const REMEMBERED: usize = 8;
-/// Beyond this score it does not matter whether a move is singular.
-const DECIDED: i32 = 5 * SCORE_PER_LOGIT;
 
 /// The state of a move loop.
 struct Progress {
@@ -183,7 +181,7 @@ impl<S: Simd> Searcher<'_, S> {
             // Proving a loss takes every move. Unless the window asks for proof, many are enough.
             if is_losing
                 && node.window.alpha >= HOPELESS
-                && searched >= move_limit + p.lmp_when_losing.max(0)
+                && searched >= move_limit + p.lmp_when_losing
                 && node.threat == Threat::None
             {
                 progress.best = HOPELESS;
@@ -281,13 +279,13 @@ impl<S: Simd> Searcher<'_, S> {
     ) -> Result<Singularity, Stopped> {
         let trusted =
             entry.bound != Bound::Upper && entry.depth >= node.depth - self.parameters.singular_shortfall;
-        if node.depth < self.parameters.singular_depth.max(2 * PLY)
+        if node.depth < self.parameters.singular_depth
             || !trusted
-            || entry.score.value().abs() > DECIDED
+            || entry.score.value().abs() > self.parameters.singular_score_limit
         {
             return Ok(Singularity::Ordinary);
         }
-        let target = entry.score - self.parameters.singular_margin.max(0) * node.depth / (SIXTEENTHS * PLY);
+        let target = entry.score - self.parameters.singular_margin * node.depth / (SIXTEENTHS * PLY);
         let window = Window::above(target - 1);
         let kind = if node.kind == Kind::Cut { Kind::Cut } else { Kind::All };
         let mut progress = Progress::new(window, -Score::INFINITE);

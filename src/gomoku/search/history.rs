@@ -100,7 +100,7 @@ impl History {
     ) {
         let (ours, last) = (&mut self.sides[board.turn().index()], last_place(board));
         (self.refutations[board.ply()], ours.counters[last]) = (best, best);
-        let bonus = (p.history_step + p.history_step_per_ply * depth / PLY).max(0);
+        let bonus = p.history_step + p.history_step_per_ply * depth / PLY;
         for &square in tried {
             let (at, change) =
                 (place(square), if square == best { bonus } else { -bonus * p.history_penalty / SIXTEENTHS });

@@ -2,7 +2,7 @@
 //!
 //! A win or loss returned from here is always proven. Guesses prune only towards estimates.
 
-use super::parameters::SIXTEENTHS;
+use super::parameters::{Parameters, SIXTEENTHS};
 use super::searcher::Searcher;
 use crate::gomoku::board::MAX_PLY;
 use crate::gomoku::board::square::Square;
@@ -16,11 +16,6 @@ use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score, Window};
 
 /// The score of a position in which many moves have lost and none has held, short of a proof.
 pub(super) const HOPELESS: Score = Score::estimate(-LARGEST_VALUE - 1_000);
-
-/// Smoothing counts a larger gap between two evaluations as this.
-const LARGEST_GAP: i32 = 2 * SCORE_PER_LOGIT;
-/// The RFP margin counts a larger correction as this.
-const LARGEST_CORRECTION: i32 = 2 * SCORE_PER_LOGIT;
 
 /// What is expected of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +56,8 @@ pub(super) struct Node {
 impl Node {
     /// How far the evaluation is below alpha, up to where more would say nothing new.
     #[inline(always)]
-    pub fn shortfall(&self) -> i32 {
-        (self.window.alpha.value() - self.evaluation.value()).clamp(-SCORE_PER_LOGIT, 3 * SCORE_PER_LOGIT)
+    pub fn shortfall(&self, p: &Parameters) -> i32 {
+        (self.window.alpha.value() - self.evaluation.value()).min(p.largest_shortfall).max(-p.largest_surplus)
     }
 }
 
@@ -168,11 +163,11 @@ impl<S: Simd> Searcher<'_, S> {
     /// The search favours moves whose value the network overrates. The position before is a second opinion.
     #[inline(always)]
     fn smoothed(&self, evaluation: Score) -> Score {
-        let ply = self.board.ply();
+        let (ply, largest) = (self.board.ply(), self.parameters.smoothing_largest_gap);
         // The root has no evaluation.
         let expected = if ply > 1 { -self.evaluations[ply - 1] } else { evaluation };
-        let gap = (expected.value() - evaluation.value()).clamp(-LARGEST_GAP, LARGEST_GAP);
-        evaluation + gap * self.parameters.smoothing.clamp(0, 64) / 64
+        let gap = (expected.value() - evaluation.value()).min(largest).max(-largest);
+        evaluation + gap * self.parameters.smoothing / 64
     }
 
     /// A block costs no depth, since there is no choice. Only caro has more than one.
@@ -257,7 +252,7 @@ impl<S: Simd> Searcher<'_, S> {
             let entry = Entry { score, bound: Bound::Lower, depth: 0, evaluation, best: None };
             worker.tt.store(self.board.key(), self.board.ply(), entry);
         }
-        Some(guess - (guess.value() - beta.value()) * p.rfp_softening.clamp(0, SIXTEENTHS) / SIXTEENTHS)
+        Some(guess - (guess.value() - beta.value()) * p.rfp_softening / SIXTEENTHS)
     }
 
     /// Whether a search is unlikely to lose `lead`. The margin grows with all that makes the value unsure.
@@ -266,9 +261,9 @@ impl<S: Simd> Searcher<'_, S> {
         let p = self.parameters;
         let by_depth = (p.rfp_margin + p.rfp_margin_per_ply * node.depth / PLY).max(0);
         let by_threat = if node.threat == Threat::None { 0 } else { p.rfp_margin_under_threat };
-        let correction = (node.evaluation.value() - node.value.value()).abs().min(LARGEST_CORRECTION);
+        let correction = (node.evaluation.value() - node.value.value()).abs().min(p.rfp_largest_correction);
         let usual = by_depth + by_threat + p.rfp_margin_by_correction * correction / SIXTEENTHS;
-        let scaled = by_depth * p.rfp_margin_by_downside.max(0) / SIXTEENTHS;
+        let scaled = by_depth * p.rfp_margin_by_downside / SIXTEENTHS;
         let clears =
             |downside: i32| lead >= (usual + scaled * (downside - USUAL_DOWNSIDE) / USUAL_DOWNSIDE).max(0);
         // The downside may cost an evaluation, so it is asked for only if it decides.

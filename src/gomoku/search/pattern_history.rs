@@ -41,11 +41,11 @@ impl PatternHistory {
             (true, true) => p.pattern_rate_of_late_success,
             (true, false) => p.pattern_rate_of_late_failure,
         };
-        let worst_record = -BEST_RECORD * p.pattern_penalty.clamp(0, SIXTEENTHS) / SIXTEENTHS;
+        let worst_record = -BEST_RECORD * p.pattern_penalty / SIXTEENTHS;
         let target = if succeeded { BEST_RECORD } else { worst_record };
         let record = &mut self.0[board.turn().index()][slot(board, square)];
         let old = i32::from(*record);
-        *record = (old + (target - old) * rate.clamp(0, FULL_RATE) / FULL_RATE) as i8;
+        *record = (old + (target - old) * rate / FULL_RATE) as i8;
     }
 }
 

@@ -32,7 +32,7 @@ impl<S: Simd> Searcher<'_, S> {
             Kind::All => 0,
         };
         let by_threat = if node.threat == Threat::None { 0 } else { p.lmp_under_threat };
-        let by_score = p.lmp_when_behind * node.shortfall() / SCORE_PER_LOGIT;
+        let by_score = p.lmp_when_behind * node.shortfall(p) / SCORE_PER_LOGIT;
         let by_chain = i32::from(self.is_in_chain()) * p.lmp_in_chain;
         (self.usual_move_limit(node.depth) + by_kind + by_threat + by_chain + by_score).max(1)
     }
@@ -43,7 +43,7 @@ impl<S: Simd> Searcher<'_, S> {
         let p = self.parameters;
         p.surprise_limit
             + p.surprise_limit_per_ply * node.depth / PLY
-            + p.surprise_limit_when_behind * node.shortfall() / SCORE_PER_LOGIT
+            + p.surprise_limit_when_behind * node.shortfall(p) / SCORE_PER_LOGIT
     }
 
     /// The depth that a move uses up. Forcing play has few branches, so it costs less than a ply.
@@ -89,8 +89,8 @@ impl<S: Simd> Searcher<'_, S> {
             _ => 0,
         };
         let by_score =
-            (p.lmr_when_behind * node.shortfall() - p.lmr_when_losing_ground * node.gain) / SCORE_PER_LOGIT;
-        p.lmr_base + (per_bit * ranked.surprise / BIT + by_rank) / SIXTEENTHS + by_kind + by_move + by_score
+            (p.lmr_when_behind * node.shortfall(p) - p.lmr_when_losing_ground * node.gain) / SCORE_PER_LOGIT;
+        (per_bit * ranked.surprise / BIT + by_rank) / SIXTEENTHS + by_kind + by_move + by_score
     }
 
     /// Added to that below the root: where move after move has been refuted, the next one will be too.

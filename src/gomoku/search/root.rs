@@ -67,12 +67,12 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
         if estimate.value() < self.parameters.vct_floor {
             return Ok(None);
         }
-        let nodes = worker.nodes() * self.parameters.vct_share.max(0) as u64 / 1000;
+        let nodes = worker.nodes() * self.parameters.vct_share as u64 / 1000;
         Ok(self.vct(worker, nodes)?.map(|(square, score)| (square.into(), score)))
     }
 
     fn aspiration_window(&self) -> i32 {
-        self.parameters.aspiration_window.max(1)
+        self.parameters.aspiration_window
     }
 
     fn pv(&self) -> &[Point] {

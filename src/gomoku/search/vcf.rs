@@ -35,7 +35,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     #[inline(always)]
     fn allow_vcf_nodes(&mut self, worker: &Worker) {
-        self.vcf_deadline = worker.nodes() + self.parameters.vcf_nodes.max(2) as u64;
+        self.vcf_deadline = worker.nodes() + self.parameters.vcf_nodes as u64;
     }
 
     /// Tries the fours that follow up the attacker's `last` stone; without one, all that build something.

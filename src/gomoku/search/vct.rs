@@ -20,10 +20,7 @@ use crate::search::{Depth, PLY, SCORE_PER_LOGIT, Score};
 /// These turn a position's key into that of the failed attack from it, or of the defence in it that held.
 const ATTACK: u64 = Tag::FailedAttack.key();
 const DEFENCE: u64 = Tag::HeldDefence.key();
-const DEPTH_STEP: Depth = PLY / 2;
 const DEEPEST: Depth = 40 * PLY;
-/// However poor a position looks, a deep enough search tries its threats.
-const LARGEST_DOUBT: Depth = 4 * PLY;
 
 /// A winning move and its score, if one was found.
 type Win = Option<(Square, Score)>;
@@ -47,7 +44,7 @@ impl<S: Simd> Searcher<'_, S> {
         let mut depth = worker.tt.probe(self.board.key() ^ ATTACK, 0).map_or(0, |failure| failure.depth);
         let mark = self.ordering.mark();
         while depth < DEEPEST && worker.nodes() < self.vct_deadline {
-            depth += DEPTH_STEP;
+            depth += self.parameters.vct_depth_step;
             let attacked = self.attack(worker, depth);
             self.ordering.release(mark);
             match attacked {
@@ -99,7 +96,7 @@ impl<S: Simd> Searcher<'_, S> {
     #[inline(always)]
     fn doubt(&self, value: Score) -> Depth {
         let p = self.parameters;
-        ((p.vct_trust - value.value()) * p.vct_doubt / SCORE_PER_LOGIT).clamp(0, LARGEST_DOUBT)
+        ((p.vct_trust - value.value()) * p.vct_doubt / SCORE_PER_LOGIT).min(p.vct_largest_doubt).max(0)
     }
 
     /// The defender has made a four. After the block, the attack goes on if a threat stands.

@@ -43,7 +43,7 @@ impl Gating {
         let shared = Mutex::new((results, BTreeMap::new(), must_stop));
         (first..self.most_pairs).take_while(|_| !stop.is_raised()).par_bridge().try_for_each(|pair| {
             let board = self.boards[(pair % self.boards.len() as u64) as usize];
-            let mut engines = self.networks.each_ref().map(|network| small_engine(network, self.nodes));
+            let mut engines = self.networks.each_ref().map(|network| small_engine(network, &[], self.nodes));
             let half_points =
                 play_pair(&mut engines, board, self.nodes, &mut random_stream(self.seed, pair))?;
 
