@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use maud::{Markup, Render, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::records::text::printable;
@@ -28,23 +29,19 @@ pub(crate) fn write(out: &mut impl Write, record: &Record, first_row: FirstRow) 
     let (right, bottom) = centre(Point::new(record.size.width, record.size.height));
     let width = right.max(longest_caption * LETTER_WIDTH + CELL);
     let height = bottom + captions.len() * CAPTION_LINE;
-    writeln!(
-        out,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" text-anchor="middle">"#
-    )?;
-    writeln!(out, "<title>{}</title>", escape(&captions[0]))?;
-    writeln!(out, r#"<rect width="{width}" height="{height}" fill="{WOOD}"/>"#)?;
-    write_grid(out, record, record.notation(first_row))?;
-    write_stones(out, record)?;
-    for (line, caption) in captions.iter().enumerate() {
-        let (x, y) = (CELL / 2, bottom + line * CAPTION_LINE + 4);
-        writeln!(
-            out,
-            r#"<text x="{x}" y="{y}" text-anchor="start" fill="{INK}">{}</text>"#,
-            escape(caption)
-        )?;
-    }
-    writeln!(out, "</svg>")
+    let picture = html! {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
+            font-family="sans-serif" font-size="13" text-anchor="middle" {
+            title { (captions[0]) }
+            rect width=(width) height=(height) fill=(WOOD) {}
+            (grid(record, record.notation(first_row)))
+            (stones(record))
+            @for (line, caption) in captions.iter().enumerate() {
+                text x=(CELL / 2) y=(bottom + line * CAPTION_LINE + 4) text-anchor="start" fill=(INK) { (caption) }
+            }
+        }
+    };
+    writeln!(out, "{}", picture.into_string())
 }
 
 /// The labels take up a row and a column before the board.
@@ -53,7 +50,7 @@ fn centre(point: Point) -> (usize, usize) {
     (along(point.x), along(point.y))
 }
 
-fn write_grid(out: &mut impl Write, record: &Record, notation: Notation) -> io::Result<()> {
+fn grid(record: &Record, notation: Notation) -> Markup {
     // Gomoku is played on the crossings of the lines, and the other games between them.
     let outset = if matches!(record.assumed_variant(), Variant::Gomoku(_)) { 0 } else { CELL / 2 };
     let (left, top) = centre(Point::new(0, 0));
@@ -61,18 +58,15 @@ fn write_grid(out: &mut impl Write, record: &Record, notation: Notation) -> io::
     let (left, top, right, bottom) = (left - outset, top - outset, right + outset, bottom + outset);
     let columns = (left..=right).step_by(CELL).map(|x| format!("M{x} {top}V{bottom}"));
     let rows = (top..=bottom).step_by(CELL).map(|y| format!("M{left} {y}H{right}"));
-    writeln!(out, r#"<path d="{}" stroke="{INK}" fill="none"/>"#, columns.chain(rows).collect::<String>())?;
-    for x in 0..record.size.width {
-        write_label(out, (centre(Point::new(x, 0)).0, CELL / 2), INK, &notation.column(x))?;
+    html! {
+        path d=(columns.chain(rows).collect::<String>()) stroke=(INK) fill="none" {}
+        @for x in 0..record.size.width { (label((centre(Point::new(x, 0)).0, CELL / 2), INK, notation.column(x))) }
+        @for y in 0..record.size.height { (label((CELL / 2, centre(Point::new(0, y)).1), INK, notation.row(y))) }
     }
-    for y in 0..record.size.height {
-        write_label(out, (CELL / 2, centre(Point::new(0, y)).1), INK, &notation.row(y).to_string())?;
-    }
-    Ok(())
 }
 
 /// A green ring marks the winning row, and a red one a foul or an illegal last move.
-fn write_stones(out: &mut impl Write, record: &Record) -> io::Result<()> {
+fn stones(record: &Record) -> Markup {
     let (position, conclusion) = record.replay();
     let line = record.main_line();
     let (marked, mark) = match (conclusion, line.moves.last()) {
@@ -82,24 +76,17 @@ fn write_stones(out: &mut impl Write, record: &Record) -> io::Result<()> {
         }
         _ => (Vec::new(), INK),
     };
-    for (point, (side, number)) in line.stones() {
-        let (x, y) = centre(point);
-        let (fill, ink) = if side == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
-        let (ring, ring_width) = if marked.contains(&point) { (mark, 4) } else { (INK, 1) };
-        writeln!(
-            out,
-            r#"<circle cx="{x}" cy="{y}" r="{STONE_RADIUS}" fill="{fill}" stroke="{ring}" stroke-width="{ring_width}"/>"#
-        )?;
-        number.map_or(Ok(()), |number| write_label(out, (x, y), ink, &number.to_string()))?;
+    html! {
+        @for (point, (side, number)) in line.stones() {
+            @let (x, y) = centre(point);
+            @let (fill, ink) = if side == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
+            @let (ring, ring_width) = if marked.contains(&point) { (mark, 4) } else { (INK, 1) };
+            circle cx=(x) cy=(y) r=(STONE_RADIUS) fill=(fill) stroke=(ring) stroke-width=(ring_width) {}
+            @if let Some(number) = number { (label((x, y), ink, number)) }
+        }
     }
-    Ok(())
 }
 
-fn write_label(out: &mut impl Write, (x, y): (usize, usize), ink: &str, text: &str) -> io::Result<()> {
-    writeln!(out, r#"<text x="{x}" y="{y}" dy="0.35em" fill="{ink}">{text}</text>"#)
-}
-
-/// For element content that is printable already.
-pub(crate) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+fn label((x, y): (usize, usize), ink: &str, text: impl Render) -> Markup {
+    html! { text x=(x) y=(y) dy="0.35em" fill=(ink) { (text) } }
 }

@@ -1,6 +1,8 @@
 //! What is drawn or laid out for people to read. Plain values go in, and text comes out.
 
 pub(crate) mod board;
+#[cfg(feature = "native")]
+pub(crate) mod chart;
 pub(crate) mod diagram;
 #[cfg(test)]
 mod tests;

@@ -45,3 +45,16 @@ fn whatever_is_read_from_a_damaged_file_can_be_drawn() {
         }
     });
 }
+
+#[cfg(feature = "native")]
+#[test]
+fn a_chart_escapes_its_title_and_leaves_out_what_is_no_number() {
+    use super::chart::{self, BLUE, Chart, Series, Style};
+    for (values, dots) in [(&[][..], 0), (&[f64::NAN], 0), (&[3.0], 1), (&[1.0, f64::INFINITY, 1.0], 2)] {
+        let points = (1..).map(f64::from).zip(values.iter().copied()).collect();
+        let series = vec![Series { style: Style::Line, colour: BLUE, points }];
+        let svg = chart::svg(&[Chart { titles: vec!["<b>&\0".into()], x: 0.0..4.0, y: None, series }]);
+        assert_eq!(svg.matches("<circle").count(), dots);
+        assert!(svg.contains("&lt;b&gt;&amp;\u{fffd}") && svg.ends_with("</svg>\n"), "{svg}");
+    }
+}

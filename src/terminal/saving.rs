@@ -6,6 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use etcetera::base_strategy::{BaseStrategy, Windows, Xdg};
 
 use crate::app::files::Games;
 use crate::records::{Format, Hints, Record, to_sgf};
@@ -21,11 +22,14 @@ pub(crate) struct Pick {
 
 /// Where the unfinished game is kept: in the user's folder for programs' state, if there is one.
 pub(crate) fn unfinished_path() -> Option<PathBuf> {
-    let folder = |name| env::var_os(name).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let state = folder("XDG_STATE_HOME")
-        .or(folder("LOCALAPPDATA"))
-        .or(folder("HOME").map(|home| home.join(".local/state")));
-    Some(state?.join("pentad/unfinished.sgf"))
+    // The variables choose the convention, on every system.
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let state = if is_set("LOCALAPPDATA") && !is_set("XDG_STATE_HOME") {
+        Windows::new().ok()?.cache_dir()
+    } else {
+        Xdg::new().ok()?.state_dir()?
+    };
+    Some(state.join("pentad/unfinished.sgf"))
 }
 
 /// Writes the unfinished game. The game that a new one displaces becomes `previous.sgf`.

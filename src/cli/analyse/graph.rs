@@ -1,10 +1,7 @@
 //! Black's win chance through a game, as text and as SVG.
 
-use std::io::{self, Write};
-
 use crate::app::review::{Review, ReviewedMove};
-use crate::records::text::printable;
-use crate::report::board::escape;
+use crate::report::chart::{self, Chart, GREY, RED, Series, Style};
 use crate::rules::Side;
 use crate::rules::notation::side_name;
 
@@ -12,12 +9,6 @@ const TEXT_ROWS: usize = 8;
 const TEXT_COLUMNS: usize = 72;
 /// By eighths of a row.
 const BARS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-
-/// The plot's place in the picture, in pixels.
-const LEFT: f64 = 50.0;
-const TOP: f64 = 50.0;
-const WIDTH: f64 = 640.0;
-const HEIGHT: f64 = 200.0;
 
 /// One column for each move, or for each few of a long game.
 pub(super) fn text(review: &Review) -> Vec<String> {
@@ -38,54 +29,21 @@ pub(super) fn text(review: &Review) -> Vec<String> {
     (0..TEXT_ROWS).rev().map(row).chain([format!("      {}", ticks.trim_end())]).collect()
 }
 
-pub(super) fn write_svg(out: &mut impl Write, review: &Review) -> io::Result<()> {
-    let count = review.moves.len().max(1);
-    let x = |number: usize| LEFT + WIDTH * number as f64 / count as f64;
-    let y = |chance: f64| TOP + HEIGHT * (1.0 - chance);
-    let (width, height, right, bottom) =
-        (LEFT + WIDTH + 20.0, TOP + HEIGHT + 40.0, LEFT + WIDTH, TOP + HEIGHT);
-    let title = escape(&printable(&review.record.players()));
+pub(super) fn svg(review: &Review) -> String {
+    let point = |each: &ReviewedMove| (each.number as f64, 100.0 * each.blacks_chance());
+    let faults = review.moves.iter().filter(|each| each.fault().is_some());
+    let turn =
+        review.turning_point().into_iter().flat_map(|each| [0.0, 100.0].map(|y| (each.number as f64, y)));
     let first = side_name(review.record.assumed_variant(), Side::Black);
-    writeln!(
-        out,
-        r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13">
-<title>{title}</title>
-<rect width="{width}" height="{height}" fill="#fff"/>
-<text x="{LEFT}" y="20" font-weight="bold">{title}</text>
-<text x="{LEFT}" y="38">The win chance of {first} after each move; dots are mistakes</text>"##
-    )?;
-    let curve: String = review
-        .moves
-        .iter()
-        .map(|each| format!("{:.1},{:.1} ", x(each.number), y(each.blacks_chance())))
-        .collect();
-    writeln!(out, r##"<polygon points="{:.1},{bottom} {curve}{right},{bottom}" fill="#555"/>"##, x(1))?;
-    for percent in [0, 50, 100] {
-        let y = y(f64::from(percent) / 100.0);
-        writeln!(out, r##"<path d="M{LEFT} {y}H{right}" stroke="#aaa"/>"##)?;
-        writeln!(out, r#"<text x="{}" y="{}" text-anchor="end">{percent}%</text>"#, LEFT - 6.0, y + 4.0)?;
-    }
-    for number in (0..=count).step_by(count.div_ceil(100) * 10).skip(1) {
-        writeln!(
-            out,
-            r#"<text x="{:.1}" y="{}" text-anchor="middle">{number}</text>"#,
-            x(number),
-            bottom + 18.0
-        )?;
-    }
-    if let Some(each) = review.turning_point() {
-        writeln!(
-            out,
-            r##"<path d="M{:.1} {TOP}V{bottom}" stroke="#d21f1f" stroke-dasharray="4"/>"##,
-            x(each.number)
-        )?;
-    }
-    for each in review.moves.iter().filter(|each| each.fault().is_some()) {
-        let (x, y, number) = (x(each.number), y(each.blacks_chance()), each.number);
-        writeln!(
-            out,
-            r##"<circle cx="{x:.1}" cy="{y:.1}" r="4" fill="#d21f1f"><title>move {number}</title></circle>"##
-        )?;
-    }
-    writeln!(out, "</svg>")
+    let title = format!("The win chance of {first} after each move, in percent; dots are mistakes");
+    chart::svg(&[Chart {
+        titles: vec![review.record.players(), title],
+        x: 0.0..review.moves.last().map_or(1, |each| each.number) as f64,
+        y: Some(0.0..100.0),
+        series: vec![
+            Series { style: Style::Area, colour: GREY, points: review.moves.iter().map(point).collect() },
+            Series { style: Style::Dashed, colour: RED, points: turn.collect() },
+            Series { style: Style::Numbered, colour: RED, points: faults.map(point).collect() },
+        ],
+    }])
 }

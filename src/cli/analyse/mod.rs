@@ -5,6 +5,7 @@ mod graph;
 mod lines;
 mod review;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -150,7 +151,7 @@ impl Options {
             Review::of(record, self.input.first_row, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
         bar.finish_and_clear();
         if let Some(mut out) = svg {
-            graph::write_svg(&mut out, &review)?;
+            out.write_all(graph::svg(&review).as_bytes())?;
             out.commit()?;
         }
         if let Some(mut out) = sgf {

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::records::results::{Eval, Finish, GameNumber, GameResult, Winner};
 use crate::records::text::printable;
 use crate::rules::notation::parse_pos;
-use crate::rules::{Point, Setting, Variant};
+use crate::rules::{Point, Setting};
 
 #[derive(Serialize)]
 pub(crate) struct Replay {
@@ -19,8 +19,7 @@ pub(crate) struct Replay {
     date: Option<String>,
     width: u8,
     height: u8,
-    /// Whether the stones stand in cells, and not on the crossings of lines.
-    in_cells: bool,
+    game: &'static str,
     opening: usize,
     /// Cells in reading order, from 0.
     moves: Vec<u16>,
@@ -46,7 +45,7 @@ impl Replay {
             date: date.map(printable),
             width: size.width,
             height: size.height,
-            in_cells: !matches!(board.variant(), Variant::Gomoku(_)),
+            game: board.variant().name(),
             opening: game.opening,
             moves: points.iter().map(cell).collect(),
             winning_row: position.winning_row().iter().filter(|_| is_legal).map(cell).collect(),

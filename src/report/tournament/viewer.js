@@ -1,6 +1,21 @@
 // Lists the games and steps through one. The address holds the choice, so that a game can be linked to.
-// `Game` and the functions that draw come from drawing.js.
 
+import { moveName, pointAt } from "../../../web/page/state/points.js";
+import { h, mount } from "../../../web/page/views/dom.js";
+import { drawing, ratioOf } from "../../../web/page/views/drawing.js";
+import { graph } from "../../../web/page/views/graph.js";
+
+/**
+ * A game, as replay.rs writes it. Times, scores and depths are for the moves after the opening.
+ * @typedef {{
+ *   number: number, black: string, white: string, result: "black" | "white" | "draw", ending: string, date: ?string,
+ *   game: string, width: number, height: number, opening: number, moves: number[], winning_row: number[],
+ *   times_ms: number[], scores: (number | string | null)[], depths: (number | null)[],
+ * }} Game
+ */
+
+/** The score that is drawn halfway to the chart's edge. Engines' scales differ, so none is cut off. */
+const HALFWAY_SCORE = 300;
 const PAGE_LENGTH = 200;
 const RESULTS = {
   black: { short: "1–0", long: "Black wins" },
@@ -20,6 +35,10 @@ function part(id) {
 const { engines, games } = JSON.parse(part("data").textContent);
 /** `matching` and `current` are indices of games. `start` is where the list's page begins in `matching`. */
 const view = { matching: /** @type {number[]} */ ([]), start: 0, current: 0, shown: 0 };
+const [showBoard, showChart] = [mount(part("board")), mount(part("chart"))];
+
+/** @type {(ply: number) => "black" | "white"} */
+const sideOf = (ply) => (ply % 2 ? "white" : "black");
 
 /**
  * @param {Record<string, string | number>} [more]
@@ -93,8 +112,39 @@ function showMoves(count) {
   view.shown = Math.min(Math.max(count, 0), game.moves.length);
   part("slider").value = String(view.shown);
   part("move").textContent = view.shown ? describeMove(game, view.shown - 1) : "The empty board";
-  drawBoard(part("board"), game, view.shown);
-  drawChart(part("chart"), game, view.shown);
+  drawBoard(game, view.shown);
+  drawChart(game, view.shown);
+}
+
+/** @type {(game: Game, shown: number) => void} */
+function drawBoard({ game, width, height, moves, winning_row }, shown) {
+  /** @param {number} cell */
+  const point = (cell) => pointAt(cell % width, height - 1 - Math.floor(cell / width));
+  const played = moves.slice(0, shown).map((cell, ply) => ({ point: point(cell), side: sideOf(ply), number: ply + 1 }));
+  const position = {
+    game,
+    size: `${width}x${height}`,
+    // A game may have ended with a move onto a stone.
+    stones: [...new Map(played.map((stone) => [stone.point, stone])).values()],
+    last: played.at(-1)?.point,
+    winning_row: shown === moves.length ? winning_row.map(point) : [],
+    forbidden: {},
+  };
+  const picture = drawing({ position, showsNumbers: true, countsFromTop: true }, null, null);
+  showBoard(h("div", { class: `board ${game}`, style: `--ratio: ${ratioOf({ width, height })}` }, picture));
+}
+
+/** @type {(game: Game, shown: number) => void} */
+function drawChart({ scores, opening, moves }, shown) {
+  const dots = scores.flatMap((score, index) => {
+    if (score === null) return [];
+    // A forced result is a text such as `+M7` or `-M6`.
+    const lead = typeof score === "number" ? score / (Math.abs(score) + HALFWAY_SCORE) : score[0] === "-" ? -1 : 1;
+    const dot = sideOf(opening + index);
+    return { number: opening + index + 1, value: (1 + (dot === "black" ? lead : -lead)) / 2, dot };
+  });
+  const label = "Each engine's score after each move";
+  showChart(graph({ label, points: dots, count: moves.length, current: shown, choose: showMoves }));
 }
 
 /**
@@ -104,8 +154,9 @@ function showMoves(count) {
  */
 function describeMove(game, ply) {
   const [score, depth, time] = [game.scores, game.depths, game.times_ms].map((list) => list[ply - game.opening]);
+  const name = moveName(game, pointAt(game.moves[ply] % game.width, Math.floor(game.moves[ply] / game.width)));
   const facts = [
-    `Move ${ply + 1} of ${game.moves.length}: ${ply % 2 ? "white" : "black"} ${cellName(game, game.moves[ply])}`,
+    `Move ${ply + 1} of ${game.moves.length}: ${sideOf(ply)} ${name}`,
     ply < game.opening && "from the opening",
     (score ?? null) !== null && `score ${score}`,
     (depth ?? null) !== null && `depth ${depth}`,
@@ -125,7 +176,6 @@ part("back").onclick = () => showMoves(view.shown - 1);
 part("forward").onclick = () => showMoves(view.shown + 1);
 part("last").onclick = () => showMoves(Infinity);
 part("slider").oninput = () => showMoves(Number(part("slider").value));
-part("chart").onclick = (event) => showMoves(movesAt(games[view.current], event.offsetX / part("chart").clientWidth));
 addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   const hasOwnKeys = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;

@@ -9,7 +9,7 @@ import { columnOf, moveName, pointAt, rowOf, sizeOf } from "../state/points.js";
 import { describeSetting, sideName } from "../state/words.js";
 import { button } from "./controls.js";
 import { h } from "./dom.js";
-import { drawing, marginOf, times } from "./drawing.js";
+import { drawing, marginOf, ratioOf, times } from "./drawing.js";
 
 /**
  * @typedef {object} Controls
@@ -145,7 +145,7 @@ export function board(app, scene, { choose, ghost = null, isExact, hover }) {
   const label = `Board, ${describeSetting(position)}`;
   return h(
     "div",
-    { class: "stage", style: `--ratio: ${outerWidth / outerHeight}` },
+    { class: "stage", style: `--ratio: ${ratioOf(size)}` },
     h(
       "div",
       { class: `board ${position.game}${choose ? " live" : ""}${tapped ? " aiming" : ""}` },

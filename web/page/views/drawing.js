@@ -1,4 +1,4 @@
-// The board as a picture. A cell is 100 units wide.
+// The board as a picture. A cell is 100 units wide. The viewer of a tournament's report draws with it too.
 
 /** @import { Position, Side, Stone } from "../engine/types.js" */
 /** @import { Size } from "../state/points.js" */
@@ -12,6 +12,7 @@ import { h } from "./dom.js";
  * @typedef {object} Scene
  * @property {Position} position
  * @property {boolean} [showsNumbers]
+ * @property {boolean} [countsFromTop] Whether the top row is labelled 1. The names of points stay as they are.
  * @property {{point: string, text: string, isBest: boolean}[]} [candidates]
  * @property {string[]} [preview] A line of points ahead of the position.
  * @property {string[]} [branches] The moves that the tree has from here.
@@ -35,6 +36,12 @@ const SHAPES = new Map([
  * @type {(size: Size) => number}
  */
 export const marginOf = ({ width, height }) => Math.max(width, height) * 3.6 + 4;
+
+/**
+ * The picture's width over its height.
+ * @type {(size: Size) => number}
+ */
+export const ratioOf = (size) => (size.width * 50 + marginOf(size)) / (size.height * 50 + marginOf(size));
 
 /** @type {(size: Size, point: string) => string} */
 const translate = ({ height }, point) =>
@@ -75,8 +82,8 @@ function grid({ game }, size) {
   ];
 }
 
-/** @type {(position: Position, size: Size, aim: string | null) => View} */
-function coordinates(position, size, aim) {
+/** @type {(scene: Scene, size: Size, aim: string | null) => View} */
+function coordinates({ position, countsFromTop }, size, aim) {
   const margin = marginOf(size);
   /** @type {(text: string | number, x: number, y: number, isAimed: boolean) => View} */
   const label = (text, x, y, isAimed) => h("text", { x, y, class: isAimed && "aimed" }, text);
@@ -84,8 +91,13 @@ function coordinates(position, size, aim) {
     const name = moveName(position, pointAt(x, 0)).charAt(0);
     return label(name, x * 100 + 50, size.height * 100 + margin * 0.4, aim !== null && columnOf(aim) === x);
   });
-  const rows = times(position.landings ? 0 : size.height, (y) =>
-    label(y + 1, -margin * 0.46, (size.height - y) * 100 - 50, aim !== null && rowOf(aim) === y),
+  const rows = times(position.game === "connect4" ? 0 : size.height, (y) =>
+    label(
+      countsFromTop ? size.height - y : y + 1,
+      -margin * 0.46,
+      (size.height - y) * 100 - 50,
+      aim !== null && rowOf(aim) === y,
+    ),
   );
   return h("g", { class: "coordinates", "font-size": margin * 0.68 }, columns, rows);
 }
@@ -142,7 +154,7 @@ export function drawing(scene, aim, ghost) {
     { viewBox: `${-margin} ${-margin} ${width} ${height}`, "aria-hidden": "true" },
     h("defs", {}, shading("black", "#62656b", "#1f2023", "#08080a"), shading("white", "#fff", "#f3f1ea", "#c4c0b4")),
     h("g", {}, grid(position, size)),
-    coordinates(position, size, aim),
+    coordinates(scene, size, aim),
     (scene.allowed ?? []).map((point) => at(point, "allowed", h("circle", { r: 14 }))),
     position.stones.map(stone),
     position.winning_row.map((point) => at(point, "winning", h("circle", { r: 45 }))),

@@ -11,7 +11,7 @@ import { lineTree } from "../state/tree.js";
 import { capital, sideName } from "../state/words.js";
 import { button, card, disc, field, icon, row, select, textOf, toggle } from "./controls.js";
 import { h } from "./dom.js";
-import { settingFields } from "./terms.js";
+import { settingFields } from "./game-form.js";
 
 /** @type {Icon[]} */
 const MARKS = ["triangle", "square", "circle", "cross", "letter"];

@@ -11,7 +11,7 @@ import { capital, describeResult, describeSetting, sentence, sideName } from "..
 import { board } from "./board.js";
 import { aside, button, card, disc, row } from "./controls.js";
 import { h } from "./dom.js";
-import { termsFields } from "./terms.js";
+import { termsFields } from "./game-form.js";
 
 const HURRY_MS = 10_000;
 const CHOICES = new Map([

@@ -8,7 +8,7 @@
 /** @import { Screen } from "./page.js" */
 
 import { pointsOfLine } from "../state/points.js";
-import { describeScore, sentence } from "../state/words.js";
+import { blacksChance, describeScore, sentence } from "../state/words.js";
 import { sharedStudy, studyScene } from "./analyse.js";
 import { board } from "./board.js";
 import { aside, button, card, disc, row } from "./controls.js";
@@ -82,7 +82,14 @@ export function reviewScreen(app) {
   const verdict = conclusion ? sentence(conclusion) : "Neither side is far ahead at the end.";
   const overview = card(
     "Review",
-    graph(moves, mainMoves.length, current, (number) => attempt(study.goTo(mainMoves[number - 1]))),
+    graph({
+      label: `Black's win chance, known for ${moves.length} of ${mainMoves.length} moves`,
+      points: moves.map(({ number, score, side, fault }) => ({ number, value: blacksChance(score, side), dot: fault })),
+      isFilled: true,
+      count: mainMoves.length,
+      current,
+      choose: (number) => attempt(study.goTo(mainMoves[number - 1])),
+    }),
     !isFinished && aside(progress),
     h("div", { role: "status" }, isFinished && h("p", { class: "headline" }, verdict)),
     row(
