@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+/// Side by side in one folder. Its folders do not count.
+const MOST_FILES: usize = 20;
 
 /// A module may import those on the lines above its own, but not its neighbours on the same line.
 const LAYERS: &[&[&str]] = &[
@@ -35,23 +39,37 @@ struct File {
     paths_outside_tests: Vec<Name>,
 }
 
+/// Files of every kind, by their paths below `src/`.
+fn files_of_crate() -> Vec<String> {
+    let (mut folders, mut names) = (vec![PathBuf::from(ROOT)], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+            if path.is_dir() {
+                folders.push(path);
+            } else {
+                names.push(path.strip_prefix(ROOT).unwrap().to_str().unwrap().replace('\\', "/"));
+            }
+        }
+    }
+    names
+}
+
+fn crowded_folders(files: &[String]) -> BTreeSet<String> {
+    let mut counts = BTreeMap::new();
+    for file in files {
+        *counts.entry(file.rsplit_once('/').map_or("", |(folder, _)| folder)).or_insert(0) += 1;
+    }
+    let crowded = counts.iter().filter(|&(_, &count)| count > MOST_FILES);
+    crowded.map(|(folder, count)| format!("src/{folder} has {count} files")).collect()
+}
+
 struct Source(BTreeMap<Name, File>);
 
 impl Source {
     fn of_crate() -> Source {
-        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-        let (mut folders, mut texts) = (vec![root.clone()], Vec::new());
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                if path.is_dir() {
-                    folders.push(path);
-                } else if path.extension().is_some_and(|extension| extension == "rs") {
-                    let name = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
-                    texts.push((name, fs::read_to_string(path).unwrap()));
-                }
-            }
-        }
-        Source::new(&texts)
+        let code = files_of_crate().into_iter().filter(|name| name.ends_with(".rs"));
+        let read = |name: String| (name.clone(), fs::read_to_string(Path::new(ROOT).join(name)).unwrap());
+        Source::new(&Vec::from_iter(code.map(read)))
     }
 
     fn new(texts: &[(impl AsRef<str>, impl AsRef<str>)]) -> Source {
@@ -210,6 +228,11 @@ fn no_folder_holds_over_a_quarter_of_the_source() {
 }
 
 #[test]
+fn no_folder_has_over_twenty_files_side_by_side() {
+    assert_found(crowded_folders(&files_of_crate()), &[]);
+}
+
+#[test]
 fn each_check_finds_its_fault() {
     let source = Source::new(&[
         ("rules/mod.rs", "mod a; mod b; pub use a::A; pub use b::B;"),
@@ -223,4 +246,8 @@ fn each_check_finds_its_fault() {
     assert_found(source.imports_against_the_layers(), &upward);
     assert_found(source.circles(), &["rules/a and rules/b"]);
     assert_found(source.folders_over_a_quarter(), &["rules has 3 of 6 lines"]);
+
+    let files = |folder: &'static str, count| (0..count).map(move |number| format!("{folder}/{number}.rs"));
+    let files = Vec::from_iter(files("a", 20).chain(files("a/b", 21)));
+    assert_found(crowded_folders(&files), &["src/a/b has 21 files"]);
 }

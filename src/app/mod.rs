@@ -8,6 +8,7 @@
 pub(crate) mod analysis;
 pub(crate) mod api;
 pub(crate) mod assessment;
+pub(crate) mod bulk;
 pub(crate) mod description;
 #[cfg(feature = "native")]
 pub(crate) mod explorer;

@@ -11,11 +11,10 @@ use super::options::record::{RecordOptions, encoding};
 use super::output::{tell, warn, warn_of};
 use super::usage::Usage;
 use crate::app::files::folders::{self, Wanted};
-use crate::app::files::{Games, RecordOutput, STANDARD_STREAM, Sink, check_output};
+use crate::app::files::{Games, NumberedFiles, RecordOutput, STANDARD_STREAM, Sink, check_output};
 use crate::learn::export::Export;
-use crate::records::{Format, Record, Style, Writer};
+use crate::records::{Format, Record, Style};
 use crate::rules::{Point, Side};
-use crate::system::new_file::NewFile;
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
@@ -77,7 +76,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
             let style = Style { first_row: options.input.first_row, encoding: options.lib_encoding };
             let mut out = RecordOutput::create(output, format, style, options.force)?;
             let mut at_stake = options.games_at_stake()?;
-            options.for_each_record(&inputs, |_, record| {
+            options.for_each_record(&inputs, |record| {
                 if !at_stake.is_empty() {
                     at_stake.remove(&stones_of(&record));
                 }
@@ -90,7 +89,14 @@ pub(super) fn run(options: &Options) -> Result<()> {
             );
             out.finish(warn)
         }
-        Target::Records(format) => options.write_files(&inputs, format),
+        Target::Records(format) => {
+            let mut out = NumberedFiles::new(output, format, &inputs, options.force);
+            options.for_each_record(&inputs, |record| out.write(record))?;
+            if let Some([first, last]) = out.finish(warn)? {
+                tell(&format!("Wrote {} to {}", first.display(), last.display()));
+            }
+            Ok(())
+        }
     }
 }
 
@@ -116,36 +122,36 @@ impl Options {
         &self.files[self.files.len() - 1]
     }
 
-    /// Passes on each wanted game, with its number among them from 1.
+    /// Passes on each wanted game.
     fn for_each<G>(
         &self,
         inputs: &[PathBuf],
         next: fn(&mut Games) -> Result<Option<G>>,
         find: fn(&mut Games, u64) -> Result<G>,
-        mut take: impl FnMut(u64, G) -> Result<()>,
+        mut take: impl FnMut(G) -> Result<()>,
     ) -> Result<()> {
-        let mut count = 0;
+        let mut has_games = false;
         for path in inputs {
             let name = || path.display().to_string();
             let mut games = self.input.open(path).with_context(name)?;
             if let Some(number) = self.number {
                 ensure!(inputs.len() == 1, "--number picks a game from one file, not from {}", inputs.len());
-                count += 1;
-                take(count, find(&mut games, number).with_context(name)?)?;
+                has_games = true;
+                take(find(&mut games, number).with_context(name)?)?;
             }
             while self.number.is_none()
                 && let Some(game) = next(&mut games).with_context(name)?
             {
-                count += 1;
-                take(count, game)?;
+                has_games = true;
+                take(game)?;
             }
             warn_of(&games, path);
         }
-        ensure!(count > 0, "the input holds no game");
+        ensure!(has_games, "the input holds no game");
         Ok(())
     }
 
-    fn for_each_record(&self, inputs: &[PathBuf], take: impl FnMut(u64, Record) -> Result<()>) -> Result<()> {
+    fn for_each_record(&self, inputs: &[PathBuf], take: impl FnMut(Record) -> Result<()>) -> Result<()> {
         self.for_each(inputs, Games::next_game, |games, number| games.find(Some(number)), take)
     }
 
@@ -153,51 +159,10 @@ impl Options {
         let cannot_write = || format!("cannot write {}", self.output().display());
         let mut out = Sink::create(self.output(), self.force)?;
         let mut exporter = export.begin(&mut out).with_context(cannot_write)?;
-        self.for_each(inputs, Games::next_played, Games::find_played, |_, game| {
+        self.for_each(inputs, Games::next_played, Games::find_played, |game| {
             exporter.add(&game).with_context(cannot_write)
         })?;
         exporter.finish().with_context(cannot_write)?;
         out.commit()
     }
-
-    /// One game goes to OUT itself. Several go to `OUT-000001.psq` and so on.
-    fn write_files(&self, inputs: &[PathBuf], format: Format) -> Result<()> {
-        let mut writer = Writer::new(format, Style::default());
-        let mut save = |path: &Path, record: &Record| {
-            if path.exists() {
-                check_output(path, inputs)?;
-            }
-            let mut file = NewFile::create(path, self.force)?;
-            writer
-                .write(&mut file, path, record)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            file.commit()
-        };
-        // Each game is held back until it is known whether another follows.
-        let mut held = None;
-        self.for_each_record(inputs, |number, record| match held.replace((number, record)) {
-            Some((number, record)) => save(&numbered(self.output(), number), &record),
-            None => Ok(()),
-        })?;
-        match held {
-            Some((last @ 2.., record)) => {
-                let path = numbered(self.output(), last);
-                save(&path, &record)?;
-                tell(&format!("Wrote {} to {}", numbered(self.output(), 1).display(), path.display()));
-            }
-            only => only.map_or(Ok(()), |(_, record)| save(self.output(), &record))?,
-        }
-        writer.finish(&mut std::io::sink())?.inspect(|dropped| tell(&format!("warning: {dropped}")));
-        Ok(())
-    }
-}
-
-fn numbered(path: &Path, number: u64) -> PathBuf {
-    let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("-{number:06}"));
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    path.with_file_name(name)
 }

@@ -23,6 +23,11 @@ pub(super) fn print_json(value: &impl Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
+pub(super) fn print_lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
+    let mut out = io::stdout().lock();
+    Ok(lines.into_iter().try_for_each(|line| writeln!(out, "{}", printable(&line).trim_end()))?)
+}
+
 /// Tells the user something on stderr. If that is closed, there is nobody to tell.
 pub(super) fn tell(message: &str) {
     for line in message.lines() {

@@ -9,11 +9,12 @@ use super::options::sprt::SprtOptions;
 use super::output::{print_json, warn};
 use super::usage::Usage;
 use crate::app::files::folders::{self, Wanted};
+use crate::app::files::{STANDARD_STREAM, Sink, check_output};
 use crate::arena::{Collection, Standings, Unusable};
 use crate::records::results::ResultsReader;
 use crate::report::tournament::{Report, counted, csv, html, markdown, text, usual_title};
 use crate::rules::Rule;
-use crate::system::new_file::{NewFile, check_not_an_input, is_same_file};
+use crate::system::new_file::is_same_file;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -48,17 +49,25 @@ pub(super) struct Options {
     test: SprtOptions,
 }
 
-#[derive(Clone, Copy)]
-enum Form {
-    Markdown,
-    Csv,
-    Html,
-}
-
 pub(super) fn run(options: &Options) -> Result<()> {
     let asked = options.test.hypotheses()?;
     let inputs = folders::expand(&options.files, Wanted::Results, None, warn)?;
-    let outputs = options.outputs(&inputs)?;
+    let paths = [&options.markdown, &options.csv, &options.html];
+    let mut taken = Vec::from_iter(options.json.then_some(Path::new(STANDARD_STREAM)));
+    // Every output is refused or opened before any work.
+    let mut outputs = Vec::new();
+    for path in paths.map(Option::as_deref) {
+        if let Some(path) = path {
+            let is_taken = taken.iter().any(|other| is_same_file(other, path));
+            ensure!(
+                !is_taken,
+                Usage(format!("two forms of the report cannot both go to {}", path.display()))
+            );
+            check_output(path, &inputs)?;
+            taken.push(path);
+        }
+        outputs.push(path.map(|path| Sink::create(path, options.force)).transpose()?);
+    }
     let mut games = Collection::new(Standings::new(options.mix), options.rule, options.html.is_some());
     for path in &inputs {
         games.add_file(path).with_context(|| path.display().to_string())?;
@@ -70,50 +79,19 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let title = options.title.clone().unwrap_or_else(|| usual_title(&report));
     let mut replays = games.replays.unwrap_or_default();
     replays.sort_by_key(|replay| replay.number);
-    let mut for_stdout = None;
-    for (form, path, file) in outputs {
-        let contents = match form {
-            Form::Markdown => markdown::render(&report, &title),
-            Form::Csv => csv::render(&report)?,
-            Form::Html => html::render(&report, &title, &replays)?,
-        };
-        match file {
-            Some(mut file) => {
-                file.write_all(contents.as_bytes())
-                    .with_context(|| format!("cannot write {}", path.display()))?;
-                file.commit()?;
-            }
-            None => for_stdout = Some(contents),
-        }
-    }
-    match for_stdout {
-        Some(contents) => Ok(io::stdout().write_all(contents.as_bytes())?),
-        None => print(&report, options.json),
-    }
+    let forms =
+        [markdown::render(&report, &title), csv::render(&report)?, html::render(&report, &title, &replays)?];
+    let mut wanted: Vec<_> =
+        outputs.into_iter().zip(forms).filter_map(|(out, text)| Some((out?, text))).collect();
+    // The files come first, so that a closed pipe costs none of them.
+    wanted.sort_by_key(|(out, _)| matches!(out, Sink::Stdout(_)));
+    wanted.into_iter().try_for_each(|(out, text)| out.save(text.as_bytes()))?;
+    let is_piped = paths.into_iter().flatten().any(|path| path == Path::new(STANDARD_STREAM));
+    if is_piped { Ok(()) } else { print(&report, options.json) }
 }
 
 pub(super) fn print(report: &Report, json: bool) -> Result<()> {
     if json { print_json(report) } else { Ok(io::stdout().write_all(text::render(report).as_bytes())?) }
-}
-
-impl Options {
-    /// Each output with its file, or with `None` for stdout. All are refused or opened before any work.
-    fn outputs(&self, inputs: &[PathBuf]) -> Result<Vec<(Form, &Path, Option<NewFile>)>> {
-        let forms = [(Form::Markdown, &self.markdown), (Form::Csv, &self.csv), (Form::Html, &self.html)];
-        let mut outputs: Vec<(Form, &Path, _)> = Vec::new();
-        for (form, path) in forms.into_iter().filter_map(|(form, path)| Some((form, path.as_deref()?))) {
-            let is_stdout = path == Path::new("-");
-            let is_taken =
-                (is_stdout && self.json) || outputs.iter().any(|other| is_same_file(other.1, path));
-            ensure!(
-                !is_taken,
-                Usage(format!("two forms of the report cannot both go to {}", path.display()))
-            );
-            check_not_an_input(path, inputs)?;
-            outputs.push((form, path, (!is_stdout).then(|| NewFile::create(path, self.force)).transpose()?));
-        }
-        Ok(outputs)
-    }
 }
 
 fn warn_of_gaps(games: &Collection) {

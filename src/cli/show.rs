@@ -1,15 +1,13 @@
 //! `pentad show`: draws one game.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::options::record::RecordOptions;
-use super::output::{print_json, tell};
+use super::output::{print_json, print_lines, tell};
 use crate::app::description::Description;
 use crate::app::files::{Sink, check_output};
-use crate::records::text::printable;
 use crate::records::{NodeId, Record};
 use crate::report::{board, diagram};
 use crate::rules::notation::{FirstRow, side_name};
@@ -104,6 +102,5 @@ fn print(record: &Record, numbered: bool, first_row: FirstRow) -> Result<()> {
         ));
     }
     lines.push(format!("Result: {}", record.summary(first_row)));
-    let mut out = io::stdout().lock();
-    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
+    print_lines(lines)
 }

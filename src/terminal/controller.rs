@@ -122,20 +122,12 @@ impl Controller {
         }
         let mut said = String::new();
         if game.is_over() && game.seats().has_person() {
-            match self
-                .session
-                .snapshot()
-                .and_then(|record| saving::keep_finished(&record, self.finished_file.as_deref()))
-            {
+            let record = self.session.snapshot();
+            match record.and_then(|record| saving::keep_finished(&record, self.finished_file.as_deref())) {
                 Ok(_) if was_over && self.finished_file.is_some() => {}
-                Ok(path) if was_over => {
-                    said = format!("\nKept as {}", self.finished_file.insert(path).display())
-                }
                 Ok(path) => {
-                    said = format!(
-                        "\nKept as {}; type review to go over it",
-                        self.finished_file.insert(path).display()
-                    )
+                    let advice = if was_over { "" } else { "; type review to go over it" };
+                    said = format!("\nKept as {}{advice}", self.finished_file.insert(path).display());
                 }
                 // The unfinished game then stays, as the only copy.
                 Err(why) => return format!("\nThe game could not be kept: {why:#}"),

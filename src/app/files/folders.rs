@@ -1,4 +1,4 @@
-//! The files of games that a folder among a command's arguments stands for.
+//! The files that a folder among a command's arguments stands for.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,7 @@ pub(crate) enum Wanted {
     SelfPlay,
     /// Those that name their players and results.
     Results,
+    Transcripts,
 }
 
 impl Wanted {
@@ -22,7 +23,9 @@ impl Wanted {
     fn rank(self, path: &Path) -> Option<u8> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         match (self, &*extension, Format::of_path(path)) {
-            (Wanted::Results, "jsonl" | "psq" | "rec" | "sgf", _) => Some(0),
+            (Wanted::Results, "jsonl" | "psq" | "rec" | "sgf", _) | (Wanted::Transcripts, "txt", _) => {
+                Some(0)
+            }
             (Wanted::Games | Wanted::SelfPlay, "games", _) => Some(1),
             // Windows leaves a `Thumbs.db` in folders of pictures.
             _ if path.file_name()?.eq_ignore_ascii_case("thumbs.db") => None,
@@ -38,6 +41,7 @@ impl Wanted {
             Wanted::Games => "file with the extension of a record",
             Wanted::SelfPlay => ".games file",
             Wanted::Results => "results file, and no psq, rec or SGF file",
+            Wanted::Transcripts => ".txt file",
         }
     }
 }

@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use crate::database::Database;
 pub(crate) use games::{Games, STANDARD_STREAM};
-pub(crate) use output::{RecordOutput, Sink, check_output};
+pub(crate) use output::{NumberedFiles, RecordOutput, Sink, check_output};
 
 /// Longer than another import takes to commit one batch.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);

@@ -17,7 +17,7 @@ pub(crate) fn check_output(output: &Path, inputs: impl IntoIterator<Item: AsRef<
 /// A file appears only when it is committed, and then whole.
 pub(crate) enum Sink {
     Stdout(BufWriter<io::Stdout>),
-    File(NewFile),
+    File(NewFile, PathBuf),
 }
 
 impl Sink {
@@ -25,20 +25,31 @@ impl Sink {
         if path == Path::new(STANDARD_STREAM) {
             return Ok(Sink::Stdout(BufWriter::new(io::stdout())));
         }
-        NewFile::create(path, overwrite).map(Sink::File)
+        Ok(Sink::File(NewFile::create(path, overwrite)?, path.into()))
+    }
+
+    /// Writes all the contents, and commits them.
+    pub fn save(mut self, contents: &[u8]) -> Result<()> {
+        match &mut self {
+            Sink::Stdout(out) => out.write_all(contents)?,
+            Sink::File(file, path) => {
+                file.write_all(contents).with_context(|| format!("cannot write {}", path.display()))?
+            }
+        }
+        self.commit()
     }
 
     pub fn commit(self) -> Result<()> {
         match self {
             Sink::Stdout(mut out) => Ok(out.flush()?),
-            Sink::File(file) => file.commit(),
+            Sink::File(file, _) => file.commit(),
         }
     }
 
     fn stream(&mut self) -> &mut dyn Write {
         match self {
             Sink::Stdout(out) => out,
-            Sink::File(file) => file,
+            Sink::File(file, _) => file,
         }
     }
 }
@@ -90,5 +101,59 @@ impl RecordOutput {
         self.sink.commit()?;
         dropped.inspect(|dropped| warn(&dropped.to_string()));
         Ok(())
+    }
+}
+
+/// The output of a format that holds one game. One game goes to `path` itself, and several to `PATH-000001.psq` and so on.
+pub(crate) struct NumberedFiles<'a> {
+    path: &'a Path,
+    inputs: &'a [PathBuf],
+    overwrite: bool,
+    writer: Writer,
+    /// Each game is held back until it is known whether another follows.
+    held: Option<Record>,
+    games: u64,
+}
+
+impl<'a> NumberedFiles<'a> {
+    pub fn new(path: &'a Path, format: Format, inputs: &'a [PathBuf], overwrite: bool) -> Self {
+        let writer = Writer::new(format, Style::default());
+        NumberedFiles { path, inputs, overwrite, writer, held: None, games: 0 }
+    }
+
+    pub fn write(&mut self, record: Record) -> Result<()> {
+        self.save_held(&self.numbered(self.games))?;
+        (self.held, self.games) = (Some(record), self.games + 1);
+        Ok(())
+    }
+
+    /// Gives the first and the last file, if there are several.
+    pub fn finish(mut self, warn: fn(&str)) -> Result<Option<[PathBuf; 2]>> {
+        let range = (self.games > 1).then(|| [1, self.games].map(|number| self.numbered(number)));
+        self.save_held(range.as_ref().map_or(self.path, |[_, last]| last))?;
+        self.writer.finish(&mut io::sink())?.inspect(|dropped| warn(&dropped.to_string()));
+        Ok(range)
+    }
+
+    fn save_held(&mut self, path: &Path) -> Result<()> {
+        let Some(record) = self.held.take() else { return Ok(()) };
+        if path.exists() {
+            check_output(path, self.inputs)?;
+        }
+        let mut file = NewFile::create(path, self.overwrite)?;
+        self.writer
+            .write(&mut file, path, &record)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        file.commit()
+    }
+
+    fn numbered(&self, number: u64) -> PathBuf {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number:06}"));
+        if let Some(extension) = self.path.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        self.path.with_file_name(name)
     }
 }

@@ -23,15 +23,15 @@ impl Adjudication {
     const USUAL_MOVES: u16 = 3;
 
     pub fn parse_win(text: &str) -> Result<Adjudication> {
-        let agreement: Adjudication = text.parse()?;
-        ensure!(agreement.score != Some(0), "a lead must be more than 0");
-        Ok(agreement)
+        let bound: Adjudication = text.parse()?;
+        ensure!(bound.score != Some(0), "a lead must be more than 0");
+        Ok(bound)
     }
 
     pub fn parse_draw(text: &str) -> Result<Adjudication> {
-        let agreement: Adjudication = text.parse()?;
-        ensure!(agreement.score.is_some(), "the score of a draw is a number");
-        Ok(agreement)
+        let bound: Adjudication = text.parse()?;
+        ensure!(bound.score.is_some(), "the score of a draw is a number");
+        Ok(bound)
     }
 
     /// The side that the engines agree is winning, and the reason in words. See [`Adjudication::recent`].
@@ -49,7 +49,7 @@ impl Adjudication {
         is_level.then(|| (Outcome::Draw, self.reason(&format!("a score within {margin} of even"))))
     }
 
-    /// The last moves' scores for black, if each has one. The last info led to the last of the `stones`.
+    /// The last moves' scores for black, if each has one. The last of `infos` led to the last of the `stones`.
     fn recent(self, infos: &[SearchInfo], stones: usize) -> Option<Vec<i64>> {
         let count = 2 * usize::from(self.moves);
         if infos.len() < count || stones < self.stones.into() {

@@ -47,7 +47,7 @@ impl Scoresheet {
         Ok(())
     }
 
-    /// One part of every info, or nothing if no info has it.
+    /// One field of `infos` for every move, or nothing if no move has it.
     pub fn reported<T>(&self, part: impl Fn(&SearchInfo) -> Option<T>) -> Vec<Option<T>> {
         let parts: Vec<_> = self.infos.iter().map(part).collect();
         if parts.iter().any(Option::is_some) { parts } else { Vec::new() }

@@ -1,7 +1,6 @@
 //! Turns the game records of other managers into results.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::Path;
 
 use crate::records::results::{Cause, Finish, GameNumber, GameResult};
@@ -13,23 +12,16 @@ use crate::rules::{Outcome, Position, Setting, Side};
 const PISKVORK_DRAW: usize = 25;
 
 /// Why a record says nothing about two engines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub(crate) enum Unusable {
+    #[error("a player has no name")]
     Nameless,
+    #[error("both players have the same name")]
     AgainstItself,
+    #[error("neither the file nor the moves give a result")]
     Undecided,
+    #[error("the moves go on after the game has ended under its rule")]
     OtherRule,
-}
-
-impl fmt::Display for Unusable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Unusable::Nameless => "a player has no name",
-            Unusable::AgainstItself => "both players have the same name",
-            Unusable::Undecided => "neither the file nor the moves give a result",
-            Unusable::OtherRule => "the moves go on after the game has ended under its rule",
-        })
-    }
 }
 
 pub(crate) struct Imported {

@@ -1,7 +1,6 @@
 //! Adds up the games of one or more files, counting each scheduled game once.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use anyhow::{Context, Result, ensure};
 
@@ -17,14 +16,9 @@ use crate::rules::Setting;
 use crate::statistics::PairScore;
 
 /// The refusal to pool games of different boards or engines.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
 pub(crate) struct Incomparable(String);
-
-impl fmt::Display for Incomparable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
 
 /// What is kept of a game: the engines' indices in order, and the half points of the first.
 #[derive(Clone, Copy)]

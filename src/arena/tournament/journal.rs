@@ -1,6 +1,5 @@
 //! Appends to a results file so that no finished game is lost, and takes up an earlier run's file.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -22,20 +21,12 @@ use crate::system::write_lock::WriteLock;
 const SYNC_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Why a results file is not this match's to write.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum FileTaken {
+    #[error("another match is writing to this file")]
     Locked,
-    /// Holds the differences, in words.
+    #[error("it holds a match with other settings: {0}")]
     OtherSettings(String),
-}
-
-impl fmt::Display for FileTaken {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            FileTaken::Locked => f.write_str("another match is writing to this file"),
-            FileTaken::OtherSettings(changes) => write!(f, "it holds a match with other settings: {changes}"),
-        }
-    }
 }
 
 pub(crate) struct Journal {

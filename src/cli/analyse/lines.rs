@@ -1,17 +1,14 @@
 //! Prints the best lines of one position.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::app::analysis::Analysis;
 use crate::app::explorer::entry_json;
 use crate::cli::database::describe;
-use crate::cli::output::print_json;
+use crate::cli::output::{print_json, print_lines};
 use crate::database::Entry;
 use crate::engine::Engine;
-use crate::records::text::printable;
 use crate::rules::Position;
 use crate::rules::notation::{FirstRow, side_name};
 use crate::search::{Limits, Report};
@@ -43,10 +40,8 @@ pub(super) fn print(analysis: &Analysis, stored: Option<&Entry>, json: bool) -> 
         stored.inspect(|entry| json["stored"] = entry_json(entry, analysis.notation));
         return print_json(&json);
     }
-    let mut out = io::stdout().lock();
-    writeln!(out, "{}", table(analysis, usize::MAX))?;
-    let mut notes = stored.into_iter().flat_map(|entry| describe(entry, analysis.notation));
-    Ok(notes.try_for_each(|line| writeln!(out, "{}", printable(&line)))?)
+    let notes = stored.into_iter().flat_map(|entry| describe(entry, analysis.notation));
+    print_lines(table(analysis, usize::MAX).lines().map(String::from).chain(notes))
 }
 
 fn table(analysis: &Analysis, most_moves: usize) -> String {

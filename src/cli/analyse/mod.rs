@@ -5,7 +5,6 @@ mod graph;
 mod lines;
 mod review;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,6 +15,7 @@ use super::options::search::SearchOptions;
 use super::options::work::progress_bar;
 use super::output::{print_json, tell, warn};
 use crate::app::analysis::POSITION_TIME;
+use crate::app::bulk::Job;
 use crate::app::files::{RecordOutput, STANDARD_STREAM, Sink, check_output, open_database};
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;
@@ -75,15 +75,14 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     if let Some(path) = options.file.as_ref().filter(|_| options.all) {
-        let job = bulk::Job {
+        let job = Job {
             always_reviews: options.review,
             until: options.until,
             first_row: options.input.first_row,
             position_limits: Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) },
             review_limits: options.limits(REVIEW_TIME),
-            json: options.json,
         };
-        return bulk::run(path, &options.input, &options.search, &job);
+        return bulk::run(path, &options.input, &options.search, &job, options.json);
     }
     let mut record = match &options.file {
         Some(path) => options.input.pick(path, options.number)?,
@@ -150,10 +149,7 @@ impl Options {
         let review =
             Review::of(record, self.input.first_row, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
         bar.finish_and_clear();
-        if let Some(mut out) = svg {
-            out.write_all(graph::svg(&review).as_bytes())?;
-            out.commit()?;
-        }
+        svg.map_or(Ok(()), |out| out.save(graph::svg(&review).as_bytes()))?;
         if let Some(mut out) = sgf {
             out.write(&review.annotated()?)?;
             out.finish(warn)?;

@@ -1,12 +1,10 @@
 //! Prints a game's review as text.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 
 use super::graph;
 use crate::app::review::{Review, ReviewedMove};
-use crate::records::text::printable;
+use crate::cli::output::print_lines;
 use crate::rules::Side;
 use crate::rules::notation::side_name;
 
@@ -22,8 +20,7 @@ pub(super) fn print(review: &Review) -> Result<()> {
     lines.extend((!lessons.is_empty()).then(String::new).into_iter().chain(lessons));
     lines.extend([String::new(), format!("Result: {}", record.summary(review.notation.first_row))]);
     lines.extend(review.conclusion());
-    let mut out = io::stdout().lock();
-    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?)
+    print_lines(lines)
 }
 
 fn row(review: &Review, each: &ReviewedMove) -> String {

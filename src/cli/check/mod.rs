@@ -2,9 +2,7 @@
 
 mod text;
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,8 +10,9 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 use super::options::engine::positive;
-use super::output::print_json;
+use super::output::{print_json, print_lines, warn};
 use super::usage::Usage;
+use crate::app::files::folders::{self, Wanted};
 use crate::arena::check::{Finding, Status, Suite, TestedEngine, Transcript, claims_in_name};
 use crate::arena::{CommandLine, Program, Seconds};
 use crate::records::text::printable;
@@ -53,17 +52,19 @@ pub(super) struct Options {
 }
 
 #[derive(Serialize)]
-struct Account {
+struct CheckReport<'a> {
     format: &'static str,
     version: u32,
-    engine: String,
+    engine: &'a str,
     about: Option<String>,
     conforms: bool,
     checks: Vec<Finding>,
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let suite = Suite::new(&options.only, options.transcripts()?).context(Usage("--only".into()))?;
+    let files = folders::expand(&options.transcript, Wanted::Transcripts, None, warn)?;
+    let transcripts = files.iter().map(|path| Transcript::read(path)).collect::<Result<_>>()?;
+    let suite = Suite::new(&options.only, transcripts).context(Usage("--only".into()))?;
     ensure!(suite.len() > 0, Usage("--only transcripts needs a --transcript".into()));
     let command = CommandLine::parse(&options.engine);
     let (rule, size) = claims_in_name(&command.program);
@@ -86,42 +87,19 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let failed: Vec<_> =
         checks.iter().filter(|it| it.status == Status::Failed).map(|it| it.name.clone()).collect();
     let (engine, conforms) = (command.name(), failed.is_empty());
-    let account = Account { format: "pentad-check", version: 1, engine, about, conforms, checks };
-    let printed = match options.json {
-        true => print_json(&account),
-        false => {
-            let text = text::render(
-                &account.engine,
-                account.about.as_deref(),
-                &account.checks,
-                options.only.is_empty(),
-            );
-            io::stdout().write_all(text.as_bytes()).map_err(Into::into)
-        }
+    let printed = if options.json {
+        print_json(&CheckReport {
+            format: "pentad-check",
+            version: 1,
+            engine: &engine,
+            about,
+            conforms,
+            checks,
+        })
+    } else {
+        print_lines(text::lines(&engine, about.as_deref(), &checks, options.only.is_empty()))
     };
     // The verdict comes first, so that a closed pipe cannot turn a failure into status 0.
-    ensure!(conforms, "{} does not conform: it failed {}", account.engine, failed.join(", "));
+    ensure!(conforms, "{engine} does not conform: it failed {}", failed.join(", "));
     printed
-}
-
-impl Options {
-    fn transcripts(&self) -> Result<Vec<Transcript>> {
-        let mut paths = Vec::new();
-        for path in &self.transcript {
-            paths.extend(transcripts_at(path).with_context(|| path.display().to_string())?);
-        }
-        paths.iter().map(|path| Transcript::read(path)).collect()
-    }
-}
-
-fn transcripts_at(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.to_owned()]);
-    }
-    let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
-    let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt")));
-    ensure!(!paths.is_empty(), "the folder holds no .txt file");
-    paths.sort();
-    Ok(paths)
 }

@@ -1,10 +1,14 @@
 //! The findings of `pentad check` for a terminal: a line for each check, and then each fault in full.
 
 use crate::arena::check::{Fault, Finding, Group, Status};
-use crate::records::text::printable;
 
 /// `is_complete` says whether every check was asked for.
-pub(super) fn render(engine: &str, about: Option<&str>, findings: &[Finding], is_complete: bool) -> String {
+pub(super) fn lines(
+    engine: &str,
+    about: Option<&str>,
+    findings: &[Finding],
+    is_complete: bool,
+) -> Vec<String> {
     let mut lines = vec![about.map_or(engine.to_owned(), |about| format!("{engine}: {about}"))];
     for group in findings.chunk_by(|one, next| one.group == next.group) {
         lines.extend([String::new(), heading(group[0].group).to_owned()]);
@@ -23,7 +27,7 @@ pub(super) fn render(engine: &str, about: Option<&str>, findings: &[Finding], is
         }
     }
     lines.extend([String::new(), verdict(engine, findings, is_complete)]);
-    lines.iter().map(|line| printable(line) + "\n").collect()
+    lines
 }
 
 fn heading(group: Group) -> &'static str {

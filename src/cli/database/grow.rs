@@ -1,6 +1,5 @@
 //! `pentad database grow`: analyses the positions that an opening tree most needs.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,7 +10,7 @@ use crate::app::analysis::Analysis;
 use crate::app::assessment::Assessment;
 use crate::cli::options::search::SearchOptions;
 use crate::cli::options::work::progress_bar;
-use crate::cli::output::print_json;
+use crate::cli::output::{print_json, print_lines};
 use crate::database::{Database, TreeBuilder};
 use crate::search::Limits;
 
@@ -64,8 +63,7 @@ pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
             &json!({ "format": "pentad-growth", "version": 1, "analysed": analysed, "positions": size, "score": score }),
         );
     }
-    Ok(writeln!(
-        io::stdout(),
+    print_lines([format!(
         "Analysed {analysed} positions. The tree has {size}, and gives {score} for the side to move"
-    )?)
+    )])
 }

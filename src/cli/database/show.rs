@@ -1,15 +1,12 @@
 //! `pentad database show`: one position, and the moves from it.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 
 use super::position::PositionOptions;
 use crate::app::explorer;
-use crate::cli::output::print_json;
+use crate::cli::output::{print_json, print_lines};
 use crate::database::{Continuation, Database, Entry, Findings, Tally};
 use crate::records::Record;
-use crate::records::text::printable;
 use crate::report::diagram;
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Position, Setting, Side};
@@ -47,8 +44,7 @@ pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
         format!("Game {number}: {}; {}", record.players(), record.summary(notation.first_row))
     };
     lines.extend((!found.games.is_empty()).then(String::new).into_iter().chain(found.games.iter().map(game)));
-    let mut out = io::stdout().lock();
-    Ok(lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line).trim_end()))?)
+    print_lines(lines)
 }
 
 fn results(tally: &Tally, notation: Notation) -> String {

@@ -106,7 +106,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let most = Settings::MOST_ENGINES;
     ensure!(options.paths.len() <= most, Usage(format!("a match has at most {most} engines")));
     let setup = options.setup()?;
-    let out = options.out.clone().map_or_else(|| default_file(&setup), Ok)?;
+    let out = options.out.clone().map_or_else(|| setup.default_file(), Ok)?;
     options.check_outputs(&out, &setup)?;
     let hypotheses = setup.plan.sprt;
     if hypotheses.is_none() && !options.swap2 {
@@ -187,22 +187,6 @@ impl Options {
         }
         Ok(Openings::listed(board, list, self.seed))
     }
-}
-
-/// A name that the same command finds again, and that other settings do not.
-fn default_file(setup: &MatchSetup) -> Result<PathBuf> {
-    let plain = |name: &str| -> String {
-        name.chars().take(30).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
-    };
-    let title = match &setup.settings.engines[..] {
-        [first, second] => format!("{}-vs-{}", plain(&first.name), plain(&second.name)),
-        engines => format!("{}-engines", engines.len()),
-    };
-    let checksum = crc32fast::hash(&serde_json::to_vec(&setup.settings)?);
-    Ok(PathBuf::from(match setup.shard {
-        Shard::WHOLE => format!("{title}-{checksum:08x}.jsonl"),
-        Shard { number, count } => format!("{title}-{checksum:08x}-{number}of{count}.jsonl"),
-    }))
 }
 
 fn warn_of_repeats(games_each: u64, openings: usize) {
