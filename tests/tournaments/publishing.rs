@@ -40,7 +40,7 @@ fn names_stay_text_in_every_form() {
     for markup in ["<b>", "<i>", "<!--", "src=", "href=\"http"] {
         assert!(!page.contains(markup), "{markup}");
     }
-    assert!(page.contains("<h1>&lt;i&gt;Cup</h1>") && page.contains(". &lt;b&gt;&amp;\"</a>"));
+    assert!(page.contains("<h1>&lt;i&gt;Cup</h1>") && page.contains(". &lt;b&gt;&amp;&quot;</a>"));
     assert_eq!(data_of(&page)["games"][0]["black"].as_str().map(|name| NAMES.contains(&name)), Some(true));
     assert!(folder.read("text").contains(r"\</script\>\<!--\|\*a\*"));
 
