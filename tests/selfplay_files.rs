@@ -52,11 +52,18 @@ fn version_1_has_scores_but_no_distributions() {
 #[test]
 fn the_first_version_of_each_export_stays_as_it_is() {
     let folder = folder_with("a.games", GAMES);
-    for name in ["export-v1.jsonl", "export-v1.npy"] {
+    let [lines, array] = ["export-v1.jsonl", "export-v1.npy"].map(|name| {
         pentad(&folder, &format!("convert a.games --number 1 {name}")).unwrap();
-        let [written, sample] = [folder.path(), "tests/samples".as_ref()].map(|at| fs::read(at.join(name)));
-        assert!(written.unwrap() == sample.unwrap(), "{name} has changed");
-    }
+        [folder.path(), "tests/samples".as_ref()].map(|at| fs::read(at.join(name)).unwrap())
+    });
+    assert!(lines[0] == lines[1], "the JSON lines have changed");
+    assert!(read_array(&array[0]) == read_array(&array[1]), "the array has changed");
+}
+
+/// Its fields, its shape and its rows. How the header spells the first two is no part of the format.
+fn read_array(mut bytes: &[u8]) -> (npyz::DType, Vec<u64>, &[u8]) {
+    let header = npyz::NpyHeader::from_reader(&mut bytes).unwrap();
+    (header.dtype(), header.shape().to_vec(), bytes)
 }
 
 #[test]
@@ -66,9 +73,8 @@ fn an_array_pads_small_boards_to_the_largest() {
     let folder = folder_with("a.games", GAMES);
     pentad(&folder, "convert . all.npy").unwrap();
     let bytes = fs::read(folder.path().join("all.npy")).unwrap();
-    let (header, rows) = bytes.split_at(bytes.len() - 176 * ROW);
-    assert!(String::from_utf8_lossy(header).trim_end().ends_with("'shape': (176,)}"));
-    assert_eq!(header.len() % 64, 0);
+    let (dtype, shape, rows) = read_array(&bytes);
+    assert_eq!((dtype.num_bytes(), shape, rows.len()), (Some(ROW), vec![176], 176 * ROW));
 
     // The third game, caro on 7×7, after g4 f5 g3. White plays e4, with a score of 31.
     let (start, rest) = rows[130 * ROW..].split_at(BEFORE_BOARD);

@@ -1,18 +1,16 @@
-//! A NumPy structured array, in version 1.0 of the NPY format, with one row for each searched position.
+//! A NumPy structured array with one row for each searched position.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Seek, Write};
+use std::io::{BufReader, BufWriter, Seek, Write};
 
 use anyhow::{Context, Result};
+use npyz::{AutoSerialize, DType, Field, TypeWrite, WriteOptions, WriterBuilder};
 use serde_json::Value;
 
 use crate::records::games_file::{self, GamesReader};
 use crate::records::played_game::{LISTED_MOVES, PlayedGame, WHOLE_SHARE};
 use crate::rules::{Outcome, Point, Side};
 
-const MAGIC: &[u8] = b"\x93NUMPY\x01\x00";
-/// The rows begin at a multiple of this many bytes.
-const ALIGNMENT: usize = 64;
 /// Of our fields. Each row holds it, since the format allows nothing more in its header.
 const VERSION: u8 = 1;
 const EMPTY: u8 = 0;
@@ -44,7 +42,8 @@ impl Array {
 
     pub fn write(mut self, out: &mut impl Write) -> Result<()> {
         self.spool.rewind().context(CANNOT_SPOOL)?;
-        out.write_all(&self.header())?;
+        let header = WriteOptions::new_header_only().dtype(self.dtype()).shape(&[self.rows]);
+        header.writer(&mut *out).write_header_only()?;
         let (mut games, mut index) = (GamesReader::new(BufReader::new(self.spool.get_ref()))?, 0);
         while let Some(game) = games.next_game()? {
             self.write_rows(out, &game, index)?;
@@ -53,23 +52,29 @@ impl Array {
         Ok(())
     }
 
-    fn header(&self) -> Vec<u8> {
-        let Array { rows, width, height, .. } = self;
-        let mut text = format!(
-            "{{'descr': [('version', '|u1'), ('game', '<i8'), ('ply', '<i2'), ('rule', '|u1'), \
-             ('to_move', '|u1'), ('board', '|u1', ({height}, {width})), ('played', '<i2'), ('best', '<i2'), \
-             ('score', '<i2'), ('win_chance', '<f4'), ('result', '<f4'), \
-             ('distribution_moves', '<i2', ({LISTED_MOVES},)), \
-             ('distribution_shares', '<f4', ({LISTED_MOVES},))], 'fortran_order': False, 'shape': ({rows},)}}"
-        );
-        let length = MAGIC.len() + size_of::<u16>() + text.len() + 1;
-        text += &" ".repeat(length.next_multiple_of(ALIGNMENT) - length);
-        text.push('\n');
-        [MAGIC, &(text.len() as u16).to_le_bytes(), text.as_bytes()].concat()
+    /// The board's shape is known only now, so a row can have no Rust type.
+    fn dtype(&self) -> DType {
+        let line = DType::Array(self.width.into(), u8::default_dtype().into());
+        let fields = [
+            ("version", u8::default_dtype()),
+            ("game", i64::default_dtype()),
+            ("ply", i16::default_dtype()),
+            ("rule", u8::default_dtype()),
+            ("to_move", u8::default_dtype()),
+            ("board", DType::Array(self.height.into(), line.into())),
+            ("played", i16::default_dtype()),
+            ("best", i16::default_dtype()),
+            ("score", i16::default_dtype()),
+            ("win_chance", f32::default_dtype()),
+            ("result", f32::default_dtype()),
+            ("distribution_moves", <[i16; LISTED_MOVES]>::default_dtype()),
+            ("distribution_shares", <[f32; LISTED_MOVES]>::default_dtype()),
+        ];
+        DType::Record(fields.map(|(name, dtype)| Field { name: name.into(), dtype }).into())
     }
 
-    /// The fields are in the order of [`Array::header`].
-    fn write_rows(&self, out: &mut impl Write, game: &PlayedGame, index: i64) -> io::Result<()> {
+    /// The fields are in the order of [`Array::dtype`].
+    fn write_rows(&self, out: &mut impl Write, game: &PlayedGame, index: i64) -> Result<()> {
         let cell = |point: Point| i16::from(point.y) * i16::from(self.width) + i16::from(point.x);
         let colour = |ply| Side::after(ply).index() as u8 + 1;
         let points = (0..self.height).flat_map(|y| (0..self.width).map(move |x| Point::new(x, y)));
@@ -78,7 +83,6 @@ impl Array {
         for (ply, &point) in game.opening.iter().enumerate() {
             board[cell(point) as usize] = colour(ply);
         }
-        let mut rows = Vec::new();
         for (searched, ply) in game.moves.iter().zip(game.opening.len()..) {
             let result = match game.outcome {
                 Outcome::Win(side) => f32::from(side == Side::after(ply)),
@@ -88,18 +92,21 @@ impl Array {
             for (entry, &(point, share)) in listed.iter_mut().zip(&searched.distribution) {
                 *entry = (cell(point), f32::from(share) / f32::from(WHOLE_SHARE));
             }
-            rows.push(VERSION);
-            rows.extend(index.to_le_bytes());
-            rows.extend((ply as i16).to_le_bytes());
-            rows.extend([game.setting.rule().bits() as u8, colour(ply)]);
-            rows.extend(&board);
-            rows.extend([searched.played, searched.best].iter().flat_map(|&point| cell(point).to_le_bytes()));
-            rows.extend(searched.score.to_bits().to_le_bytes());
-            rows.extend([searched.score.win_chance() as f32, result].iter().flat_map(|it| it.to_le_bytes()));
-            rows.extend(listed.iter().flat_map(|(cell, _)| cell.to_le_bytes()));
-            rows.extend(listed.iter().flat_map(|(_, share)| share.to_le_bytes()));
+            put(out, VERSION)?;
+            put(out, index)?;
+            put(out, ply as i16)?;
+            put(out, [game.setting.rule().bits() as u8, colour(ply)])?;
+            out.write_all(&board)?;
+            put(out, [cell(searched.played), cell(searched.best), searched.score.to_bits()])?;
+            put(out, [searched.score.win_chance() as f32, result])?;
+            put(out, listed.map(|(cell, _)| cell))?;
+            put(out, listed.map(|(_, share)| share))?;
             board[cell(searched.played) as usize] = colour(ply);
         }
-        out.write_all(&rows)
+        Ok(())
     }
+}
+
+fn put<T: AutoSerialize>(out: &mut impl Write, value: T) -> Result<()> {
+    Ok(T::writer(&T::default_dtype())?.write_one(out, &value)?)
 }
