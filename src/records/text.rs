@@ -12,14 +12,11 @@ use super::encoding;
 pub(crate) const RECORD_LIMIT: usize = 16 << 20;
 pub(super) const TOO_LONG: &str = "the game is longer than the limit of 16 MiB";
 
-/// How many of a file's first bytes decide its encoding.
-const HEAD_SIZE: u64 = 1 << 20;
-
 /// Streams a file in any common encoding as UTF-8 with LF line ends.
 pub(crate) struct Text {
     decoded: Decoded,
     pub encoding: &'static Encoding,
-    /// Whether neither the user nor the file named the encoding.
+    /// Whether it is not UTF-8, and neither the user nor the file named it.
     pub guessed: bool,
     lines_read: usize,
     put_back: Option<Line>,
@@ -31,9 +28,8 @@ impl Text {
     /// Reads `source` in the `named` encoding, or else in the one that it appears to have.
     pub fn new(mut source: impl Read + 'static, named: Option<&'static Encoding>) -> io::Result<Text> {
         let mut head = Vec::new();
-        source.by_ref().take(HEAD_SIZE).read_to_end(&mut head)?;
-        let known = encoding::known(&head, named);
-        let encoding = known.unwrap_or_else(|| encoding::guess(&head));
+        source.by_ref().take(encoding::SAMPLE_SIZE as u64).read_to_end(&mut head)?;
+        let (encoding, guessed) = encoding::of_text(&head, named);
         let source = Cursor::new(head).chain(source);
         let decoder: Box<dyn Read> =
             Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source));
@@ -41,7 +37,7 @@ impl Text {
         Ok(Text {
             decoded: BufReader::with_capacity(64 << 10, decoded),
             encoding,
-            guessed: known.is_none(),
+            guessed,
             lines_read: 0,
             put_back: None,
         })

@@ -1,14 +1,15 @@
-//! Reads lines as they arrive, with any system's line ends and byte order marks, in bounded memory.
+//! Reads lines as they arrive, with any system's line ends, in bounded memory.
 
-use std::io::{self, BufRead, BufReader, ErrorKind, Read};
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, Read};
 use std::time::Instant;
+
+use encoding_rs::{Decoder, UTF_8};
 
 /// The longest line, in bytes.
 const LONGEST_LINE: usize = 64 << 10;
-/// UTF-8, then UTF-16 in both byte orders.
-const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
-/// DOS ended text files with this.
-const CONTROL_Z: char = '\x1a';
+/// The end of a DOS text file, the end of a C string, and the byte-order mark of a file that was joined on.
+const PADDING: [char; 3] = ['\x1a', '\0', '\u{feff}'];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Line {
@@ -23,9 +24,11 @@ pub(crate) fn too_long() -> String {
     format!("the line is longer than the limit of {} KiB", LONGEST_LINE >> 10)
 }
 
-/// Splits at LF, CR or CRLF. Zero bytes are dropped, which also reads ASCII saved as UTF-16.
+/// Splits at LF, CR or CRLF. The text is UTF-8, unless a byte-order mark says that it is UTF-16.
 pub(crate) struct Lines<R> {
-    input: BufReader<R>,
+    input: R,
+    decoder: Decoder,
+    decoded: VecDeque<char>,
     last_read: Instant,
     after_cr: bool,
     /// Inside the rest of a line that has been reported as too long.
@@ -34,7 +37,8 @@ pub(crate) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub fn new(input: R) -> Lines<R> {
-        Lines { input: BufReader::new(input), last_read: Instant::now(), after_cr: false, skipping: false }
+        let (decoder, decoded) = (UTF_8.new_decoder(), VecDeque::new());
+        Lines { input, decoder, decoded, last_read: Instant::now(), after_cr: false, skipping: false }
     }
 
     /// When the newest bytes came. Lines written together share it, however late we get to them.
@@ -42,40 +46,45 @@ impl<R: Read> Lines<R> {
         self.last_read
     }
 
-    fn next_byte(&mut self) -> io::Result<Option<u8>> {
-        while self.input.buffer().is_empty() {
-            match self.input.fill_buf() {
-                Ok([]) => return Ok(None),
-                Ok(_) => self.last_read = Instant::now(),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
+    /// A decoding reader would wait for three bytes, and so hold back a first line such as `4`.
+    fn next_char(&mut self) -> io::Result<Option<char>> {
+        while self.decoded.is_empty() {
+            let mut bytes = [0; 8 << 10];
+            let length = match self.input.read(&mut bytes) {
+                Ok(0) => return Ok(None),
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                length => length?,
+            };
+            self.last_read = Instant::now();
+            let room = self.decoder.max_utf8_buffer_length(length).expect("the buffer is small");
+            let mut text = String::with_capacity(room);
+            let _ = self.decoder.decode_to_string(&bytes[..length], &mut text, false);
+            self.decoded.extend(text.chars());
         }
-        let byte = self.input.buffer()[0];
-        self.input.consume(1);
-        Ok(Some(byte))
+        Ok(self.decoded.pop_front())
     }
 
     fn next_line(&mut self) -> io::Result<Option<Line>> {
-        let mut bytes = Vec::new();
-        while let Some(byte) = self.next_byte()? {
-            if byte == 0 {
-                continue;
-            }
-            let after_cr = std::mem::replace(&mut self.after_cr, byte == b'\r');
-            match byte {
-                b'\n' if after_cr => {}
-                b'\n' | b'\r' if self.skipping => self.skipping = false,
-                b'\n' | b'\r' => return Ok(Some(decode(&bytes, false))),
+        let line = |text: &str, too_long| {
+            let text = text.trim_matches(|it: char| it.is_whitespace() || PADDING.contains(&it));
+            Line { text: text.to_owned(), too_long }
+        };
+        let mut text = String::new();
+        while let Some(character) = self.next_char()? {
+            let after_cr = std::mem::replace(&mut self.after_cr, character == '\r');
+            match character {
+                '\n' if after_cr => {}
+                '\n' | '\r' if self.skipping => self.skipping = false,
+                '\n' | '\r' => return Ok(Some(line(&text, false))),
                 _ if self.skipping => {}
-                _ if bytes.len() == LONGEST_LINE => {
+                _ if text.len() >= LONGEST_LINE => {
                     self.skipping = true;
-                    return Ok(Some(decode(&bytes, true)));
+                    return Ok(Some(line(&text, true)));
                 }
-                _ => bytes.push(byte),
+                _ => text.push(character),
             }
         }
-        Ok((!bytes.is_empty()).then(|| decode(&bytes, false)))
+        Ok((!text.is_empty()).then(|| line(&text, false)))
     }
 }
 
@@ -85,13 +94,6 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<io::Result<Line>> {
         self.next_line().transpose()
     }
-}
-
-fn decode(bytes: &[u8], too_long: bool) -> Line {
-    // Any line may start with a mark, since files get joined.
-    let bytes = BYTE_ORDER_MARKS.iter().find_map(|mark| bytes.strip_prefix(*mark)).unwrap_or(bytes);
-    let text = String::from_utf8_lossy(bytes);
-    Line { text: text.trim_matches(|c: char| c.is_whitespace() || c == CONTROL_Z).to_owned(), too_long }
 }
 
 #[cfg(test)]
@@ -109,8 +111,8 @@ mod tests {
 
     #[test]
     fn marks_and_utf16_are_read() {
-        assert_eq!(texts(b"\xef\xbb\xbfab\n"), ["ab"]);
-        assert_eq!(texts(b"\xff\xfea\0\r\0\n\0b\0"), ["a", "b"]);
+        assert_eq!(texts(b"\xef\xbb\xbfab\n\xef\xbb\xbfc\n\0d"), ["ab", "c", "d"]);
+        assert_eq!(texts(b"\xff\xfea\0\r\0\n\0\x0a\x4e"), ["a", "上"]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
+use encoding_rs::Encoding;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -78,6 +79,7 @@ pub(crate) struct Request {
     record: Option<String>,
     base64: Option<String>,
     pub(super) name: Option<String>,
+    encoding: Option<String>,
     pub(super) number: Option<usize>,
     until: Option<usize>,
     pub(super) format: Option<String>,
@@ -171,7 +173,13 @@ impl Request {
     }
 
     fn hints(&self) -> Result<Hints> {
+        let known = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
         Ok(Hints {
+            encoding: self
+                .encoding
+                .as_deref()
+                .map(|it| known(it).context("the encoding is unknown"))
+                .transpose()?,
             variant: self.variant()?,
             size: self.size()?,
             first_row: self.first_row()?,

@@ -7,12 +7,9 @@ use super::*;
 /// `text` in every ordinary spelling.
 pub fn spellings(text: &str) -> Vec<Vec<u8>> {
     let text = text.replace('\r', "");
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut all: Vec<Vec<u8>> = Vec::new();
-    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
-        all.extend([utf16(&marked, bytes), utf16(&text, bytes)]);
-    }
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect();
+    let mut all = vec![utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
     let others = [
         marked,
         text.replace('\n', "\r"),
