@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::json;
 
-use super::assessment::Assessment;
+use super::json::{self, objects};
 use crate::engine::Engine;
 use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::symmetry::Symmetry;
@@ -15,6 +15,15 @@ use crate::search::{Limits, Line, Report};
 
 /// The time for a position, if the user sets no limit.
 pub(crate) const POSITION_TIME: Duration = Duration::from_secs(5);
+
+objects! {
+    Lines {
+        format: &'static str, version: u32, to_move: json::Side, depth: u32, nodes: u64, seconds: f64,
+        lines: Vec<LineJson>,
+    }
+    #[cfg_attr(test, ts(rename = "Line"))]
+    LineJson { score: json::Score, moves: Vec<String>, mirrors: Vec<String> }
+}
 
 /// What a search has found, with all that is needed to put it into words.
 #[derive(Clone, Debug)]
@@ -71,19 +80,19 @@ impl Analysis {
     }
 
     pub fn json(&self) -> serde_json::Value {
-        let line = |line: &Line| {
-            let [moves, mirrors] =
-                [&line.moves, &self.mirrors(line)].map(|points| self.notation.names(points));
-            json!({ "score": Assessment::from(line.score), "moves": moves, "mirrors": mirrors })
+        let line = |line: &Line| LineJson {
+            score: line.score.into(),
+            moves: self.notation.names(&line.moves),
+            mirrors: self.notation.names(&self.mirrors(line)),
         };
-        json!({
-            "format": "pentad-analysis",
-            "version": 1,
-            "to_move": self.to_move.to_string(),
-            "depth": self.report.depth,
-            "nodes": self.report.nodes,
-            "seconds": self.report.elapsed.as_secs_f64(),
-            "lines": self.report.lines.iter().map(line).collect::<Vec<_>>(),
+        json!(Lines {
+            format: "pentad-analysis",
+            version: 1,
+            to_move: self.to_move.into(),
+            depth: self.report.depth,
+            nodes: self.report.nodes,
+            seconds: self.report.elapsed.as_secs_f64(),
+            lines: self.report.lines.iter().map(line).collect(),
         })
     }
 }

@@ -1,39 +1,27 @@
 //! A game's main line and result, as JSON shows them.
 
-use serde::Serialize;
-
+use super::json::{self, objects, result_name};
 use crate::records::{Conclusion, Record};
 use crate::rules::notation::FirstRow;
-use crate::rules::{Ending, Outcome, Setting, Side};
+use crate::rules::{Ending, SettingFields, Side};
 
-#[derive(Serialize)]
-pub(crate) struct Description {
-    format: &'static str,
-    version: u32,
-    #[serde(flatten)]
-    board: Setting,
-    /// Whether neither the file nor the user named the game and rule.
-    assumed: bool,
-    opening_rule: Option<String>,
-    black: String,
-    white: String,
-    /// The stones that are on the board before `moves`.
-    setup: Option<Setup>,
-    moves: String,
-    length: usize,
-    /// The moves in all variations.
-    nodes: usize,
-    to_move: String,
-    result: Option<String>,
-    /// What the moves alone show.
-    ending: &'static str,
-    summary: String,
-}
-
-#[derive(Serialize)]
-struct Setup {
-    black: String,
-    white: String,
+objects! {
+    Description {
+        format: &'static str, version: u32, #[serde(flatten)] board: SettingFields,
+        /// Whether neither the file nor the user named the game and rule.
+        assumed: bool,
+        opening_rule: Option<String>, black: String, white: String,
+        /// The stones that are on the board before `moves`.
+        setup: Option<Setup>,
+        moves: String, length: usize,
+        /// The moves in all variations.
+        nodes: usize,
+        to_move: json::Side, result: Option<String>,
+        /// What the moves alone show.
+        ending: &'static str,
+        summary: String,
+    }
+    Setup { black: String, white: String }
 }
 
 impl Description {
@@ -52,7 +40,7 @@ impl Description {
         Description {
             format: "pentad-game",
             version: 1,
-            board: notation.setting,
+            board: notation.setting.into(),
             assumed: record.variant.is_none(),
             opening_rule: Some(record.opening_rule.clone()).filter(|name| !name.is_empty()),
             black: record.names[0].clone(),
@@ -61,11 +49,8 @@ impl Description {
             moves: notation.pos(&line.points()),
             length: line.moves.len(),
             nodes: record.tree.count_plays(),
-            to_move: line.to_move().to_string(),
-            result: record.result().map(|decision| match decision.outcome {
-                Outcome::Win(side) => side.to_string(),
-                Outcome::Draw => "draw".into(),
-            }),
+            to_move: line.to_move().into(),
+            result: record.result().map(|decision| result_name(decision.outcome)),
             ending: match conclusion {
                 Conclusion::Ended(Ending::Row(_)) => "row",
                 Conclusion::Ended(Ending::Foul(_)) => "foul",

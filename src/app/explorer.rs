@@ -1,59 +1,66 @@
 //! What the database knows of a position, as JSON.
 
-use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
-use super::assessment::Assessment;
-use crate::database::{Continuation, Entry, Findings, Tally};
+use super::json::{Score, Side, objects};
+use crate::database::{self, Entry, Tally};
 use crate::records::Record;
 use crate::rules::Position;
 use crate::rules::notation::Notation;
 
-fn results(tally: &Tally) -> Value {
-    let [black, white, draws, unknown] = tally.results;
-    json!({ "black": black, "white": white, "draws": draws, "unknown": unknown })
+objects! {
+    Findings {
+        format: &'static str, version: u32, to_move: Side, games: u32, results: Results,
+        stored: Option<Stored>, moves: Vec<Continuation>, newest_games: Vec<StoredGame>,
+    }
+    Results { black: u32, white: u32, draws: u32, unknown: u32 }
+    Stored {
+        score: Option<Score>, depth: Option<i16>, line: Vec<String>, backed_up: bool, note: String,
+        labels: BTreeMap<String, String>,
+    }
+    Continuation {
+        r#move: String, mirrors: Vec<String>, games: u32, results: Results, score: Option<Score>, note: String,
+    }
+    StoredGame { number: u32, black: String, white: String, moves: String, summary: String }
+}
+
+fn results(&Tally { results: [black, white, draws, unknown], .. }: &Tally) -> Results {
+    Results { black, white, draws, unknown }
 }
 
 /// The stored analysis and notes.
-pub(crate) fn entry_json(entry: &Entry, notation: Notation) -> Value {
-    let label = |(point, text): (_, &str)| (notation.letters(point), Value::from(text));
-    json!({
-        "score": entry.score().map(Assessment::from),
-        "depth": entry.evaluation().map(|evaluation| evaluation.depth),
-        "line": notation.names(&entry.line),
-        "backed_up": entry.backed_up.is_some(),
-        "note": entry.comment(),
-        "labels": entry.labels().map(label).collect::<serde_json::Map<_, _>>(),
-    })
+pub(crate) fn stored(entry: &Entry, notation: Notation) -> Stored {
+    Stored {
+        score: entry.score().map(Score::from),
+        depth: entry.evaluation().map(|evaluation| evaluation.depth),
+        line: notation.names(&entry.line),
+        backed_up: entry.backed_up.is_some(),
+        note: entry.comment().into(),
+        labels: entry.labels().map(|(point, text)| (notation.letters(point), text.into())).collect(),
+    }
 }
 
-pub(crate) fn json(found: &Findings, position: &Position, notation: Notation) -> Value {
-    let continuation = |each: &Continuation| {
-        json!({
-            "move": notation.name(each.points[0]),
-            "mirrors": notation.names(&each.points[1..]),
-            "games": each.tally.games(),
-            "results": results(&each.tally),
-            "score": each.score().map(Assessment::from),
-            "note": each.entry.as_ref().map_or("", Entry::comment),
-        })
+pub(crate) fn json(found: &database::Findings, position: &Position, notation: Notation) -> Findings {
+    let continuation = |each: &database::Continuation| Continuation {
+        r#move: notation.name(each.points[0]),
+        mirrors: notation.names(&each.points[1..]),
+        games: each.tally.games(),
+        results: results(&each.tally),
+        score: each.score().map(Score::from),
+        note: each.entry.as_ref().map_or("", Entry::comment).into(),
     };
-    let game = |(number, record): &(u32, Record)| {
-        json!({
-            "number": number,
-            "black": record.names[0],
-            "white": record.names[1],
-            "moves": notation.pos(&record.points()),
-            "summary": record.summary(notation.first_row),
-        })
+    let game = |&(number, ref record): &(u32, Record)| {
+        let ([black, white], moves) = (record.names.clone(), notation.pos(&record.points()));
+        StoredGame { number, black, white, moves, summary: record.summary(notation.first_row) }
     };
-    json!({
-        "format": "pentad-position",
-        "version": 1,
-        "to_move": position.turn().to_string(),
-        "games": found.tally.games(),
-        "results": results(&found.tally),
-        "stored": found.entry.as_ref().map(|entry| entry_json(entry, notation)),
-        "moves": found.moves.iter().map(continuation).collect::<Vec<_>>(),
-        "newest_games": found.games.iter().map(game).collect::<Vec<_>>(),
-    })
+    Findings {
+        format: "pentad-position",
+        version: 1,
+        to_move: position.turn().into(),
+        games: found.tally.games(),
+        results: results(&found.tally),
+        stored: found.entry.as_ref().map(|entry| stored(entry, notation)),
+        moves: found.moves.iter().map(continuation).collect(),
+        newest_games: found.games.iter().map(game).collect(),
+    }
 }

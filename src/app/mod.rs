@@ -7,13 +7,13 @@
 
 pub(crate) mod analysis;
 pub(crate) mod api;
-pub(crate) mod assessment;
 pub(crate) mod bulk;
 pub(crate) mod description;
 #[cfg(feature = "native")]
 pub(crate) mod explorer;
 #[cfg(feature = "native")]
 pub(crate) mod files;
+pub(crate) mod json;
 pub(crate) mod play;
 pub(crate) mod puzzles;
 pub(crate) mod review;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
+use super::json::{Side, objects};
 use crate::engine::Engine;
 use crate::gomoku::fours::Fours;
 use crate::records::{NodeId, Note, Record};
@@ -18,6 +18,14 @@ use crate::search::Limits;
 pub(crate) const PUZZLE_NODES: u64 = 30_000;
 const FOURS_NODES: u64 = 20_000;
 const DIFFICULTIES: [&str; 5] = ["easy", "moderate", "hard", "very hard", "master"];
+
+objects! {
+    #[cfg_attr(test, ts(rename = "Puzzle"))]
+    PuzzleJson {
+        format: &'static str, version: u32, to_move: Side, difficulty: usize, by_fours: bool,
+        solution: Vec<String>, source: String, sgf: String,
+    }
+}
 
 pub(crate) struct Puzzle {
     position: Position,
@@ -117,17 +125,17 @@ impl Puzzle {
         record
     }
 
-    pub fn json(&self, first_row: FirstRow) -> Value {
+    pub fn json(&self, first_row: FirstRow) -> PuzzleJson {
         let notation = Notation::new(Setting::of(&self.position), first_row);
-        json!({
-            "format": "pentad-puzzle",
-            "version": 1,
-            "to_move": self.position.turn().to_string(),
-            "difficulty": self.difficulty(),
-            "by_fours": self.is_by_fours,
-            "solution": notation.names(&self.solution),
-            "source": self.source,
-            "sgf": crate::records::to_sgf(&self.record()),
-        })
+        PuzzleJson {
+            format: "pentad-puzzle",
+            version: 1,
+            to_move: self.position.turn().into(),
+            difficulty: self.difficulty(),
+            by_fours: self.is_by_fours,
+            solution: notation.names(&self.solution),
+            source: self.source.clone(),
+            sgf: crate::records::to_sgf(&self.record()),
+        }
     }
 }

@@ -57,7 +57,7 @@ impl Contents {
                     by_name.filter(|format| !is_binary(format) && *format != Format::Pos && !is_json);
                 ensure!(
                     named.is_some() || !head.contains('\0'),
-                    "its format is unknown, or it is UTF-16 with no byte-order mark; Pentad reads {}",
+                    "its format is unknown: it has zero bytes, as UTF-16 with no byte-order mark does; Pentad reads {}",
                     Format::IN_WORDS
                 );
                 let head = head.trim_start();

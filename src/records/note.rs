@@ -24,7 +24,9 @@ pub(crate) enum Note {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Shape {
     Triangle,
     Square,
@@ -34,6 +36,7 @@ pub(crate) enum Shape {
 
 /// What is known of a position's value, in the terms of Yixin's database.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Evaluation {
     /// For the side to move, on the scale of [`Score`].
     pub value: i16,

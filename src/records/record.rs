@@ -37,9 +37,12 @@ pub(crate) struct Decision {
 }
 
 /// How a result came about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub(crate) enum Manner {
     /// On the board, or in a way that the file does not name.
+    #[serde(skip)]
     Play,
     Time,
     Forfeit,

@@ -17,5 +17,5 @@ pub use grid::{Cell, Size};
 pub use position::{Ending, IllegalMove, Position};
 pub use renju::Foul;
 pub use rule::Rule;
-pub(crate) use setting::Setting;
+pub(crate) use setting::{Setting, SettingFields};
 pub use variant::Variant;

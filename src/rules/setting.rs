@@ -77,7 +77,9 @@ impl fmt::Display for Setting {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SettingFields {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Setting", optional_fields))]
+pub(crate) struct SettingFields {
+    #[cfg_attr(test, ts(type = "Game"))]
     game: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<String>,

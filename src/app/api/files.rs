@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use serde_json::{Value, json};
 
 use super::request::Request;
 use super::tree::GameTree;
 use crate::app::description::Description;
+use crate::app::json::objects;
 use crate::records::{Format, Style, Writer};
 use crate::report::board;
 
@@ -17,8 +17,18 @@ const MOST_LISTED: usize = 1_000;
 /// A larger tree would take gigabytes as JSON.
 const MOST_MOVES: usize = 500_000;
 
+objects! {
+    Opened { source: &'static str, count: usize, games: Vec<Description>, tree: GameTree, warnings: Vec<String> }
+    #[cfg_attr(test, ts(optional_fields))]
+    Written {
+        #[serde(skip_serializing_if = "Option::is_none")] text: Option<String>,
+        #[serde(skip_serializing_if = "Option::is_none")] base64: Option<String>,
+        warnings: Vec<String>,
+    }
+}
+
 /// One game as a tree, and a list of the others.
-pub(super) fn read(request: &Request) -> Result<Value> {
+pub(super) fn read(request: &Request) -> Result<Opened> {
     let (mut reader, first_row, number) =
         (request.reader()?, request.first_row()?, request.number.unwrap_or(1));
     let (mut count, mut games, mut wanted) = (0, Vec::new(), None);
@@ -32,21 +42,22 @@ pub(super) fn read(request: &Request) -> Result<Value> {
         record.tree.count_plays() <= MOST_MOVES,
         "the tree has more than the limit of 500,000 moves for JSON"
     );
-    Ok(json!({
-        "source": reader.format().name(),
-        "count": count,
-        "games": games,
-        "tree": GameTree::of(&record, first_row),
-        "warnings": reader.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
-    }))
+    let warnings = reader.warnings().iter().map(ToString::to_string).collect();
+    Ok(Opened {
+        source: reader.format().name(),
+        count,
+        games,
+        tree: GameTree::of(&record, first_row),
+        warnings,
+    })
 }
 
-pub(super) fn write(request: &Request) -> Result<Value> {
+pub(super) fn write(request: &Request) -> Result<Written> {
     let (record, first_row, mut bytes) = (request.record_until()?, request.first_row()?, Vec::new());
     let name = request.format.as_deref().unwrap_or("sgf");
     if name == "svg" {
         board::write(&mut bytes, &record, first_row)?;
-        return Ok(json!({ "text": String::from_utf8(bytes)?, "warnings": [] }));
+        return Ok(Written { text: Some(String::from_utf8(bytes)?), base64: None, warnings: Vec::new() });
     }
     let names = || Format::writable().map(Format::name).collect::<Vec<_>>().join(", ");
     let format = Format::writable()
@@ -56,7 +67,7 @@ pub(super) fn write(request: &Request) -> Result<Value> {
     writer.write(&mut bytes, Path::new(request.name.as_deref().unwrap_or_default()), &record)?;
     let warnings = Vec::from_iter(writer.finish(&mut bytes)?);
     Ok(match format.is_library() {
-        true => json!({ "base64": BASE64_STANDARD.encode(bytes), "warnings": warnings }),
-        false => json!({ "text": String::from_utf8(bytes)?, "warnings": warnings }),
+        true => Written { text: None, base64: Some(BASE64_STANDARD.encode(bytes)), warnings },
+        false => Written { text: Some(String::from_utf8(bytes)?), base64: None, warnings },
     })
 }

@@ -11,6 +11,8 @@ mod service;
 #[cfg(test)]
 mod tests;
 mod tree;
+#[cfg(all(test, feature = "native"))]
+mod typescript;
 
 pub(crate) use request::{REQUEST_LIMIT, Request, failure};
 pub(crate) use service::Service;

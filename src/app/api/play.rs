@@ -1,11 +1,11 @@
 //! A game as the list of its acts, which are the words that a person types in `pentad play`.
 
 use anyhow::{Context, Result, ensure};
-use serde_json::{Value, json};
 
-use super::board::{self, result_name};
+use super::board::{self, Board};
 use super::request::Request;
 use super::tree::GameTree;
+use crate::app::json::{self, objects, result_name};
 use crate::app::play::{Action, GameState, Player, Seats, Session};
 use crate::engine::{Engine, parse_level};
 use crate::rules::notation::Notation;
@@ -16,8 +16,18 @@ use crate::search::{Limits, Stop};
 /// Several times the cells of the largest board, which leaves room for taking moves back.
 const MOST_ACTS: usize = 5_000;
 
+objects! {
+    Play {
+        acts: Vec<String>, said: String, status: String, players: [Seat; 2], seat: json::Side,
+        engine_to_act: bool, result: Option<String>, opening: Option<OpeningStep>, position: Board,
+        tree: Option<GameTree>,
+    }
+    Seat { name: String, engine: bool }
+    OpeningStep { task: Option<String>, choices: Vec<String>, offers: Vec<String>, points: Vec<String> }
+}
+
 /// Replays the acts, lets the engine add its own if it is asked to think, and describes the game.
-pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Value> {
+pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Play> {
     ensure!(request.acts.len() <= MOST_ACTS, "a game has at most {MOST_ACTS} acts");
     let opening_rule = request.opening_rule.as_deref().map(OpeningRule::named).transpose()?;
     let mut setting = request.setting()?;
@@ -51,7 +61,7 @@ pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Resul
     answer
 }
 
-fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Result<Value> {
+fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Result<Play> {
     let (mut acts, mut said, notation) = (request.acts.clone(), Vec::new(), session.game().notation());
     for (number, act) in (1..).zip(&acts) {
         let mut apply = || {
@@ -79,24 +89,24 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
     }
     let (game, line) = (session.game(), session.game().line()?);
     let player =
-        |side| json!({ "name": game.seats().player(side).name(), "engine": game.seats().is_engine(side) });
-    Ok(json!({
-        "acts": acts,
-        "said": said.join("; "),
-        "status": game.status(),
-        "players": Side::BOTH.map(player),
-        "seat": game.seat_to_act().to_string(),
-        "engine_to_act": game.is_engines_turn(),
-        "result": game.outcome().map(result_name),
-        "opening": game.opening().map(|opening| json!({
-            "task": task_in_words(opening, game.position()),
-            "choices": choices(opening.task()),
-            "offers": notation.names(opening.offers()),
-            "points": opening.points(game.position()).into_iter().map(|it| notation.letters(it)).collect::<Vec<_>>(),
-        })),
-        "position": board::json(&line, game.position(), notation.first_row),
-        "tree": session.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
-    }))
+        |side| Seat { name: game.seats().player(side).name().into(), engine: game.seats().is_engine(side) };
+    Ok(Play {
+        acts,
+        said: said.join("; "),
+        status: game.status(),
+        players: Side::BOTH.map(player),
+        seat: game.seat_to_act().into(),
+        engine_to_act: game.is_engines_turn(),
+        result: game.outcome().map(result_name),
+        opening: game.opening().map(|opening| OpeningStep {
+            task: task_in_words(opening, game.position()),
+            choices: choices(opening.task()),
+            offers: notation.names(opening.offers()),
+            points: opening.points(game.position()).into_iter().map(|it| notation.letters(it)).collect(),
+        }),
+        position: board::json(&line, game.position(), notation.first_row),
+        tree: session.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
+    })
 }
 
 /// An action of the engine, as a person would type it.

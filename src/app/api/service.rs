@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::request::{Action, Request, failure};
 use super::{board, files, play, tree::GameTree};
 use crate::app::analysis::{Analysis, POSITION_TIME};
+use crate::app::json::objects;
 use crate::app::play::explain;
-use crate::app::puzzles::{Finder, PUZZLE_NODES};
-use crate::app::review::{REVIEW_TIME, Review};
+use crate::app::puzzles::{Finder, PUZZLE_NODES, PuzzleJson};
+use crate::app::review::{REVIEW_TIME, Review, ReviewJson, ReviewedMove};
 use crate::app::solve::Question;
 #[cfg(feature = "native")]
 use crate::database::Database;
@@ -27,6 +28,18 @@ use crate::search::{Limits, Stop};
 /// Unless it is asked for, an analysis tells of its progress no more often than this.
 const PROGRESS_GAP: Duration = Duration::from_millis(50);
 const USUAL_LINES: usize = 3;
+
+objects! {
+    About {
+        format: &'static str, version: u32, release: &'static str, cores: usize, database: bool,
+        rules: Vec<&'static str>, opening_rules: Vec<NamedOpeningRule>, levels: Vec<NamedLevel>,
+    }
+    NamedOpeningRule { name: &'static str, renju: bool }
+    NamedLevel { name: &'static str, level: u8 }
+    Hint { r#move: String, reason: String }
+    AnnotatedReview { #[serde(flatten)] review: ReviewJson, tree: GameTree }
+    Puzzles { puzzles: Vec<PuzzleJson> }
+}
 
 #[derive(Default)]
 pub(crate) struct Service {
@@ -82,7 +95,7 @@ impl Service {
             engine.forget();
         }
         match request.action {
-            Action::About => Ok(self.about()),
+            Action::About => Ok(json!(self.about())),
             Action::Stop => Ok(json!({})),
             Action::Position => {
                 let (record, position) = request.position()?;
@@ -90,11 +103,11 @@ impl Service {
                 if let Conclusion::Illegal(why) = record.replay().1 {
                     bail!("at move {} {why}", record.main_line().moves.len());
                 }
-                Ok(board::json(&record, &position, first_row))
+                Ok(json!(board::json(&record, &position, first_row)))
             }
-            Action::Read => files::read(request),
-            Action::Write => files::write(request),
-            Action::Play => play::play(request, engine, stop),
+            Action::Read => Ok(json!(files::read(request)?)),
+            Action::Write => Ok(json!(files::write(request)?)),
+            Action::Play => Ok(json!(play::play(request, engine, stop)?)),
             Action::Analyse => self.analyse(request, stop, progress),
             Action::Hint => {
                 let (record, position) = request.position()?;
@@ -103,16 +116,15 @@ impl Service {
                 let (report, notation) =
                     (engine.search(&position, &limits, |_| {})?, record.notation(first_row));
                 let reason = explain(&position, &report.lines[0], notation);
-                Ok(json!({ "move": notation.name(report.best_move()), "reason": reason }))
+                Ok(json!(Hint { r#move: notation.name(report.best_move()), reason }))
             }
             Action::Review => {
                 let (record, limits) = (request.record_until()?, request.limits(timed(REVIEW_TIME), stop)?);
                 let notation = record.notation(first_row);
-                let review =
-                    Review::of(record, first_row, engine, &limits, |each| progress(each.json(notation)))?;
-                let mut fields = review.json();
-                fields["tree"] = json!(GameTree::of(&review.annotated()?, first_row));
-                Ok(fields)
+                let tell = |each: &ReviewedMove| progress(json!(each.json(notation)));
+                let review = Review::of(record, first_row, engine, &limits, tell)?;
+                let tree = GameTree::of(&review.annotated()?, first_row);
+                Ok(json!(AnnotatedReview { review: review.object(), tree }))
             }
             Action::Solve => solve(request, engine, stop),
             Action::Puzzles => {
@@ -120,9 +132,7 @@ impl Service {
                     request.limits(Limits { nodes: Some(PUZZLE_NODES), ..Limits::default() }, stop)?;
                 let found = Finder { moves: 3..=10, limits, seen: HashSet::new() }
                     .find(&request.record_until()?, engine)?;
-                Ok(
-                    json!({ "puzzles": found.iter().map(|puzzle| puzzle.json(first_row)).collect::<Vec<_>>() }),
-                )
+                Ok(json!(Puzzles { puzzles: found.iter().map(|puzzle| puzzle.json(first_row)).collect() }))
             }
             Action::Explore | Action::Note => self.use_database(request),
         }
@@ -143,22 +153,24 @@ impl Service {
         Ok(analysis.json())
     }
 
-    fn about(&self) -> Value {
+    fn about(&self) -> About {
         let levels = NAMED_LEVELS.iter().chain(&[("full strength", MAX_STRENGTH)]);
         #[cfg(feature = "native")]
         let has_database = self.database.is_some();
         #[cfg(not(feature = "native"))]
         let has_database = false;
-        json!({
-            "format": "pentad-about",
-            "version": 1,
-            "release": env!("CARGO_PKG_VERSION"),
-            "cores": cores(),
-            "database": has_database,
-            "rules": Rule::ALL.map(Rule::name),
-            "opening_rules": OpeningRule::ALL.map(|rule| json!({ "name": rule.name, "renju": rule.is_for_renju() })),
-            "levels": levels.map(|(name, level)| json!({ "name": name, "level": level })).collect::<Vec<_>>(),
-        })
+        let opening_rule =
+            |rule: &OpeningRule| NamedOpeningRule { name: rule.name, renju: rule.is_for_renju() };
+        About {
+            format: "pentad-about",
+            version: 1,
+            release: env!("CARGO_PKG_VERSION"),
+            cores: cores(),
+            database: has_database,
+            rules: Rule::ALL.map(Rule::name).into(),
+            opening_rules: OpeningRule::ALL.map(opening_rule).into(),
+            levels: levels.map(|&(name, level)| NamedLevel { name, level }).collect(),
+        }
     }
 
     #[cfg(feature = "native")]
@@ -170,7 +182,7 @@ impl Service {
             database.set_comment(&position, text)?;
         }
         let found = if database.exists() { database.explore(&position)? } else { Default::default() };
-        Ok(crate::app::explorer::json(&found, &position, record.notation(request.first_row()?)))
+        Ok(json!(crate::app::explorer::json(&found, &position, record.notation(request.first_row()?))))
     }
 
     #[cfg(not(feature = "native"))]

@@ -1,5 +1,6 @@
 //! Each action, and requests that have been damaged at random.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -31,6 +32,13 @@ fn a_tree_goes_out_and_comes_back_whole() {
     assert_eq!(ask(json!({ "action": "write", "tree": read["tree"], "first_row": "bottom" }))["text"], STUDY);
     let library = ask(json!({ "action": "write", "moves": "h8i9", "format": "lib" }));
     assert_eq!(ask(json!({ "action": "read", "base64": library["base64"] }))["games"][0]["moves"], "h8i9");
+}
+
+#[test]
+fn an_encoding_can_be_named() {
+    let base64 = BASE64_STANDARD.encode(b"(;PB[\xb1\xe8];B[hh])");
+    let read = ask(json!({ "action": "read", "base64": base64, "encoding": "euc-kr" }));
+    assert_eq!(read["tree"]["black"], "김");
 }
 
 #[test]

@@ -5,25 +5,15 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::board::result_name;
+use crate::app::json::{self, result_name};
 use crate::records::{Decision, Evaluation, Manner, NodeId, Note, Play, Record, Shape, Visit};
 use crate::rules::notation::{FirstRow, Notation, parse_points};
 use crate::rules::{Cell, Outcome, Point, Setting, Side};
 
-const CELLS: [(&str, Cell); 3] =
-    [("black", Cell::Stone(Side::Black)), ("white", Cell::Stone(Side::White)), ("empty", Cell::Empty)];
-const SHAPES: [(&str, Shape); 4] = [
-    ("triangle", Shape::Triangle),
-    ("square", Shape::Square),
-    ("circle", Shape::Circle),
-    ("cross", Shape::Cross),
-];
-const SIDES: [(&str, Side); 2] = [("black", Side::Black), ("white", Side::White)];
-const MANNERS: [(&str, Manner); 3] =
-    [("time", Manner::Time), ("forfeit", Manner::Forfeit), ("resignation", Manner::Resignation)];
-
 #[derive(Serialize, Deserialize)]
-pub(super) struct GameTree {
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Tree"))]
+#[cfg_attr(test, ts(type = "Setting & Partial<Details> & { nodes: Array<Partial<Node>> }"))]
+pub(crate) struct GameTree {
     #[serde(flatten)]
     board: Setting,
     #[serde(flatten)]
@@ -33,8 +23,9 @@ pub(super) struct GameTree {
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(default)]
-struct Details {
+pub(super) struct Details {
     /// Whether nothing named the game and its rule.
     assumed: bool,
     opening_rule: String,
@@ -46,29 +37,30 @@ struct Details {
     date: String,
     remark: String,
     result: Option<String>,
-    manner: Option<String>,
+    manner: Option<Manner>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, deny_unknown_fields)]
-struct Node {
+pub(super) struct Node {
     #[serde(skip_serializing_if = "Option::is_none")]
     parent: Option<usize>,
     /// With no `point`, that side passes.
     #[serde(skip_serializing_if = "Option::is_none")]
-    side: Option<String>,
+    side: Option<json::Side>,
     #[serde(skip_serializing_if = "Option::is_none")]
     point: Option<String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    setup: BTreeMap<String, String>,
+    setup: BTreeMap<String, Content>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    to_move: Option<String>,
+    to_move: Option<json::Side>,
     #[serde(skip_serializing_if = "String::is_empty")]
     comment: String,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     labels: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    marks: BTreeMap<String, String>,
+    marks: BTreeMap<String, Shape>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time_ms: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,17 +70,24 @@ struct Node {
     properties: Vec<(String, String)>,
 }
 
-fn name_of<T: PartialEq>(table: &[(&str, T)], meaning: T) -> Option<String> {
-    table.iter().find(|row| row.1 == meaning).map(|row| row.0.to_owned())
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+enum Content {
+    Black,
+    White,
+    Empty,
 }
 
-fn meaning_of<T: Copy>(table: &[(&str, T)], name: &str) -> Result<T> {
-    let names = || table.iter().map(|row| row.0).collect::<Vec<_>>().join(", ");
-    table
-        .iter()
-        .find(|row| row.0 == name)
-        .map(|row| row.1)
-        .with_context(|| format!("{name:?} is none of {}", names()))
+/// In the order of [`Content`].
+const CELLS: [(Content, Cell); 3] = [
+    (Content::Black, Cell::Stone(Side::Black)),
+    (Content::White, Cell::Stone(Side::White)),
+    (Content::Empty, Cell::Empty),
+];
+
+fn side_of(side: json::Side) -> Side {
+    Side::BOTH[side as usize]
 }
 
 impl GameTree {
@@ -117,36 +116,24 @@ impl GameTree {
             date: record.date.clone(),
             remark: record.remark.clone(),
             result: record.decision.map(|decision| result_name(decision.outcome)),
-            manner: record.decision.and_then(|decision| name_of(&MANNERS, decision.manner)),
+            manner: record.decision.map(|decision| decision.manner).filter(|&it| it != Manner::Play),
         };
         GameTree { board: record.setting(), details, nodes }
     }
 
     pub fn to_record(&self, first_row: FirstRow) -> Result<Record> {
-        let Details {
-            assumed,
-            opening_rule,
-            opening,
-            black,
-            white,
-            title,
-            event,
-            date,
-            remark,
-            result,
-            manner,
-        } = &self.details;
+        let it = &self.details;
         let mut record = Record::new(Some(self.board.variant()), self.board.size(), &[]);
         let unstated = Record::new(None, self.board.size(), &[]).assumed_variant();
-        record.variant.take_if(|variant| *assumed && *variant == unstated);
-        (record.opening, record.names) = (*opening, [black.clone(), white.clone()]);
+        record.variant.take_if(|variant| it.assumed && *variant == unstated);
+        (record.opening, record.names) = (it.opening, [it.black.clone(), it.white.clone()]);
         [record.opening_rule, record.title, record.event, record.date, record.remark] =
-            [opening_rule, title, event, date, remark].map(String::clone);
-        if let Some(result) = result {
-            let outcome =
-                if result == "draw" { Outcome::Draw } else { Outcome::Win(meaning_of(&SIDES, result)?) };
-            let manner = manner.as_ref().map_or(Ok(Manner::Play), |manner| meaning_of(&MANNERS, manner))?;
-            record.decision = Some(Decision { outcome, manner });
+            [&it.opening_rule, &it.title, &it.event, &it.date, &it.remark].map(String::clone);
+        if let Some(result) = &it.result {
+            let outcomes = [Outcome::Win(Side::Black), Outcome::Win(Side::White), Outcome::Draw];
+            let outcome = outcomes.into_iter().find(|&outcome| result_name(outcome) == *result);
+            let outcome = outcome.with_context(|| format!("{result:?} is none of black, white, draw"))?;
+            record.decision = Some(Decision { outcome, manner: it.manner.unwrap_or(Manner::Play) });
         }
         let (notation, mut ids) = (Notation::new(self.board, first_row), Vec::new());
         for (index, node) in self.nodes.iter().enumerate() {
@@ -161,18 +148,17 @@ impl Node {
     fn of(record: &Record, id: NodeId, notation: Notation) -> Node {
         let play = record.tree.play(id);
         let (side, point) =
-            (play.map(|it| it.side.to_string()), play.and_then(|it| it.point).map(|it| notation.letters(it)));
+            (play.map(|it| it.side.into()), play.and_then(|it| it.point).map(|it| notation.letters(it)));
         let mut node = Node { side, point, ..Node::default() };
         for note in record.tree.notes(id) {
             match note {
                 Note::Setup(point, cell) => {
-                    node.setup.extend(name_of(&CELLS, *cell).map(|it| (notation.letters(*point), it)))
+                    let content = CELLS.iter().find(|row| row.1 == *cell);
+                    node.setup.extend(content.map(|row| (notation.letters(*point), row.0)));
                 }
-                Note::Mark(point, shape) => {
-                    node.marks.extend(name_of(&SHAPES, *shape).map(|it| (notation.letters(*point), it)))
-                }
+                Note::Mark(point, shape) => node.marks.extend([(notation.letters(*point), *shape)]),
                 Note::Label(point, text) => node.labels.extend([(notation.letters(*point), text.clone())]),
-                Note::ToMove(side) => node.to_move = Some(side.to_string()),
+                Note::ToMove(side) => node.to_move = Some((*side).into()),
                 Note::Comment(text) => node.comment.clone_from(text),
                 Note::Time(time) => node.time_ms = Some(*time),
                 Note::Evaluation(evaluation) => node.evaluation = Some(*evaluation),
@@ -195,10 +181,8 @@ impl Node {
                 _ => bail!("{text:?} is not one point"),
             }
         };
-        let play = match (&self.side, &self.point) {
-            (Some(side), at) => {
-                Some(Play { side: meaning_of(&SIDES, side)?, point: at.as_deref().map(point).transpose()? })
-            }
+        let play = match (self.side.map(side_of), &self.point) {
+            (Some(side), at) => Some(Play { side, point: at.as_deref().map(point).transpose()? }),
             (None, None) => None,
             (None, Some(_)) => bail!("a move needs a side"),
         };
@@ -210,10 +194,10 @@ impl Node {
         ensure!(depth <= Record::MOST_MOVES, Record::TOO_MANY_MOVES);
         let mut notes = Vec::new();
         for (at, cell) in &self.setup {
-            notes.push(Note::Setup(point(at)?, meaning_of(&CELLS, cell)?));
+            notes.push(Note::Setup(point(at)?, CELLS[*cell as usize].1));
         }
         for (at, shape) in &self.marks {
-            notes.push(Note::Mark(point(at)?, meaning_of(&SHAPES, shape)?));
+            notes.push(Note::Mark(point(at)?, *shape));
         }
         for (at, text) in &self.labels {
             notes.push(Note::Label(point(at)?, text.clone()));
@@ -224,9 +208,7 @@ impl Node {
             ensure!(is_name, "{name:?} is not the name of an SGF property");
             notes.push(Note::other(name, value));
         }
-        notes.extend(
-            self.to_move.as_deref().map(|side| meaning_of(&SIDES, side)).transpose()?.map(Note::ToMove),
-        );
+        notes.extend(self.to_move.map(side_of).map(Note::ToMove));
         notes.extend((!self.comment.is_empty()).then(|| Note::Comment(self.comment.replace("\r\n", "\n"))));
         notes.extend(self.time_ms.map(Note::Time).into_iter().chain(self.evaluation.map(Note::Evaluation)));
         notes.into_iter().for_each(|note| record.tree.annotate(id, note));

@@ -4,11 +4,26 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::judge::{Fault, Review, ReviewedMove};
-use crate::app::assessment::Assessment;
+use crate::app::json::{self, Score, objects};
 use crate::records::{Evaluation, Note, Record};
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Point, Side};
 use crate::search::Line;
+
+objects! {
+    #[cfg_attr(test, ts(rename = "Review"))]
+    ReviewJson {
+        format: &'static str, version: u32, black: String, white: String, moves: Vec<MoveJson>,
+        lost_at: Option<usize>, turned_at: Option<usize>, conclusion: Option<String>,
+    }
+    #[cfg_attr(test, ts(rename = "ReviewedMove"))]
+    MoveJson {
+        number: usize, side: json::Side, played: String, score: Score, line: Vec<String>,
+        best: String, best_score: Score, best_line: Vec<String>,
+        fault: Option<Fault>, allows_win: bool, opening: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")] lesson: Option<String>,
+    }
+}
 
 /// The end of an unproven line is guesswork, so only this many of its moves are shown.
 const SHOWN_MOVES: usize = 8;
@@ -37,20 +52,21 @@ fn without_review(comment: &str) -> String {
 }
 
 impl ReviewedMove {
-    pub fn json(&self, notation: Notation) -> Value {
-        json!({
-            "number": self.number,
-            "side": self.side.to_string(),
-            "played": notation.name(self.played.moves[0]),
-            "score": Assessment::from(self.played.score),
-            "line": notation.names(shown(&self.played)),
-            "best": notation.name(self.best.moves[0]),
-            "best_score": Assessment::from(self.best.score),
-            "best_line": notation.names(shown(&self.best)),
-            "fault": self.fault(),
-            "allows_win": self.allows_win(),
-            "opening": self.is_opening,
-        })
+    pub fn json(&self, notation: Notation) -> MoveJson {
+        MoveJson {
+            number: self.number,
+            side: self.side.into(),
+            played: notation.name(self.played.moves[0]),
+            score: Score::from(self.played.score),
+            line: notation.names(shown(&self.played)),
+            best: notation.name(self.best.moves[0]),
+            best_score: Score::from(self.best.score),
+            best_line: notation.names(shown(&self.best)),
+            fault: self.fault(),
+            allows_win: self.allows_win(),
+            opening: self.is_opening,
+            lesson: None,
+        }
     }
 
     /// The fault's name, if the move has one.
@@ -170,21 +186,25 @@ impl Review {
     }
 
     pub fn json(&self) -> Value {
-        let with_comment = |each: &ReviewedMove| {
-            let mut fields = each.json(self.notation);
-            fields["lesson"] = self.comment(each).join(" ").into();
-            fields
+        json!(self.object())
+    }
+
+    pub fn object(&self) -> ReviewJson {
+        let with_comment = |each: &ReviewedMove| MoveJson {
+            lesson: Some(self.comment(each).join(" ")),
+            ..each.json(self.notation)
         };
         let turned_at = self.turning_point().map(|each| each.number);
-        json!({
-            "format": "pentad-review",
-            "version": 1,
-            "black": self.record.names[0],
-            "white": self.record.names[1],
-            "moves": self.moves.iter().map(with_comment).collect::<Vec<_>>(),
-            "lost_at": turned_at.filter(|_| self.is_lost()),
-            "turned_at": turned_at,
-            "conclusion": self.conclusion(),
-        })
+        let [black, white] = self.record.names.clone();
+        ReviewJson {
+            format: "pentad-review",
+            version: 1,
+            black,
+            white,
+            moves: self.moves.iter().map(with_comment).collect(),
+            lost_at: turned_at.filter(|_| self.is_lost()),
+            turned_at,
+            conclusion: self.conclusion(),
+        }
     }
 }

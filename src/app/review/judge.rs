@@ -24,6 +24,7 @@ const HOPELESS: f64 = 0.05;
 const SHORT_WIN: usize = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Fault {
     Mistake,

@@ -5,4 +5,7 @@ mod judge;
 #[cfg(test)]
 mod tests;
 
+#[cfg(test)]
+pub(crate) use annotation::MoveJson;
+pub(crate) use annotation::ReviewJson;
 pub(crate) use judge::{REVIEW_TIME, Review, ReviewedMove};

@@ -8,6 +8,7 @@ use serde::Serialize;
 ///
 /// Results and scores are for the side to move.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub(crate) struct Verdict {
     pub(super) format: &'static str,
     pub(super) version: u32,
@@ -21,13 +22,13 @@ pub(crate) struct Verdict {
     /// Best play, as far as it is known.
     pub(super) line: Vec<String>,
     /// By column, or by cell in reading order.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) move_scores: Option<Vec<Option<i32>>>,
     /// The opponent's win if the mover passed, which is empty if none was found.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) threat: Option<Vec<String>>,
     /// The moves that answer the threat.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) defences: Option<Vec<String>>,
     /// Whether the question has its answer, though the game's result may be unknown.
     #[serde(skip)]
@@ -42,6 +43,7 @@ pub(crate) struct Verdict {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Finding {
     Win,

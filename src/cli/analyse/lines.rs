@@ -4,7 +4,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::app::analysis::Analysis;
-use crate::app::explorer::entry_json;
+use crate::app::explorer;
 use crate::cli::database::describe;
 use crate::cli::output::{print_json, print_lines};
 use crate::database::Entry;
@@ -37,7 +37,8 @@ pub(super) fn search(
 pub(super) fn print(analysis: &Analysis, stored: Option<&Entry>, json: bool) -> Result<()> {
     if json {
         let mut json = analysis.json();
-        stored.inspect(|entry| json["stored"] = entry_json(entry, analysis.notation));
+        stored
+            .inspect(|entry| json["stored"] = serde_json::json!(explorer::stored(entry, analysis.notation)));
         return print_json(&json);
     }
     let notes = stored.into_iter().flat_map(|entry| describe(entry, analysis.notation));

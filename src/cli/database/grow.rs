@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::position::PositionOptions;
 use crate::app::analysis::Analysis;
-use crate::app::assessment::Assessment;
+use crate::app::json;
 use crate::cli::options::search::SearchOptions;
 use crate::cli::options::work::progress_bar;
 use crate::cli::output::{print_json, print_lines};
@@ -58,7 +58,7 @@ pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
     let (analysed, size, score) = (bar.position(), builder.size(), builder.score());
     drop(bar);
     if options.json {
-        let score = Assessment::from(score);
+        let score = json::Score::from(score);
         return print_json(
             &json!({ "format": "pentad-growth", "version": 1, "analysed": analysed, "positions": size, "score": score }),
         );

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::app::assessment::Assessment;
+use crate::app::json;
 use crate::records::played_game::{PlayedGame, SearchedMove, WHOLE_SHARE};
 use crate::rules::notation::{letters, pos, side_name};
 use crate::rules::{Outcome, Point, Setting, Side};
@@ -31,7 +31,7 @@ struct Search {
     to_move: &'static str,
     played: String,
     best: String,
-    score: Assessment,
+    score: json::Score,
     distribution: Vec<Share>,
 }
 

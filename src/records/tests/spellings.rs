@@ -1,6 +1,6 @@
 //! The same file, as different people and systems save it.
 
-use encoding_rs::{BIG5, GBK, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+use encoding_rs::{BIG5, EUC_KR, GBK, SHIFT_JIS, UTF_16LE, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 
 use super::*;
 
@@ -37,9 +37,7 @@ fn every_spelling_gives_the_same_game() {
 #[test]
 fn names_in_legacy_encodings_are_recognised() {
     let cases = [
-        (GBK, ["弈心", "Yixin"]),
-        (GBK, ["李洪斌", "陈伟"]),
-        (GBK, ["曹冬", "祁观"]),
+        (EUC_KR, ["김철수", "이영희"]),
         (GBK, ["黑方", "白方"]),
         (BIG5, ["林書玄", "陳科翰"]),
         (SHIFT_JIS, ["中村茂", "山口"]),
@@ -50,6 +48,18 @@ fn names_in_legacy_encodings_are_recognised() {
     for (encoding, names) in cases {
         let text = PSQ.replace("ANN.zip", names[0]).replace("BOB.zip", names[1]);
         assert_eq!(read_one("game.psq", encoding.encode(&text).0).names, names);
+    }
+}
+
+#[test]
+fn an_encoding_that_cannot_be_guessed_can_be_named() {
+    let text = "(;PB[弈心];B[hh])";
+    let (short, unmarked) =
+        (GBK.encode(text).0.into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+    assert!(read("", Vec::clone(&unmarked)).unwrap_err().to_string().contains("no byte-order mark"));
+    for (encoding, bytes) in [(GBK, short), (UTF_16LE, unmarked)] {
+        let hints = Hints { encoding: Some(encoding), ..Hints::default() };
+        assert_eq!(read_with("", bytes, hints).unwrap()[0].names[0], "弈心");
     }
 }
 

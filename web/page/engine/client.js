@@ -1,6 +1,15 @@
 // Turns the requests and events of the JSON interface into promises, over any transport.
 
-/** @import { Answers, Transport, Event, Listener, Progress, Request } from "./types.js" */
+/** @import { Answers, Progress } from "./types.js" */
+
+/** @typedef {{id: number, action: string, target?: number, think?: boolean}} Request */
+/** @typedef {{id: number, final: boolean, error?: string}} Event */
+
+/**
+ * What takes requests to an engine, and what it reports to.
+ * @typedef {{send(request: Request): void}} Transport
+ * @typedef {{opened(): void, closed(): void, heard(event: Event): void}} Listener
+ */
 
 /** @typedef {{request: Request, hear(event: Event): void}} Pending */
 

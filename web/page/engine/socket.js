@@ -1,6 +1,6 @@
 // The transport under `pentad web`: a WebSocket that reconnects.
 
-/** @import { Transport, Listener } from "./types.js" */
+/** @import { Transport, Listener } from "./client.js" */
 
 const RETRY_MS = 1000;
 

@@ -1,6 +1,6 @@
 // The transport of the static site. One worker searches, and another answers all else meanwhile.
 
-/** @import { Transport, Event, Listener, Request } from "./types.js" */
+/** @import { Transport, Event, Listener, Request } from "./client.js" */
 
 const SEARCHES = new Set(["analyse", "hint", "puzzles", "review", "solve"]);
 

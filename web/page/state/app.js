@@ -1,6 +1,7 @@
 // The whole state of the page, and the moves between its modes.
 
-/** @import { About, Transport, Listener, Tree } from "../engine/types.js" */
+/** @import { Listener, Transport } from "../engine/client.js" */
+/** @import { About, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 /** @import { Terms } from "./preferences.js" */
 /** @import { Header } from "./store.js" */

@@ -1,6 +1,6 @@
 // The two sets of puzzles: the starter set, and those found in the user's own games.
 
-/** @import { Puzzle } from "../engine/types.js" */
+/** @import { Puzzle as FoundPuzzle } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 /** @import { Header } from "./store.js" */
 
@@ -12,6 +12,7 @@ import { moveName } from "./points.js";
 import { endOf, lineTree, link, pathTo } from "./tree.js";
 import { counted } from "./words.js";
 
+/** @typedef {Pick<FoundPuzzle, "difficulty" | "sgf">} Puzzle */
 /**
  * What is stored. `searched` has the revision of each document that has been searched for puzzles.
  * @typedef {{puzzles: Puzzle[], searched: Record<string, number>}} PuzzlesBody

@@ -1,10 +1,10 @@
 // A game tree being browsed and edited.
 
-/** @import { Details, NodeFields, Position, Side, Tree } from "../engine/types.js" */
+/** @import { Details, Position, Shape, Side, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 /** @import { Findings } from "./review.js" */
 /** @import { Header } from "./store.js" */
-/** @import { Node } from "./tree.js" */
+/** @import { Node, NodeFields } from "./tree.js" */
 
 import { Latest } from "../engine/client.js";
 import { Autosave } from "./autosave.js";
@@ -41,7 +41,7 @@ export class Study {
   constructor(context, { tree: { nodes, ...details }, review }, header = null) {
     this.#context = context;
     this.#isLarge = nodes.length > LARGE_TREE;
-    /** @type {Details} */
+    /** @type {Omit<Tree, "nodes">} */
     this.details = details;
     this.root = link(nodes);
     this.node = this.root;
@@ -169,7 +169,7 @@ export class Study {
     const { [point]: oldShape, ...marks } = fields.marks ?? {};
     const { [point]: oldLabel, ...labels } = fields.labels ?? {};
     const letter = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((it) => !Object.values(labels).includes(it));
-    if (shape !== "letter" && shape !== oldShape) marks[point] = shape;
+    if (shape !== "letter" && shape !== oldShape) marks[point] = /** @type {Shape} */ (shape);
     if (shape === "letter" && !oldLabel && letter) labels[point] = letter;
     Object.assign(fields, { marks, labels });
     this.edited();

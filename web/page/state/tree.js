@@ -1,9 +1,10 @@
 // A game tree as linked nodes. Nothing here recurses, since a tree may be deep.
 
-/** @import { NodeFields, Position, Setting, Side, Tree } from "../engine/types.js" */
+/** @import { Node as TreeNode, Position, Setting, Side, Tree } from "../engine/types.js" */
 
 import { opposite, settingOf } from "./points.js";
 
+/** @typedef {Omit<Partial<TreeNode>, "parent">} NodeFields */
 /** @typedef {{fields: NodeFields, parent: Node | null, children: Node[]}} Node */
 
 /** @type {(parent: Node | null, fields: NodeFields) => Node} */
