@@ -8,6 +8,7 @@ mod book;
 mod check;
 mod convert;
 mod database;
+mod experiment;
 mod learn;
 mod matches;
 mod openings;
@@ -78,6 +79,8 @@ enum Command {
     Train(train::Options),
     /// List the tunable numbers of the search and the clock
     Params(params::Options),
+    /// Measure parameters and networks in games, as a TOML file describes
+    Experiment(experiment::Options),
     /// Tune the search's parameters by self-play
     Tune(tune::Options),
     /// Generate Connect Four's opening book
@@ -118,6 +121,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Selfplay(options) => selfplay::run(&options),
         Command::Train(options) => train::run(&options),
         Command::Params(options) => params::run(&options),
+        Command::Experiment(options) => experiment::run(&options),
         Command::Tune(options) => tune::run(&options),
         Command::Book(options) => book::run(&options),
         Command::Bench(options) => bench::run(&options),

@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use super::options::work::{PlayingOptions, nodes, progress_bar};
 use super::output::{print_json, tell};
 use crate::engine::parameters;
+use crate::learn::experiment::spsa::DEFAULT_RATE;
 use crate::learn::tune::Tuning;
 
 #[derive(clap::Args)]
@@ -22,7 +23,7 @@ pub(super) struct Options {
     #[arg(long, default_value_t = 20_000, value_parser = nodes())]
     nodes: u64,
     /// The share of its step by which a won pair moves a parameter
-    #[arg(long, default_value_t = 0.04)]
+    #[arg(long, default_value_t = DEFAULT_RATE)]
     rate: f64,
     #[command(flatten)]
     playing: PlayingOptions,

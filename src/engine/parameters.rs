@@ -46,6 +46,10 @@ impl Assignment {
         Assignment::new(name, value)
     }
 
+    pub fn entry(self) -> (&'static str, i32) {
+        (self.parameter.name, self.value)
+    }
+
     /// The value in range that is nearest to `value`.
     pub fn nearest(parameter: &'static Parameter, value: f64) -> Assignment {
         Assignment { parameter, value: (value.round() as i32).clamp(parameter.min, parameter.max) }

@@ -1,10 +1,10 @@
-//! Getting stronger from our own games: openings, self-play, training and tuning.
+//! Getting stronger from our own games: openings, self-play, training, experiments and tuning.
 
+pub(crate) mod experiment;
 pub(crate) mod export;
 mod game_play;
 pub(crate) mod generations;
 pub(crate) mod openings;
-mod pair;
 pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;

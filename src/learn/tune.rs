@@ -1,24 +1,25 @@
-//! Tunes the search's parameters by SPSA: nudge them all at random, play the nudge against its
-//! opposite, and move towards the winner.
+//! `pentad tune`: SPSA over all parameters by nodes, with a file that holds only the values so far.
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::pair::play_pair;
-use super::{differences, random_stream, replace_file, small_engine};
-use crate::engine::parameters::{self, Assignment, non_default};
+use super::experiment::spsa::{Spsa, Variable, tunable};
+use super::experiment::{Budget, Event, Pairing, Player, Runner};
+use super::{differences, replace_file};
+use crate::engine::parameters::{Assignment, non_default};
 use crate::gomoku::nnue::Network;
 use crate::rules::Setting;
-use crate::search::Parameter;
+use crate::search::{Parameter, Stop};
 
 const VERSION: u32 = 2;
 const SAVE_EVERY: u64 = 50;
+/// In a batch. Threads wait for each other at its end.
+const PAIRS_PER_THREAD: u64 = 16;
 /// The parameters that had other names in version 1, as `old:new`.
 const RENAMED: &str = "
     futility:rfp_margin futility_per_ply:rfp_margin_per_ply futility_threatened:rfp_margin_under_threat
@@ -68,7 +69,7 @@ impl Tuned {
             tuned = read().with_context(|| format!("cannot resume from {}", path.display()))?;
         }
         let start = non_default(start);
-        for &Parameter { name, value, .. } in tunable() {
+        for &Parameter { name, value, .. } in tunable(false) {
             tuned.values.entry(name.into()).or_insert((*start.get(name).unwrap_or(&value)).into());
         }
         Ok(tuned)
@@ -91,19 +92,6 @@ impl Tuned {
     fn save(&self, path: &Path) -> Result<()> {
         replace_file(path, &serde_json::to_vec_pretty(self)?)
     }
-
-    /// The parameters, each moved by its step times its nudge.
-    fn nudged(&self, nudges: impl Iterator<Item = f64>) -> Vec<Assignment> {
-        let nudged = |(it, nudge): (&'static Parameter, f64)| {
-            Assignment::nearest(it, self.values[it.name] + f64::from(it.step) * nudge)
-        };
-        tunable().zip(nudges).map(nudged).collect()
-    }
-}
-
-/// Time management has no say in games by nodes.
-fn tunable() -> impl Iterator<Item = &'static Parameter> {
-    parameters::all().filter(|parameter| !parameter.name.starts_with("time_"))
 }
 
 impl Tuning {
@@ -118,36 +106,35 @@ impl Tuning {
 
     /// Plays the pairs that the file at `path` has not had, on the current rayon pool.
     pub fn run(&self, path: &Path, progress: impl Fn(u64) + Sync) -> Result<Tuned> {
-        let tuned = Tuned { settings: self.description(), ..Tuned::load(path, &self.start)? };
+        let mut tuned = Tuned { settings: self.description(), ..Tuned::load(path, &self.start)? };
         tuned.save(path)?;
-        let (first, tuned) = (tuned.pairs, Mutex::new(tuned));
-        let lock = || tuned.lock().expect("updating does not panic");
-        (first..self.pairs).par_bridge().try_for_each(|pair| {
-            let mut rng = random_stream(self.seed, pair);
-            let signs: Vec<f64> = tunable().map(|_| if rng.bool() { 1.0 } else { -1.0 }).collect();
-            let mut engines = [1.0, -1.0].map(|direction| {
-                small_engine(
-                    &self.network,
-                    &lock().nudged(signs.iter().map(|sign| sign * direction)),
-                    self.nodes,
-                )
-            });
-            let setting = self.settings[(pair % self.settings.len() as u64) as usize];
-            let lead = f64::from(play_pair(&mut engines, setting, self.nodes, &mut rng)?) - 2.0;
-
-            let mut tuned = lock();
-            let rate = self.rate * (1.0 - 0.8 * pair as f64 / self.pairs as f64);
-            for (&Parameter { name, step, .. }, sign) in tunable().zip(signs) {
-                tuned
-                    .values
-                    .entry(name.into())
-                    .and_modify(|value| *value += rate * f64::from(step) * sign * lead / 2.0);
-            }
-            tuned.pairs += 1;
-            progress(tuned.pairs);
-            if tuned.pairs.is_multiple_of(SAVE_EVERY) { tuned.save(path) } else { Ok(()) }
-        })?;
-        let tuned = lock().clone();
+        let variable = |it: &Parameter| (it.name.into(), Variable::new(it, tuned.values[it.name]));
+        let batch = PAIRS_PER_THREAD * rayon::current_num_threads() as u64;
+        let spsa = Spsa { rate: self.rate, batch, parameters: tunable(false).map(variable).collect() };
+        let (runner, mut values) = (Runner::new(self.settings.clone(), self.seed), spsa.start());
+        while tuned.pairs < self.pairs {
+            let centre = values.clone();
+            let player = |levels: Vec<u8>| Player {
+                network: self.network.clone(),
+                parameters: spsa.nudged(&centre, &levels),
+                budget: Budget::Nodes(self.nodes),
+            };
+            let pairing = |number| Pairing {
+                number,
+                players: spsa.deal(self.seed, number).map(player),
+                played: [None; 2],
+            };
+            let pairs = tuned.pairs..self.pairs.min(tuned.pairs.saturating_add(batch));
+            runner.run(pairs.map(pairing), &Stop::default(), |event| {
+                let Event::Pair { pair, half_points } = event else { return Ok(()) };
+                let [levels, _] = spsa.deal(self.seed, pair);
+                spsa.learn(&mut values, &levels, spsa.rate_at(pair, self.pairs), half_points);
+                tuned.values.extend(spsa.parameters.keys().cloned().zip(values.iter().copied()));
+                tuned.pairs += 1;
+                progress(tuned.pairs);
+                if tuned.pairs.is_multiple_of(SAVE_EVERY) { tuned.save(path) } else { Ok(()) }
+            })?;
+        }
         tuned.save(path).map(|()| tuned)
     }
 

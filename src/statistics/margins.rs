@@ -4,13 +4,13 @@
 //! less than that. So this is the sandwich estimate: the model says how a rating responds to each
 //! encounter's points, and the pairs say how much those points vary.
 
-use super::elo::expected_score;
+use super::elo::{ELO_PER_LOGIT, expected_score};
 use super::encounter::{EXTRA_DRAWS, Encounter};
 
 /// A few pairs can agree by chance, so the model's own variance counts as this many games.
 const PRIOR_GAMES: f64 = 8.0;
 /// Standard errors on either side of a 95% interval.
-const ERRORS: f64 = 1.96;
+pub(super) const ERRORS: f64 = 1.96;
 
 /// Half the width of each rating's 95% interval, about the mean of all. The encounters link all engines.
 pub(super) fn margins(elos: &[f64], encounters: &[Encounter]) -> Vec<f64> {
@@ -33,13 +33,13 @@ pub(super) fn margins(elos: &[f64], encounters: &[Encounter]) -> Vec<f64> {
         let part = |(encounter, variance): (&Encounter, &f64)| {
             variance * (response[encounter.engines[0]] - response[encounter.engines[1]]).powi(2)
         };
-        ERRORS * encounters.iter().zip(&variances).map(part).sum::<f64>().sqrt() * 400.0 / 10f64.ln()
+        ERRORS * encounters.iter().zip(&variances).map(part).sum::<f64>().sqrt() * ELO_PER_LOGIT
     };
     inverse(information).iter().map(margin).collect()
 }
 
 /// Gauss-Jordan elimination in place. The matrix is positive definite, so it needs no pivoting.
-fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
+pub(super) fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     for step in 0..matrix.len() {
         let mut pivot_row = std::mem::take(&mut matrix[step]);
         let pivot = std::mem::replace(&mut pivot_row[step], 1.0);

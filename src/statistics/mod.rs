@@ -5,6 +5,7 @@ mod encounter;
 mod margins;
 mod pentanomial;
 mod ratings;
+mod regression;
 #[cfg(test)]
 mod simulations;
 mod sprt;
@@ -12,4 +13,5 @@ mod sprt;
 pub(crate) use encounter::Encounter;
 pub(crate) use pentanomial::{PairScore, Pentanomial};
 pub(crate) use ratings::{Rating, ratings};
+pub(crate) use regression::{Observation, regression};
 pub(crate) use sprt::{Hypotheses, Sprt, Verdict};

@@ -20,6 +20,10 @@ impl PairScore {
         assert!(half_points <= 4);
         PairScore(half_points)
     }
+
+    pub(super) fn share(self) -> f64 {
+        SHARES[usize::from(self.0)]
+    }
 }
 
 /// How many pairs ended with each score, lowest first.

@@ -7,7 +7,7 @@ use std::iter;
 use fastrand::Rng;
 
 use super::elo::expected_score;
-use super::{Encounter, Hypotheses, PairScore, Pentanomial, Sprt, Verdict, ratings};
+use super::{Encounter, Hypotheses, Observation, PairScore, Pentanomial, Sprt, Verdict, ratings, regression};
 
 /// Two engines and a book: each opening favours one colour, which ties the games of a pair together.
 #[derive(Clone, Copy, Debug)]
@@ -84,6 +84,33 @@ fn the_ratings_intervals_cover_the_truth() {
         println!("{world:?}, {rounds} pairs for each pairing: ratings covered {rate:.3}");
         // With few pairs the margin leans on the model's variance, which is too large if many games are drawn.
         assert!(if rounds < 100 { 0.93..=1.0 } else { 0.93..=0.97 }.contains(&rate));
+    }
+}
+
+#[test]
+fn the_intervals_of_factors_cover_the_truth() {
+    const EXPERIMENTS: usize = 500;
+    const TRUTH: [f64; 6] = [-200.0, 40.0, 15.0, 0.0, 0.0, -25.0];
+    let mut random = Rng::with_seed(4);
+    for (world, pairs) in WORLDS.into_iter().flat_map(|world| [40, 400].map(|pairs| (world, pairs))) {
+        let mut covered = [0; TRUTH.len()];
+        for _ in 0..EXPERIMENTS {
+            let pair = |_| {
+                // The last two are levels of one factor that has three.
+                let mut contrasts = Vec::from_iter((0..4).map(|_| [-1, 1][random.usize(..2)]));
+                contrasts.extend([[1, 0], [-1, 0], [0, 1], [0, -1], [1, -1], [-1, 1]][random.usize(..6)]);
+                let elo = contrasts.iter().zip(TRUTH).map(|(&sign, elo)| f64::from(sign) * elo).sum();
+                Observation { contrasts, score: world.pair(elo, &mut random) }
+            };
+            let fitted = regression(TRUTH.len(), &Vec::from_iter((0..pairs).map(pair)));
+            for ((count, fit), truth) in covered.iter_mut().zip(fitted).zip(TRUTH) {
+                *count += usize::from((fit.elo - truth).abs() <= fit.margin);
+            }
+        }
+        let rates = covered.map(|count| count as f64 / EXPERIMENTS as f64);
+        println!("{world:?}, {pairs} pairs: effects covered {rates:?}");
+        let expected = if pairs < 100 { 0.91..=0.99 } else { 0.92..=0.98 };
+        assert!(rates.iter().all(|rate| expected.contains(rate)));
     }
 }
 

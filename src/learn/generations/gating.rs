@@ -1,15 +1,12 @@
 //! The test that a candidate must pass: one SPRT against the best network, over all the boards.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use anyhow::Result;
-use rayon::prelude::*;
 
 use super::state::{Results, Stage};
 use crate::gomoku::nnue::Network;
-use crate::learn::pair::play_pair;
-use crate::learn::{random_stream, small_engine};
+use crate::learn::experiment::{Budget, Event, Pairing, Player, Runner};
 use crate::rules::Setting;
 use crate::search::Stop;
 use crate::statistics::{Hypotheses, PairScore, Sprt, Verdict};
@@ -34,25 +31,19 @@ impl Gating {
     pub fn run(
         &self,
         results: &mut Results,
-        must_stop: impl FnMut(&Results) -> Result<bool> + Send,
+        mut must_stop: impl FnMut(&Results) -> Result<bool> + Send,
     ) -> Result<()> {
         if self.is_over(results) {
             return Ok(());
         }
-        let (first, stop) = (results.total().pairs(), Stop::default());
-        let shared = Mutex::new((results, BTreeMap::new(), must_stop));
-        (first..self.most_pairs).take_while(|_| !stop.is_raised()).par_bridge().try_for_each(|pair| {
-            let board = self.boards[(pair % self.boards.len() as u64) as usize];
-            let mut engines = self.networks.each_ref().map(|network| small_engine(network, &[], self.nodes));
-            let half_points =
-                play_pair(&mut engines, board, self.nodes, &mut random_stream(self.seed, pair))?;
-
-            let (results, waiting, must_stop) = &mut *shared.lock().expect("counting does not panic");
-            waiting.insert(pair, (board.rule(), PairScore::new(half_points)));
-            while !stop.is_raised()
-                && let Some((rule, score)) = waiting.remove(&results.total().pairs())
-            {
-                results.0.entry(rule.to_string()).or_default().add(score);
+        let (runner, stop) = (Runner::new(self.boards.clone(), self.seed), Stop::default());
+        let player = |network| Player { network, parameters: Vec::new(), budget: Budget::Nodes(self.nodes) };
+        let pairing =
+            |number| Pairing { number, players: self.networks.clone().map(player), played: [None; 2] };
+        runner.run((results.total().pairs()..self.most_pairs).map(pairing), &stop, |event| {
+            if let Event::Pair { pair, half_points } = event {
+                let rule = runner.board(pair).rule();
+                results.0.entry(rule.to_string()).or_default().add(PairScore::new(half_points));
                 if must_stop(results)? || self.is_over(results) {
                     stop.raise();
                 }
