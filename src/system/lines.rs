@@ -8,8 +8,8 @@ use encoding_rs::{Decoder, UTF_8};
 
 /// The longest line, in bytes.
 const LONGEST_LINE: usize = 64 << 10;
-/// The end of a DOS text file, the end of a C string, and the byte-order mark of a file that was joined on.
-const PADDING: [char; 3] = ['\x1a', '\0', '\u{feff}'];
+/// The end of a DOS text file, and the byte-order mark of a file that was joined on.
+const PADDING: [char; 2] = ['\x1a', '\u{feff}'];
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Line {
@@ -59,7 +59,8 @@ impl<R: Read> Lines<R> {
             let room = self.decoder.max_utf8_buffer_length(length).expect("the buffer is small");
             let mut text = String::with_capacity(room);
             let _ = self.decoder.decode_to_string(&bytes[..length], &mut text, false);
-            self.decoded.extend(text.chars());
+            // A C program may send the zero that ends its string.
+            self.decoded.extend(text.chars().filter(|&it| it != '\0'));
         }
         Ok(self.decoded.pop_front())
     }
