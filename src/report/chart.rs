@@ -10,7 +10,7 @@ use crate::records::text::printable;
 
 /// Of one chart, in pixels.
 const WIDTH: u32 = 720;
-const HEIGHT: u32 = 240;
+const HEIGHT: u32 = 260;
 const FONT: (&str, u32) = ("sans-serif", 16);
 
 pub(crate) const GREY: RGBColor = RGBColor(0x88, 0x88, 0x88);
@@ -65,9 +65,14 @@ impl Chart {
         chart.margin(10).margin_right(20).x_label_area_size(24).y_label_area_size(55);
         let mut chart = chart.build_cartesian_2d(self.x.clone(), y)?;
         let whole = |x: &f64| if x.fract() == 0.0 { x.to_string() } else { String::new() };
+        let short = |y: &f64| ((y * 1e6).round() / 1e6 + 0.0).to_string();
         let mut mesh = chart.configure_mesh();
-        mesh.disable_x_mesh().max_light_lines(0).x_labels(16).y_labels(6).x_label_formatter(&whole);
-        mesh.set_all_tick_mark_size(3).label_style(FONT).draw()?;
+        mesh.disable_x_mesh().max_light_lines(0).x_labels(16).y_labels(5);
+        mesh.x_label_formatter(&whole)
+            .y_label_formatter(&short)
+            .set_all_tick_mark_size(3)
+            .label_style(FONT)
+            .draw()?;
         for &Series { ref style, colour, ref points } in &self.series {
             let points: Vec<_> = points.iter().copied().filter(|point| point.1.is_finite()).collect();
             let (Some(&(first, _)), Some(&(last, _))) = (points.first(), points.last()) else { continue };
