@@ -223,22 +223,89 @@ fn a_game_that_is_given_twice_counts_once() {
     assert!(once == thrice);
 }
 
+/// What the file of a network says before its weights.
+fn header(folder: &TempDir, network: &str) -> Value {
+    let bytes = fs::read(folder.path().join(network)).unwrap();
+    serde_json::Deserializer::from_slice(&bytes[12..]).into_iter().next().unwrap().unwrap()
+}
+
 #[test]
 fn training_keeps_the_activation_of_its_start_unless_it_is_told_otherwise() {
     let folder = folder_with_sample("selfplay-v2.games");
     fs::copy("tests/samples/network-v1.nn", folder.path().join("first.nn")).unwrap();
+    fs::write(folder.path().join("squared.toml"), "[network]\nactivation = 'squared'").unwrap();
     write_checkpoint(&folder, "checkpoint-v2.head", CHECKPOINT_V2_STATE_BYTES);
-    let exponent = |out: &str, flags: &str| {
+    let activation = |out: &str, flags: &str| {
         json(&folder, &format!("train selfplay-v2.games --out {out} --epochs 2 --json {flags}"));
-        let network = fs::read(folder.path().join(out)).unwrap();
-        assert!(network[8] > 1, "version 1 states no activation");
-        network[28]
+        header(&folder, out)["architecture"]["activation"].clone()
     };
-    assert_eq!(exponent("kept.nn", "--from first.nn"), 1);
-    assert_eq!(exponent("changed.nn", "--from first.nn --squared"), 2);
-    assert_eq!(exponent("resumed.nn", "--from old"), 2);
+    assert_eq!(activation("kept.nn", "--from first.nn"), "linear");
+    assert_eq!(activation("changed.nn", "--from first.nn --recipe squared.toml"), "squared");
+    assert_eq!(activation("resumed.nn", "--from old"), "squared");
     write_checkpoint(&folder, "checkpoint-v3.head", CHECKPOINT_V3_STATE_BYTES);
-    assert_eq!(exponent("newest.nn", "--from old"), 2);
+    assert_eq!(activation("newest.nn", "--from old"), "squared");
+}
+
+#[test]
+fn plain_training_from_a_network_is_gentle() {
+    let folder = folder_with_sample("selfplay-v2.games");
+    fs::copy("networks/pentad.nn", folder.path().join("good.nn")).unwrap();
+    let train =
+        |flags: &str| json(&folder, &format!("train selfplay-v2.games --from good.nn --json {flags}"));
+    train("--out plain.nn");
+    train("--out gentle.nn --epochs 1 --rate 0.0006 --lookahead 0.8");
+    assert_eq!(header(&folder, "plain.nn")["checksum"], header(&folder, "gentle.nn")["checksum"]);
+}
+
+#[test]
+fn a_recipe_plays_its_games_and_trains_a_wider_network_that_plays() {
+    let (folder, recipe) =
+        (TempDir::new().unwrap(), fs::canonicalize("tests/samples/recipe-v1.toml").unwrap());
+    let mut train = common::command(&folder, "train --out wide.nn --recipe");
+    let said = String::from_utf8(train.arg(recipe).assert().success().get_output().stdout.clone()).unwrap();
+    assert!(said.starts_with("9 games"), "three from its file and six of its own: {said}");
+    let links = &header(&folder, "wide.nn")["tensors"][0];
+    assert_eq!(*links, serde_json::json!({"name": "links", "shape": [5, 420, 48]}));
+    let analysis = json(&folder, "analyse --moves h8a1i8a3j8a5 --nodes 300 --network wide.nn --json");
+    assert_eq!(analysis["lines"][0]["score"]["proven"], 3, "{analysis}");
+    assert_eq!(json(&folder, &format!("{SELFPLAY} --games 2 --out games --network wide.nn"))["games"], 2);
+
+    let refusal = pentad(&folder, "train wide.nn.games --out wide.nn").unwrap_err();
+    assert!(refusal.contains("channels 48, not 32"), "{refusal}");
+}
+
+#[test]
+fn only_a_tensor_with_a_rate_learns() {
+    let folder = folder_with_sample("selfplay-v2.games");
+    let train = |out: &str, rates: &str| {
+        fs::write(folder.path().join("r.toml"), format!("from = 'built-in'\nrate = 0\n{rates}")).unwrap();
+        json(&folder, &format!("train selfplay-v2.games --recipe r.toml --out {out} --json"));
+        let bytes = fs::read(folder.path().join(out)).unwrap();
+        let weights = &bytes[bytes.iter().position(|&byte| byte == b'\n').unwrap() + 1..bytes.len() - 4];
+        let (links, others) = weights.split_at(5 * 420 * 32 * 2);
+        (links.to_vec(), others.to_vec())
+    };
+    let (still, moved) = (train("still.nn", ""), train("moved.nn", "rates.links = 0.1"));
+    assert!(still.0 != moved.0 && still.1 == moved.1);
+}
+
+#[test]
+fn a_faulty_recipe_is_refused_before_any_work() {
+    let cases = [
+        ("\u{feff}epochs = 2\r\n[network]\r\nchanels = 48\r\n", "line 3"),
+        ("[network]\ninputs = ['link']", "unknown variant `link`"),
+        ("[network]\nchannels = 0", "channels is 0"),
+        ("rates.link = 0.1", "a rate for link, but the network's tensors are links, windows"),
+        ("rates.links = nan", "links is NaN"),
+        ("version = 2", "format version 2"),
+        ("from = 'gone.nn'", "gone.nn"),
+    ];
+    for (text, cause) in cases {
+        let folder = folder_with("r.toml", format!("{text}\n[selfplay]\ngames = 5\nnodes = 100"));
+        let refusal = pentad(&folder, "train --recipe r.toml --out new.nn").unwrap_err();
+        assert!(refusal.contains(cause), "{refusal}");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
 }
 
 #[test]
@@ -253,7 +320,8 @@ fn version_1_files_still_open() {
     let folder = folder_with_sample("network-v1.nn");
     let analysis = json(&folder, "analyse --moves h8i9j7j9 --depth 1 --network network-v1.nn --json");
     assert_eq!(analysis["lines"][0]["moves"][0], "j8");
-    assert_eq!(analysis["lines"][0]["score"]["estimate"], -55);
+    // Recorded in integers; floats round otherwise.
+    assert!(analysis["lines"][0]["score"]["estimate"].as_i64().unwrap().abs_diff(-55) <= 2, "{analysis}");
 
     let folder = folder_with_sample("tuning-v1.json");
     let tuned = json(&folder, "tune --out tuning-v1.json --pairs 4 --nodes 100 --boards freestyle:9 --json");

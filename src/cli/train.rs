@@ -1,59 +1,92 @@
 //! `pentad train`
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::options::work::{WorkOptions, progress_bar};
+use super::options::work::{ThreadsOption, progress_bar};
 use super::output::{print_json, tell};
-use crate::learn::train::{Epoch, Event, Training};
+use crate::learn::train::{Epoch, Event, Recipe, Start, Training};
 
 const HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
-    /// Files from `pentad selfplay`
-    #[arg(required = true, value_name = "GAMES")]
+    /// Files from `pentad selfplay`. They replace a recipe's own games
+    #[arg(required_unless_present = "recipe", value_name = "GAMES")]
     data: Vec<PathBuf>,
     /// The network to write. FILE.checkpoint is kept beside it, and the same command resumes from that
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// A TOML file that states the run. Each flag below replaces its key of the same name
+    #[arg(long, value_name = "FILE")]
+    recipe: Option<PathBuf>,
     /// Start from the weights of a network, or of another run's checkpoint
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Change a network from version 1 to the squared activation. It takes millions of positions to adapt
-    #[arg(long, requires = "from")]
-    squared: bool,
-    /// Passes over the games
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: u32,
-    /// The highest learning rate
-    #[arg(long, default_value_t = 0.01)]
-    rate: f32,
-    /// The share of each value target that comes from later in the game, from 0 to 1
-    #[arg(long, default_value_t = 0.7)]
-    lookahead: f32,
+    /// Passes over the games [default: 1 with --from, or else 6]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: Option<u32>,
+    /// The highest learning rate [default: 0.0006 with --from, or else 0.01]
+    #[arg(long)]
+    rate: Option<f32>,
+    /// The share of each value target that comes from later in the game [default: 0.8 with --from, or else 0.7]
+    #[arg(long)]
+    lookahead: Option<f32>,
+    /// The same seed gives the same random choices [default: 1]
+    #[arg(long)]
+    seed: Option<u64>,
     #[command(flatten)]
-    work: WorkOptions,
+    threads: ThreadsOption,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    fn recipe(&self) -> Result<Recipe> {
+        let mut recipe = self.recipe.as_deref().map(Recipe::read).transpose()?.unwrap_or_default();
+        if !self.data.is_empty() {
+            (recipe.data, recipe.selfplay) = (self.data.clone(), None);
+        }
+        let has_games = !recipe.data.is_empty() || recipe.selfplay.is_some();
+        ensure!(has_games, "the recipe has neither `data` nor `[selfplay]`, so name some files of games");
+        Ok(Recipe {
+            from: self.from.clone().map(Start::File).or(recipe.from),
+            epochs: self.epochs.or(recipe.epochs),
+            rate: self.rate.or(recipe.rate),
+            lookahead: self.lookahead.or(recipe.lookahead),
+            seed: self.seed.unwrap_or(recipe.seed),
+            ..recipe
+        })
+    }
+
+    fn beside_out(&self, extension: &str) -> PathBuf {
+        let mut name = self.out.clone().into_os_string();
+        name.push(extension);
+        name.into()
+    }
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let Options { squared, epochs, rate, lookahead, .. } = *options;
-    ensure!((0.0..=1.0).contains(&rate), "--rate must be from 0 to 1");
-    ensure!((0.0..=1.0).contains(&lookahead), "--lookahead must be from 0 to 1");
-    let (data, start) = (options.data.clone(), options.from.clone());
-    let training = Training { data, start, squared, epochs, rate, lookahead, seed: options.work.seed };
-    let mut checkpoint = options.out.clone().into_os_string();
-    checkpoint.push(".checkpoint");
-    let is_anothers = options.out.exists() && !Path::new(&checkpoint).exists();
+    let (recipe, checkpoint) = (options.recipe()?, options.beside_out(".checkpoint"));
+    let training = Training::new(&recipe)?;
+    let is_anothers = options.out.exists() && !checkpoint.exists();
     ensure!(!is_anothers, "{} exists, and is not from this run; give another --out", options.out.display());
+
+    let mut played = Vec::new();
+    if let Some(selfplay) = training.selfplay()? {
+        let (bar, path) = (progress_bar(selfplay.games).with_message("games"), options.beside_out(".games"));
+        options.threads.on_pool(|| selfplay.run(&path, |totals| bar.set_position(totals.games)))?;
+        played.push(path);
+    }
 
     let bar = progress_bar(0).with_message("positions");
     // A closed stdout is no reason to lose hours of training.
     let print =
-        |text: String| drop((!options.work.json).then(|| bar.suspend(|| writeln!(io::stdout(), "{text}"))));
+        |text: String| drop((!options.json).then(|| bar.suspend(|| writeln!(io::stdout(), "{text}"))));
     let listen = |event: Event| match event {
         Event::Loaded { games, repeats, training, validation } => {
             if repeats > 0 {
@@ -75,9 +108,9 @@ pub(super) fn run(options: &Options) -> Result<()> {
         }
         Event::Finished(epoch) => print(table_row(epoch)),
     };
-    let epochs = options.work.on_pool(|| training.run(&options.out, checkpoint.as_ref(), listen))?;
+    let epochs = options.threads.on_pool(|| training.run(&played, &options.out, &checkpoint, listen))?;
     drop(bar);
-    if options.work.json { print_json(&json!({ "epochs": epochs })) } else { Ok(()) }
+    if options.json { print_json(&json!({ "epochs": epochs })) } else { Ok(()) }
 }
 
 fn table_row(epoch: &Epoch) -> String {

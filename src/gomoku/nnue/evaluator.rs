@@ -1,156 +1,85 @@
-//! The network in the search. Region sums follow the board lazily: a side's sums at a ply are
-//! brought up to date only when that side is evaluated there or below. They leave out the links, which
-//! each evaluation adds.
+//! The network as the search calls it: by the fast path where that fits, and else by the float model.
 
-use std::hint::black_box;
-
-use super::cells::Cells;
-use super::layout::{
-    self, BIAS_CHANNEL, CELL_SCALE, DENSE_SCALE, DOWNSIDE_ROW, OFFSETS, OUTPUT_LAYER, REGION_CAP, REGIONS,
-    USUAL_DOWNSIDE,
-};
-use super::linked::Linked;
-use super::prepared::{NO_STEERING, Prepared, SideWeights};
-use crate::gomoku::board::square::{SQUARES, Square};
+use super::network::Network;
+use super::{fast, float};
+use crate::gomoku::board::Board;
+use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
-use crate::gomoku::board::{Board, MAX_PLY};
-use crate::platform::memory::prefetch;
-use crate::platform::simd::{LANES, Row, Simd};
-use crate::rules::Side;
-use crate::search::{SCORE_PER_LOGIT, Score};
+use crate::platform::simd::Simd;
+use crate::rules::{Rule, Side};
+use crate::search::Score;
 
-/// Values lie within this of zero.
-pub(crate) const LARGEST_VALUE: i32 = 3_000;
-pub(crate) const LARGEST_DOWNSIDE: i32 = 3 * USUAL_DOWNSIDE;
-/// The difference in policy between two moves, one of which is twice as likely to be the best.
-pub(crate) const BIT: i32 = 64;
+/// A network's weights, laid out for searching under one rule.
+pub(crate) struct Prepared {
+    pub rule: Rule,
+    weights: Weights,
+}
 
-type RegionSums = [Row; REGIONS];
+enum Weights {
+    Fast(Box<[fast::SideWeights; 2]>),
+    Float(float::Weights),
+}
 
-pub(crate) struct Evaluator<'a> {
-    weights: &'a Prepared,
-    regions: [u8; SQUARES],
-    /// By side and ply.
-    sums: [Vec<RegionSums>; 2],
-    /// By side, the last ply whose sums are up to date.
-    known: [usize; 2],
-    /// By ply, the hidden layer of the position there, once it is known.
-    hidden: Vec<Option<Row>>,
-    linked: Linked,
+impl Network {
+    pub fn has_fast_path(&self) -> bool {
+        fast::plays(self.architecture())
+    }
+
+    pub fn prepare(&self, rule: Rule) -> Prepared {
+        if !self.has_fast_path() {
+            return self.prepare_floats(rule);
+        }
+        let sides = Side::BOTH.map(|side| fast::SideWeights::new(self, rule, side));
+        Prepared { rule, weights: Weights::Fast(Box::new(sides)) }
+    }
+
+    pub fn prepare_floats(&self, rule: Rule) -> Prepared {
+        Prepared { rule, weights: Weights::Float(float::Weights::new(self)) }
+    }
+}
+
+#[allow(clippy::large_enum_variant, reason = "a box would cost the fast path a load")]
+pub(crate) enum Evaluator<'a> {
+    Fast(fast::Evaluator<'a>),
+    Float(float::Evaluator<'a>),
 }
 
 impl<'a> Evaluator<'a> {
     /// For a board that has just been set up.
-    pub fn new(simd: impl Simd, weights: &'a Prepared, board: &Board) -> Evaluator<'a> {
-        let regions = layout::regions(board.size());
-        let sums = Side::BOTH.map(|side| {
-            let mut sums = Vec::with_capacity(MAX_PLY + 1);
-            let mut root = RegionSums::default();
-            simd.enter(
-                #[inline(always)]
-                || {
-                    let cells = Cells::new(simd, &weights.sides[side.index()]);
-                    for square in board.empty().iter() {
-                        let cell = cells.activate(cells.total(board.patterns_at(square)));
-                        let sum = &mut root[usize::from(regions[square.index()])];
-                        *sum = simd.store(simd.add(simd.load(sum), cell));
-                    }
-                },
-            );
-            sums.push(root);
-            sums
-        });
-        Evaluator {
-            weights,
-            regions,
-            sums,
-            known: [0; 2],
-            hidden: vec![None; MAX_PLY + 1],
-            linked: Linked::new(board),
+    pub fn new(simd: impl Simd, prepared: &'a Prepared, board: &Board) -> Evaluator<'a> {
+        match &prepared.weights {
+            Weights::Fast(sides) => Evaluator::Fast(fast::Evaluator::new(simd, sides, board)),
+            Weights::Float(weights) => Evaluator::Float(float::Evaluator::new(weights)),
         }
     }
 
     /// Must follow every [`Board::undo`].
     #[inline(always)]
     pub fn undone(&mut self, board: &Board) {
-        self.known = self.known.map(|known| known.min(board.ply()));
-        self.hidden[board.ply() + 1] = None;
+        if let Evaluator::Fast(fast) = self {
+            fast.undone(board);
+        }
     }
 
     /// The position's value for the side to move.
     #[inline(always)]
     pub fn value(&mut self, simd: impl Simd, board: &Board) -> Score {
-        simd.enter(
-            #[inline(always)]
-            || {
-                let weights = &self.weights.sides[board.turn().index()];
-                self.catch_up(simd, weights, board);
-                let hidden = hidden_layer(simd, weights, &self.linked_sums(simd, weights, board));
-                self.hidden[board.ply()] = Some(simd.store(hidden));
-                score(simd, weights, hidden)
-            },
-        )
+        match self {
+            Evaluator::Fast(fast) => fast.value(simd, board),
+            Evaluator::Float(float) => float.value_and_downside(board).0,
+        }
     }
 
-    /// How far a search is expected to end below the value. It is at most [`LARGEST_DOWNSIDE`].
+    /// How far a search is expected to end below the value. It is at most `LARGEST_DOWNSIDE`.
     #[inline(always)]
     pub fn downside(&mut self, simd: impl Simd, board: &Board) -> i32 {
-        let (hidden, weights) = (self.hidden_layer(simd, board), &self.weights.sides[board.turn().index()]);
-        let sum = simd.total(simd.dot(simd.zero(), simd.load(&hidden), simd.load(&weights.downside)));
-        let change = sum / i32::from(DENSE_SCALE) * SCORE_PER_LOGIT / i32::from(DENSE_SCALE);
-        (USUAL_DOWNSIDE + change).clamp(0, LARGEST_DOWNSIDE)
-    }
-
-    #[inline(always)]
-    fn catch_up(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) {
-        let side = board.turn().index();
-        let (stack, plies) = (&mut self.sums[side], self.known[side]..board.ply());
-        self.known[side] = board.ply();
-        if stack.len() <= board.ply() {
-            stack.resize(board.ply() + 1, RegionSums::default());
-        }
-        let cells = Cells::new(simd, weights);
-        // New patterns are seldom in the cache. Asking for all their rows at once overlaps the waits.
-        for ply in plies.clone() {
-            for change in board.step(ply).changes() {
-                prefetch(cells.row(change.added, change.axis));
-            }
-        }
-        for ply in plies {
-            let [earlier, sums] = stack[ply..].first_chunk_mut().expect("the stack reaches the board's ply");
-            // Faster than the call that a plain assignment makes.
-            for (sum, earlier) in sums.iter_mut().zip(earlier) {
-                *sum = simd.store(simd.load(earlier));
-                black_box(());
-            }
-            let step = board.step(ply);
-            let taken = cells.activate(cells.total(board.patterns_at(step.square)));
-            let sum = &mut sums[usize::from(self.regions[step.square.index()])];
-            *sum = simd.store(simd.sub(simd.load(sum), taken));
-            for change in step.changes() {
-                let before = cells.total(&change.before);
-                let (removed, added) =
-                    (cells.line(change.removed, change.axis), cells.line(change.added, change.axis));
-                let after = simd.add(before, simd.sub(added, removed));
-                cells.replace(&mut sums[usize::from(self.regions[change.square.index()])], before, after);
-            }
+        match self {
+            Evaluator::Fast(fast) => fast.downside(simd, board),
+            Evaluator::Float(float) => float.value_and_downside(board).1,
         }
     }
 
-    /// The position's sums, with what the links change in them.
-    #[inline(always)]
-    fn linked_sums(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) -> RegionSums {
-        self.linked.update(simd, weights, board);
-        let (cells, mut sums) = (Cells::new(simd, weights), self.sums[board.turn().index()][board.ply()]);
-        for &square in self.linked.squares() {
-            let before = cells.total(board.patterns_at(square));
-            let after = self.linked.add_to(simd, square, before);
-            cells.replace(&mut sums[usize::from(self.regions[square.index()])], before, after);
-        }
-        sums
-    }
-
-    /// Writes each square's policy, in units of [`BIT`]. Only differences between them mean anything.
+    /// Writes each square's policy, in units of `BIT`. Only differences between them mean anything.
     #[inline(always)]
     pub fn policy(
         &mut self,
@@ -160,104 +89,9 @@ impl<'a> Evaluator<'a> {
         squares: &[Square],
         policies: &mut [i32],
     ) {
-        let hidden = self.hidden_layer(simd, board);
-        simd.enter(
-            #[inline(always)]
-            || {
-                let weights = &self.weights.sides[board.turn().index()];
-                self.linked.update(simd, weights, board);
-                let [steering] = weights.steering.apply(simd, &[[hidden]], i16::MAX);
-                let policy = Policy {
-                    simd,
-                    cells: Cells::new(simd, weights),
-                    linked: &self.linked,
-                    board,
-                    rows: &weights.block[layout::policy_rows(threat)..][..2 * OFFSETS],
-                    steering: simd.sub(steering, simd.splat([NO_STEERING; 2])),
-                    last_moves: board.last_moves(),
-                };
-                policy.write(squares, policies);
-            },
-        );
-    }
-
-    #[inline(always)]
-    fn hidden_layer(&mut self, simd: impl Simd, board: &Board) -> Row {
-        // The search may have had the value from the TT.
-        if self.hidden[board.ply()].is_none() {
-            self.catch_up_hidden_layer(simd, board);
-        }
-        self.hidden[board.ply()].unwrap_or_default()
-    }
-
-    /// Kept out of line, so that each caller of the policy does not hold a copy of the value.
-    #[inline(never)]
-    fn catch_up_hidden_layer(&mut self, simd: impl Simd, board: &Board) {
-        self.value(simd, board);
-    }
-}
-
-/// What the policies of one position's moves have in common.
-struct Policy<'a, S: Simd> {
-    simd: S,
-    cells: Cells<'a, S>,
-    linked: &'a Linked,
-    board: &'a Board,
-    /// By which of the last two moves, then by offset from it.
-    rows: &'a [Row],
-    steering: S::Narrow,
-    last_moves: [Option<Square>; 2],
-}
-
-impl<S: Simd> Policy<'_, S> {
-    #[inline(always)]
-    fn write(&self, squares: &[Square], policies: &mut [i32]) {
-        const SHIFT: u32 = (CELL_SCALE as i32 * CELL_SCALE as i32 / BIT).ilog2();
-        // Four sums across the lanes cost little more than one.
-        let ((fours, rest), (first, last)) = (squares.as_chunks(), policies[..squares.len()].as_chunks_mut());
-        for (policies, &[a, b, c, d]) in first.iter_mut().zip(fours) {
-            let products = [self.products(a), self.products(b), self.products(c), self.products(d)];
-            let [a, b, c, d] = self.simd.totals(products);
-            *policies = [a >> SHIFT, b >> SHIFT, c >> SHIFT, d >> SHIFT];
-        }
-        for (policy, &square) in last.iter_mut().zip(rest) {
-            *policy = self.simd.total(self.products(square)) >> SHIFT;
+        match self {
+            Evaluator::Fast(fast) => fast.policy(simd, board, threat, squares, policies),
+            Evaluator::Float(float) => _ = float.evaluate(board, threat, squares, policies),
         }
     }
-
-    /// A cell's channels times their weights.
-    #[inline(always)]
-    fn products(&self, square: Square) -> S::Wide {
-        const FLOOR: Row = {
-            let mut floor = [0; LANES];
-            floor[BIAS_CHANNEL] = CELL_SCALE;
-            Row(floor)
-        };
-        let (simd, [theirs, ours]) = (self.simd, self.last_moves);
-        let cell = self.linked.add_to(simd, square, self.cells.total(self.board.patterns_at(square)));
-        let cell = simd.clamp(cell, simd.load(&FLOOR), simd.splat([CELL_SCALE; 2]));
-        let near_theirs = simd.load(&self.rows[layout::offset(square, theirs)]);
-        let near_ours = simd.load(&self.rows[OFFSETS + layout::offset(square, ours)]);
-        simd.dot(simd.zero(), cell, simd.add(self.steering, simd.add(near_theirs, near_ours)))
-    }
-}
-
-#[inline(always)]
-fn hidden_layer<S: Simd>(simd: S, weights: &SideWeights, sums: &RegionSums) -> S::Narrow {
-    let (mut pooled, mut whole) = (simd.splat([0; 2]), simd.splat([0; 2]));
-    for three in bytemuck::cast_ref::<_, [[[Row; 1]; 3]; 3]>(sums) {
-        for (output, [sum]) in weights.region.apply(simd, three, REGION_CAP).into_iter().zip(three) {
-            pooled = simd.add(pooled, output);
-            whole = simd.saturating_add(whole, simd.load(sum));
-        }
-    }
-    let [hidden] = weights.hidden.apply(simd, &[[simd.store(pooled), simd.store(whole)]], i16::MAX);
-    hidden
-}
-
-#[inline(always)]
-fn score<S: Simd>(simd: S, weights: &SideWeights, hidden: S::Narrow) -> Score {
-    let sum = simd.total(simd.dot(simd.zero(), hidden, simd.load(&weights.block[OUTPUT_LAYER])));
-    let logit = sum / i32::from(DENSE_SCALE) + i32::from(weights.block[DOWNSIDE_ROW].0[0]);
-    Score::estimate((logit * SCORE_PER_LOGIT / i32::from(DENSE_SCALE)).clamp(-LARGEST_VALUE, LARGEST_VALUE))
 }

@@ -1,43 +1,64 @@
-//! A network's weights, and its file.
-//!
-//! The file is `PENTADNN`, a version, a shape, the rows as 16-bit numbers, and a CRC-32 of all that.
-//! The shape of versions 2 and 3 is the channels of a row, the window rows, the styles, the rows of a style,
-//! and the activation's exponent. That of version 1 is the count of rows. Numbers are little-endian,
-//! and all but the weights have 32 bits.
+//! A network: an architecture, and its weights as named tensors of 16-bit numbers.
 
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
-use super::layout::{Activation, NETWORK_ROWS, Style};
-use super::versions::Version;
-use crate::platform::simd::{LANES, Row};
+use super::architecture::Architecture;
+use super::tensor::Tensor;
+use super::{migration, tensor_file};
 
 const MAGIC: &[u8; 8] = b"PENTADNN";
-/// Above the size of every version's file.
-const MOST_BYTES: u64 = 8 << 20;
+/// Above the size of the widest network's file.
+const MOST_BYTES: u64 = 64 << 20;
+
+/// What a network's file says before its tensors.
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+struct Head {
+    checksum: u32,
+    architecture: Architecture,
+}
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Network {
-    rows: Vec<Row>,
-    activation: Activation,
+    head: Head,
+    /// Those of the architecture's graph, in its order.
+    tensors: Vec<Tensor<i16>>,
 }
 
 impl Network {
-    pub fn new(rows: Vec<Row>, activation: Activation) -> Network {
-        assert_eq!(rows.len(), NETWORK_ROWS);
-        Network { rows, activation }
+    /// Rounds `weights`, which are the tensors of the architecture's graph.
+    pub fn from_floats(architecture: Architecture, weights: &[Tensor<f32>]) -> Network {
+        let specs = architecture.graph().tensors;
+        let tensors: Vec<_> = (weights.iter().zip(specs))
+            .map(|(tensor, spec)| tensor.map(|weight| (weight * spec.weights.scale).round() as i16))
+            .collect();
+        // A file's own checksum is the same number for all files, so it stays out.
+        let bytes = tensor_file::write(MAGIC, &architecture, &tensors);
+        Network { head: Head { checksum: crc32fast::hash(&bytes[..bytes.len() - 4]), architecture }, tensors }
     }
 
-    pub fn rows(&self) -> &[Row] {
-        &self.rows
+    pub fn to_floats(&self) -> Vec<Tensor<f32>> {
+        (self.tensors.iter().zip(self.architecture().graph().tensors))
+            .map(|(tensor, spec)| tensor.map(|weight| f32::from(weight) / spec.weights.scale))
+            .collect()
     }
 
-    pub fn activation(&self) -> Activation {
-        self.activation
+    pub fn architecture(&self) -> &Architecture {
+        &self.head.architecture
+    }
+
+    pub(super) fn tensor(&self, name: &str) -> Option<&Tensor<i16>> {
+        self.tensors.iter().find(|tensor| tensor.name == name)
+    }
+
+    /// The CRC-32 that it was made with. Games and runs know their network by this, so migrations keep it.
+    pub fn checksum(&self) -> u32 {
+        self.head.checksum
     }
 
     /// Whether the file at `path` claims to be a network.
@@ -63,63 +84,21 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let (words, _) = bytes.strip_prefix(MAGIC).context("it is not a Pentad network")?.as_chunks();
-        let word = |at: usize| words.get(at).map(|&word| u32::from_le_bytes(word)).context("it is cut short");
-        let version = Version::numbered(word(0)?)?;
-        let (words, exponent) = if version == Version::One {
-            (2, Activation::Linear as u32)
-        } else {
-            let (held, needed) = ([word(1)?, word(2)?, word(3)?, word(4)?], shape(version));
-            ensure!(held == needed, "it has {}, and this program needs {}", describe(held), describe(needed));
-            (6, word(5)?)
-        };
-        let rows = read_rows(bytes, words, version.network_rows())?;
-        Ok(Network::new(version.widen(&rows), Activation::with_exponent(exponent)?))
+        let (version, body, checksum) = tensor_file::open(MAGIC, "a Pentad network", bytes)?;
+        if version < tensor_file::VERSION {
+            let (architecture, tensors) = migration::network(version, body)?;
+            return Ok(Network { head: Head { checksum, architecture }, tensors });
+        }
+        let (head, _): (Head, _) = tensor_file::split(body)?;
+        head.architecture.check()?;
+        let mut tensors = head.architecture.graph().zeros();
+        tensor_file::fill(&mut tensors, body)?;
+        Ok(Network { head, tensors })
     }
 
-    /// A network is written in the oldest version that can hold it. Thus it keeps its checksum.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (version, rows) = (Version::ALL.into_iter())
-            .filter(|&version| version != Version::One || self.activation == Activation::Linear)
-            .find_map(|version| Some((version, version.narrow(&self.rows)?)))
-            .expect("the newest version holds every network");
-        let header = match version {
-            Version::One => vec![version as u32, rows.len() as u32],
-            _ => [&[version as u32], &shape(version)[..], &[self.activation as u32]].concat(),
-        };
-        let mut bytes = MAGIC.to_vec();
-        bytes.extend(header.into_iter().flat_map(u32::to_le_bytes));
-        bytes.extend(rows.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes));
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        tensor_file::write(MAGIC, &self.head, &self.tensors)
     }
-
-    /// The CRC-32 at the end of its file, which names the network.
-    pub fn checksum(&self) -> u32 {
-        let bytes = self.to_bytes();
-        crc32fast::hash(&bytes[..bytes.len() - 4])
-    }
-}
-
-/// The `count` rows of a whole file, whose header has `words` after the magic.
-fn read_rows(bytes: &[u8], words: usize, count: usize) -> Result<Vec<Row>> {
-    let start = MAGIC.len() + 4 * words;
-    let end = start + count * size_of::<Row>();
-    ensure!(bytes.len() == end + 4, "it is damaged: it should have {} bytes", end + 4);
-    ensure!(
-        crc32fast::hash(&bytes[..end]).to_le_bytes() == bytes[end..],
-        "it is damaged: its checksum is wrong"
-    );
-    let (weights, _) = bytes[start..end].as_chunks::<2>();
-    Ok(weights.as_chunks::<LANES>().0.iter().map(|row| Row(row.map(i16::from_le_bytes))).collect())
-}
-
-fn shape(version: Version) -> [u32; 4] {
-    [LANES, version.window_rows(), Style::COUNT, version.style_rows()].map(|count| count as u32)
-}
-
-fn describe([channels, window_rows, styles, style_rows]: [u32; 4]) -> String {
-    format!("{channels} channels, {window_rows} window rows and {styles} styles of {style_rows} rows")
 }
 
 #[cfg(test)]
@@ -127,27 +106,34 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_network_reads_back_and_damage_is_named() {
-        let network = Network::new(Network::embedded().rows.clone(), Activation::Squared);
+    fn damage_and_other_shapes_are_named() {
+        let mut network = Network::from_bytes(&Network::embedded().to_bytes()).unwrap();
         let bytes = network.to_bytes();
-        assert!(Network::from_bytes(&bytes).unwrap() == network);
-        let error = |bytes: &[u8]| Network::from_bytes(bytes).err().unwrap().to_string();
+        let error = |bytes: &[u8]| format!("{:#}", Network::from_bytes(bytes).err().unwrap());
         let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
         assert!(error(b"").contains("not a Pentad network"));
-        assert!(error(&changed(9)).contains("format version 259"));
-        assert!(error(&changed(12)).contains("it has 33 channels"));
+        assert!(error(&changed(9)).contains("format version 260"));
         assert!(error(&bytes[..14]).contains("cut short"));
-        assert!(error(&bytes[..5000]).contains("bytes"));
-        assert!(error(&changed(5000)).contains("checksum"));
+        assert!(error(&bytes[..5000]).contains("cut short"));
+        assert!(error(&changed(5000)).contains("damaged"));
+
+        network.tensors.pop();
+        assert!(error(&network.to_bytes()).contains("it has 12 tensors, and this program needs 13"));
+        network.head.architecture.channels = 48;
+        assert!(
+            error(&network.to_bytes())
+                .contains("links [5, 420, 32], where this program needs links [5, 420, 48]")
+        );
+        network.head.architecture.channels = 1 << 30;
+        assert!(error(&network.to_bytes()).contains("must be from 2 to 256"));
     }
 
     #[test]
-    fn a_network_of_any_version_keeps_its_bytes_and_its_name() {
-        for version in Version::ALL {
-            let bytes = std::fs::read(format!("tests/samples/network-v{}.nn", version as u32)).unwrap();
-            let network = Network::from_bytes(&bytes).unwrap();
-            assert!(network.to_bytes() == bytes);
-            assert_eq!(network.checksum().to_le_bytes(), bytes[bytes.len() - 4..]);
+    fn a_network_of_any_version_keeps_its_weights_and_its_checksum_when_it_is_written() {
+        for (version, checksum) in (1..).zip([0x6f9b_cec4, 0xecc2_7264, 0x3ce1_1f49]) {
+            let network = Network::read(format!("tests/samples/network-v{version}.nn").as_ref()).unwrap();
+            assert_eq!(network.checksum(), checksum);
+            assert!(Network::from_bytes(&network.to_bytes()).unwrap() == network);
         }
     }
 }

@@ -1,11 +1,10 @@
-//! The network's lazy update against a fresh evaluation, and a released network's exact outputs.
+//! The fast path against a fresh evaluation and the float model, and the outputs of stored networks.
 
 use super::{describe, random_games};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Threat;
-use crate::gomoku::nnue::layout::USUAL_DOWNSIDE;
-use crate::gomoku::nnue::{Evaluator, Network, Prepared};
+use crate::gomoku::nnue::{Evaluator, Network, Prepared, USUAL_DOWNSIDE};
 use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule, Size, Variant, notation};
@@ -58,6 +57,25 @@ fn lazy_updates_match_a_fresh_evaluation_on_every_instruction_set() {
 }
 
 #[test]
+fn the_fast_path_agrees_with_the_float_model() {
+    let (network, mut errors) = (Network::embedded(), [0; 3]);
+    assert!(network.has_fast_path());
+    for (rule, game, _) in random_games(8, 5..=26, 3..15) {
+        let board = Board::new(rule, &game);
+        let [fast, float] = [network.prepare(rule), network.prepare_floats(rule)].map(|weights| {
+            let mut evaluator = Evaluator::new(Portable, &weights, &board);
+            let (downside, policies) = downside_and_policies(Portable, &mut evaluator, &board);
+            [vec![evaluator.value(Portable, &board).value()], vec![downside], policies]
+        });
+        for (error, (fast, float)) in errors.iter_mut().zip(fast.iter().zip(&float)) {
+            *error = fast.iter().zip(float).map(|(fast, float)| (fast - float).abs()).fold(*error, i32::max);
+        }
+    }
+    // All that differs is rounding. A logit of value is 200, and a bit of policy is 64.
+    assert!(errors[0] <= 4 && errors[1] <= 3 && errors[2] <= 6, "{errors:?}");
+}
+
+#[test]
 fn rotation_and_mirroring_change_no_value() {
     for (rule, game, _) in random_games(4, 5..=26, 5..20) {
         let (weights, Size { width, height }) = (Network::embedded().prepare(rule), game.size());
@@ -99,7 +117,11 @@ fn outputs_of(sample: &str, has_downside: bool) -> [(i32, [i32; 3]); 4] {
 fn the_version_1_sample_gives_its_recorded_values_and_policies() {
     let expected =
         [(-23, [-129, -705, -9]), (9, [-110, -585, -83]), (23, [-40, 419, 48]), (19, [74, -199, -172])];
-    assert_eq!(outputs_of("tests/samples/network-v1.nn", false), expected);
+    // These were recorded in integers. Its linear activation is now played in floats, which round otherwise.
+    for (found, expected) in outputs_of("tests/samples/network-v1.nn", false).into_iter().zip(expected) {
+        let policies_agree = found.1.iter().zip(expected.1).all(|(a, b)| a.abs_diff(b) <= 1);
+        assert!(found.0.abs_diff(expected.0) <= 2 && policies_agree, "{found:?}, not {expected:?}");
+    }
 }
 
 #[test]
@@ -114,4 +136,11 @@ fn the_version_3_sample_gives_its_recorded_values_and_policies() {
     let expected =
         [(467, [276, 993, 962]), (-267, [565, 676, 504]), (484, [120, 1400, 238]), (-154, [545, 475, 39])];
     assert_eq!(outputs_of("tests/samples/network-v3.nn", true), expected);
+}
+
+#[test]
+fn the_version_4_sample_gives_its_recorded_values_and_policies() {
+    let expected =
+        [(172, [195, 671, 661]), (177, [397, 259, 261]), (215, [144, 830, 169]), (42, [321, 218, 114])];
+    assert_eq!(outputs_of("tests/samples/network-v4.nn", true), expected);
 }

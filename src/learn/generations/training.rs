@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::session::{Event, Session};
 use super::state::{Stage, State};
 use crate::learn::random_stream;
-use crate::learn::train::{self, Epoch, Training};
+use crate::learn::train::{self, Epoch, Recipe, Start, Training};
 
 /// Reading, validating and saving add about this much to the time of the batches.
 const MARGIN: f64 = 1.15;
@@ -29,45 +29,45 @@ pub(super) fn train_candidate(session: &Session, state: &State) -> Result<Option
     for generation in state.window() {
         data.extend(folder.games(generation.number)?);
     }
-    let training = training(session, state, data);
-    let checkpoint = folder.checkpoint(number, fingerprint(&training)?);
-    run(session, number, &training, &folder.network(number), &checkpoint)
+    let recipe = recipe(session, state, data);
+    let checkpoint = folder.checkpoint(number, fingerprint(&recipe)?);
+    run(session, number, &recipe, &folder.network(number), &checkpoint)
 }
 
 /// One epoch on a small file, for its time alone.
 pub(super) fn rehearse(session: &Session, state: &State, games: PathBuf) -> Result<Option<Trained>> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let training = Training { epochs: 1, ..training(session, state, vec![games]) };
+    let recipe = Recipe { epochs: Some(1), ..recipe(session, state, vec![games]) };
     let [out, checkpoint] = ["network", "checkpoint"].map(|name| scratch.path().join(name));
-    run(session, state.current().number, &training, &out, &checkpoint)
+    run(session, state.current().number, &recipe, &out, &checkpoint)
 }
 
-fn training(session: &Session, state: &State, data: Vec<PathBuf>) -> Training {
-    Training {
+fn recipe(session: &Session, state: &State, data: Vec<PathBuf>) -> Recipe {
+    Recipe {
         data,
-        start: Some(session.folder.network(state.best())),
-        squared: false,
-        epochs: state.settings.epochs,
-        rate: state.settings.rate as f32,
-        lookahead: state.settings.lookahead as f32,
+        from: Some(Start::File(session.folder.network(state.best()))),
+        epochs: Some(state.settings.epochs),
+        rate: Some(state.settings.rate as f32),
+        lookahead: Some(state.settings.lookahead as f32),
         seed: random_stream(state.settings.seed, state.current().number as u64).u64(..),
+        ..Recipe::default()
     }
 }
 
 /// Names the checkpoint, so that training begins afresh if its settings or its games have changed.
-fn fingerprint(training: &Training) -> Result<u32> {
+fn fingerprint(recipe: &Recipe) -> Result<u32> {
     let length = |path: &PathBuf| {
         Ok(path.metadata().with_context(|| format!("cannot read {}", path.display()))?.len())
     };
-    let lengths = training.data.iter().map(length).collect::<Result<Vec<_>>>()?;
-    let Training { epochs, rate, lookahead, seed, .. } = training;
+    let lengths = recipe.data.iter().map(length).collect::<Result<Vec<_>>>()?;
+    let Recipe { epochs, rate, lookahead, seed, .. } = recipe;
     Ok(crc32fast::hash(&serde_json::to_vec(&(lengths, epochs, rate, lookahead, seed))?))
 }
 
 fn run(
     session: &Session,
     generation: usize,
-    training: &Training,
+    recipe: &Recipe,
     out: &Path,
     checkpoint: &Path,
 ) -> Result<Option<Trained>> {
@@ -87,7 +87,8 @@ fn run(
             }
         }
     };
-    let epochs = match panic::catch_unwind(AssertUnwindSafe(|| training.run(out, checkpoint, listen))) {
+    let training = Training::new(recipe)?;
+    let epochs = match panic::catch_unwind(AssertUnwindSafe(|| training.run(&[], out, checkpoint, listen))) {
         Ok(epochs) => epochs?,
         Err(cause) if cause.is::<Cancelled>() => return Ok(None),
         Err(cause) => panic::resume_unwind(cause),

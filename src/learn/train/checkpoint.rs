@@ -1,7 +1,4 @@
-//! The state of a training run after an epoch.
-//!
-//! The file is `PENTADCK`, a 32-bit version, a line of JSON, the model's state as 32-bit floats, and
-//! a CRC-32 of all that. Numbers are little-endian. Each version has the rows of that version's network.
+//! The state of a training run after an epoch: a tensor file of the model's state, as 32-bit floats.
 
 use std::path::Path;
 
@@ -10,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::losses::Epoch;
-use super::math::Floats;
-use super::model::{self, Model};
-use crate::gomoku::nnue::Version;
-use crate::gomoku::nnue::layout::Activation;
+use super::model::Model;
+use crate::gomoku::board::patterns::OUTLINES;
+use crate::gomoku::nnue::architecture::Architecture;
+use crate::gomoku::nnue::inputs::Style;
+use crate::gomoku::nnue::migration::{self, Table, WIDTH};
+use crate::gomoku::nnue::tensor_file;
 use crate::learn::replace_file;
 
 const MAGIC: &[u8; 8] = b"PENTADCK";
@@ -25,56 +24,63 @@ pub(super) struct Checkpoint {
     pub epochs: Vec<Epoch>,
 }
 
-/// The line of JSON.
+/// What the file says before its tensors.
 #[derive(Serialize, Deserialize)]
 struct Head {
     #[serde(flatten)]
     checkpoint: Checkpoint,
     steps: u32,
-    /// Of the activation. Version 1 has none, and is linear.
+    /// From version 4.
+    #[serde(default)]
+    architecture: Architecture,
+    /// Of the activation, in versions 2 and 3.
+    #[serde(skip_serializing)]
     exponent: Option<u32>,
 }
 
 impl Checkpoint {
     pub fn write(&self, model: &Model, path: &Path) -> Result<()> {
-        let head =
-            Head { checkpoint: self.clone(), steps: model.steps, exponent: Some(model.activation as u32) };
-        let version = (Version::NEWEST as u32).to_le_bytes();
-        let mut bytes = [&MAGIC[..], &version, &serde_json::to_vec(&head)?, b"\n"].concat();
-        bytes.extend(
-            bytemuck::cast_slice::<_, f32>(&model.state).iter().flat_map(|weight| weight.to_le_bytes()),
-        );
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        replace_file(path, &bytes)
+        let (checkpoint, architecture) = (self.clone(), model.architecture.clone());
+        let head = Head { checkpoint, steps: model.steps, architecture, exponent: None };
+        replace_file(path, &tensor_file::write(MAGIC, head, &model.state))
     }
 
-    /// Reads the model's state into `model`.
-    pub fn read(path: &Path, model: &mut Model) -> Result<Checkpoint> {
-        let checkpoint =
-            std::fs::read(path).map_err(Into::into).and_then(|bytes| Checkpoint::parse(&bytes, model));
-        checkpoint.with_context(|| format!("cannot load the checkpoint {}", path.display()))
+    pub fn read(path: &Path) -> Result<(Checkpoint, Model)> {
+        let read = std::fs::read(path).map_err(Into::into).and_then(|bytes| Checkpoint::parse(&bytes));
+        read.with_context(|| format!("cannot load the checkpoint {}", path.display()))
     }
 
-    fn parse(bytes: &[u8], model: &mut Model) -> Result<Checkpoint> {
-        let rest = bytes.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
-        let (version, rest) = rest.context("it is not a checkpoint from `pentad train`")?;
-        let version = Version::numbered(u32::from_le_bytes(*version))?;
-        let (rest, checksum) = rest.split_last_chunk::<4>().context("it is cut short")?;
-        ensure!(crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() == *checksum, "it is damaged");
-
-        let mut rows = vec![[Floats::default(); 3]; model::rows_of(version)];
-        let state = bytemuck::cast_slice_mut::<_, f32>(&mut rows);
-        let json_length =
-            rest.len().checked_sub(size_of_val(state)).context("it is of another network's shape")?;
-        let (json, numbers) = rest.split_at(json_length);
-        let head: Head = serde_json::from_slice(json)?;
-        state
-            .iter_mut()
-            .zip(numbers.as_chunks().0)
-            .for_each(|(value, &bytes)| *value = f32::from_le_bytes(bytes));
-        model.state = model::widen(version, &rows);
-        (model.steps, model.activation) =
-            (head.steps, Activation::with_exponent(head.exponent.unwrap_or(1))?);
-        Ok(head.checkpoint)
+    fn parse(bytes: &[u8]) -> Result<(Checkpoint, Model)> {
+        let (version, body, _) = tensor_file::open(MAGIC, "a checkpoint from `pentad train`", bytes)?;
+        let (head, numbers): (Head, _) = tensor_file::split(body)?;
+        let mut model = if version < tensor_file::VERSION {
+            migrate(version, head.exponent.unwrap_or(1), numbers)?
+        } else {
+            head.architecture.check()?;
+            let mut model = Model::zeros(head.architecture);
+            tensor_file::fill(&mut model.state, body)?;
+            model
+        };
+        model.steps = head.steps;
+        Ok((head.checkpoint, model))
     }
+}
+
+/// Versions 1 to 3 hold the rows of that version's network, those of the outlines, and a block that all
+/// styles share. Each row is followed by Adam's two averages for it.
+fn migrate(version: u32, exponent: u32, bytes: &[u8]) -> Result<Model> {
+    let (table, mut model) = (Table::of(version), Model::zeros(migration::architecture(exponent)?));
+    // In version 1, an unused row follows the network's.
+    let first_shared = table.rows() + usize::from(version == 1);
+    let count = first_shared + table.slants * 2 * OUTLINES + table.block_rows;
+    ensure!(bytes.len() == count * size_of::<[[f32; WIDTH]; 3]>(), "it is not of version {version}'s size");
+    let numbers: Vec<f32> = tensor_file::numbers(bytes);
+    for part in 0..3 {
+        let rows: Vec<_> = numbers.as_chunks().0.iter().skip(part).step_by(3).copied().collect();
+        for parts in model.state.chunks_mut(6) {
+            table.fill(&mut parts[part], &rows[..table.rows()], Style::COUNT);
+            table.fill(&mut parts[3 + part], &rows[first_shared..], 1);
+        }
+    }
+    Ok(model)
 }

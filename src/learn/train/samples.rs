@@ -1,9 +1,9 @@
 //! Training positions: which positions of a game are used, and what the network should say of them.
 
-use super::math::sigmoid;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::gomoku::nnue::inputs::Style;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove};
 use crate::rules::{Cell, Outcome, Rule, Setting, Side, Size};
@@ -64,9 +64,8 @@ impl Samples {
         self.games.extend(other.games);
     }
 
-    /// The rule, and the side to move.
-    pub fn mover(&self, sample: &Sample) -> (Rule, Side) {
-        (self.games[sample.game as usize].0.rule(), Side::after(sample.stones.into()))
+    pub fn style(&self, sample: &Sample) -> Style {
+        Style::of(self.games[sample.game as usize].0.rule(), Side::after(sample.stones.into()))
     }
 
     #[inline(always)]
@@ -108,6 +107,10 @@ fn set_up(board: &mut Board, setting: Setting, stones: &[Square]) {
         Side::after(stones.len()),
         [newest.next(), newest.next()],
     );
+}
+
+pub(super) fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + (-logit).exp())
 }
 
 /// Each search's score, blended with those that followed it and at last with the result: TD(λ).

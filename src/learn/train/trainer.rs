@@ -3,12 +3,15 @@
 use rayon::prelude::*;
 
 use super::losses::Losses;
-use super::math::Floats;
-use super::model::{MODEL_ROWS, Model};
-use super::pass::Pass;
+use super::model::Model;
 use super::samples::{Sample, Samples, scratch_board};
+use super::targets::Targets;
 use crate::gomoku::board::Board;
-use crate::gomoku::nnue::layout::{Activation, NETWORK_ROWS};
+use crate::gomoku::board::square::Square;
+use crate::gomoku::nnue::graph::Pass;
+use crate::gomoku::nnue::layers::rows::add;
+use crate::gomoku::nnue::tensor::Tensor;
+use crate::platform::simd::portable::Portable;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 
 /// A thread's share of a batch must outweigh the cost of adding up its gradient.
@@ -16,69 +19,59 @@ const MOST_THREADS: usize = 8;
 
 pub(super) struct Trainer {
     pub model: Model,
-    /// The model, folded into the network's rows.
-    weights: Vec<Floats>,
+    targets: Targets,
+    /// The model, folded into the network's tensors.
+    weights: Vec<Tensor<f32>>,
     threads: Vec<Thread>,
 }
 
 struct Thread {
     board: Board,
     pass: Pass,
-    gradient: Vec<Floats>,
+    gradient: Vec<Tensor<f32>>,
 }
 
 impl Trainer {
-    pub fn new(model: Model) -> Trainer {
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
-        let threads = (0..threads).map(|_| Thread::new(model.activation)).collect();
-        Trainer { model, weights: vec![Floats::default(); NETWORK_ROWS], threads }
+    pub fn new(model: Model, targets: Targets) -> Trainer {
+        let thread =
+            |_| Thread { board: scratch_board(), pass: Pass::default(), gradient: model.graph.zeros() };
+        let threads = (0..rayon::current_num_threads().min(MOST_THREADS)).map(thread).collect();
+        Trainer { weights: model.folded(), model, targets, threads }
     }
 
-    /// The losses on `batch`, which the model then learns from.
-    pub fn learn(&mut self, samples: &Samples, batch: &[Sample], rate: f32) -> Losses {
-        with_simd!(InstructionSet::default(), |simd| {
-            let losses = self.run(simd, samples, batch, true);
-            simd.enter(
-                #[inline(always)]
-                || self.step(batch.len(), rate),
-            );
-            losses
-        })
+    /// The losses on `batch`, which the model then learns from, at a rate for each tensor.
+    pub fn learn(&mut self, samples: &Samples, batch: &[Sample], rates: &[f32]) -> Losses {
+        let losses = self.run(samples, batch, true);
+        with_simd!(InstructionSet::default(), |simd| simd.enter(
+            #[inline(always)]
+            || self.step(batch.len(), rates)
+        ));
+        losses
     }
 
     pub fn validate(&mut self, samples: &Samples) -> Losses {
-        with_simd!(InstructionSet::default(), |simd| self.run(simd, samples, &samples.list, false))
+        self.run(samples, &samples.list, false)
     }
 
-    fn run(&mut self, simd: impl Simd, samples: &Samples, batch: &[Sample], is_learning: bool) -> Losses {
-        let Trainer { model, weights, threads } = self;
-        simd.enter(
-            #[inline(always)]
-            || model.fold(weights),
-        );
+    fn run(&mut self, samples: &Samples, batch: &[Sample], is_learning: bool) -> Losses {
+        let Trainer { model, targets, weights, threads } = self;
         // Positions with the same rule and side to move share most of their rows.
-        let mut batch: Vec<_> = batch.iter().map(|sample| (samples.mover(sample), sample)).collect();
-        batch.sort_by_key(|&((rule, side), _)| (rule.bits(), side.index()));
+        let mut batch = Vec::from_iter(batch);
+        batch.sort_by_cached_key(|sample| samples.style(sample) as u8);
         let shares = batch.par_chunks(batch.len().div_ceil(threads.len()).max(1));
-        let run_share = |(share, Thread { board, pass, gradient }): (&[(_, &Sample)], &mut Thread)| {
-            simd.enter(
-                #[inline(always)]
-                || {
-                    let mut losses = Losses::default();
-                    for group in share.chunk_by(|(a, _), (b, _)| a == b) {
-                        pass.begin(group[0].0, weights);
-                        for (_, sample) in group {
-                            samples.show(sample, board);
-                            losses += pass.forward(simd, weights, board, sample);
-                            if is_learning {
-                                pass.backward(weights, gradient);
-                            }
-                        }
-                        pass.end(gradient);
-                    }
-                    losses
-                },
-            )
+        let run_share = |(share, Thread { board, pass, gradient }): (&[&Sample], &mut Thread)| {
+            let (mut total, mut moves, mut at_policy) = (Losses::default(), Vec::new(), Vec::new());
+            for sample in share {
+                samples.show(sample, board);
+                list_moves(sample, board, &mut moves);
+                let said = model.graph.forward(pass, weights, board, sample.threat, &moves);
+                let (losses, at) = targets.loss(sample, &moves, said, &mut at_policy);
+                total += losses;
+                if is_learning {
+                    model.graph.backward(pass, weights, at, gradient);
+                }
+            }
+            total
         };
         // Added in a fixed order, so that a run repeats exactly.
         let mut total = Losses::default();
@@ -87,20 +80,27 @@ impl Trainer {
     }
 
     #[inline(always)]
-    fn step(&mut self, positions: usize, rate: f32) {
+    fn step(&mut self, positions: usize, rates: &[f32]) {
         let (first, others) = self.threads.split_first_mut().expect("a pool has a thread");
         for other in others {
             for (sum, part) in first.gradient.iter_mut().zip(&mut other.gradient) {
-                sum.add(&std::mem::take(part));
+                add(&mut sum.values, &part.values);
+                part.values.fill(0.0);
             }
         }
-        self.model.step(&mut first.gradient, positions, rate);
+        self.model.step(&mut first.gradient, positions, rates);
+        self.model.fold(&mut self.weights);
     }
 }
 
-impl Thread {
-    fn new(activation: Activation) -> Thread {
-        let gradient = vec![Floats::default(); MODEL_ROWS];
-        Thread { board: scratch_board(), pass: Pass::new(activation), gradient }
+/// The moves that the search would rank, or none if the position has no move to learn.
+fn list_moves(sample: &Sample, board: &mut Board, moves: &mut Vec<Square>) {
+    moves.clear();
+    if sample.best.is_some() {
+        let mut squares = board.candidates();
+        if let Some(replies) = board.replies(Portable, sample.threat) {
+            squares &= &replies;
+        }
+        moves.extend(squares.iter());
     }
 }

@@ -1,8 +1,7 @@
 //! What the links add to their cells. Links reach too far to be updated move by move, so each position
 //! finds its own.
 
-use super::layout::LINK_ROWS;
-use super::prepared::SideWeights;
+use super::weights::SideWeights;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::links::Links;
 use crate::gomoku::board::square::{SQUARES, Square};
@@ -38,7 +37,7 @@ impl Linked {
         if self.key.replace(board.key()) == Some(board.key()) {
             return;
         }
-        let (sums, rows) = (&mut *self.sums, &weights.block[LINK_ROWS..]);
+        let (sums, rows) = (&mut *self.sums, &*weights.links);
         for square in &self.squares[..self.count] {
             (sums[square.index()], self.is_listed[square.index()]) = (simd.store(simd.splat([0; 2])), false);
         }

@@ -1,27 +1,27 @@
 //! The first layer: from an empty cell's four patterns to its channels.
 
-use super::layout::{self, CELL_SCALE, SLANTS};
-use super::prepared::SideWeights;
+use super::weights::SideWeights;
 use crate::gomoku::board::patterns::{PATTERN_IDS, Pattern};
 use crate::gomoku::board::square::Axis;
+use crate::gomoku::nnue::inputs::{SLANTS, slant};
+use crate::gomoku::nnue::units::CELL_SCALE;
 use crate::platform::simd::{Row, Simd};
 
 /// What a loop over cells needs of the weights, as values that can stay in registers.
 pub(super) struct Cells<'a, S: Simd> {
     simd: S,
     rows: &'a [[Row; SLANTS]; PATTERN_IDS],
-    least_factor: S::Narrow,
 }
 
 impl<'a, S: Simd> Cells<'a, S> {
     #[inline(always)]
     pub fn new(simd: S, weights: &'a SideWeights) -> Cells<'a, S> {
-        Cells { simd, rows: &weights.patterns, least_factor: simd.load(&weights.least_factor) }
+        Cells { simd, rows: &weights.patterns }
     }
 
     #[inline(always)]
     pub fn row(&self, pattern: Pattern, axis: Axis) -> &'a Row {
-        &self.rows[pattern.id()][layout::slant(axis)]
+        &self.rows[pattern.id()][slant(axis)]
     }
 
     #[inline(always)]
@@ -42,9 +42,8 @@ impl<'a, S: Simd> Cells<'a, S> {
     pub fn activate(&self, total: S::Narrow) -> S::Narrow {
         let simd = self.simd;
         let clipped = simd.clamp(total, simd.splat([0; 2]), simd.splat([CELL_SCALE; 2]));
-        let factor = simd.max(clipped, self.least_factor);
-        // `mul_high` divides by 2^15, and the product needs dividing by 2^8. One factor cannot take all 7 bits.
-        simd.mul_high(simd.shift_left::<6>(clipped), simd.add(factor, factor))
+        // `mul_high` divides by 2^15, and the square needs dividing by 2^8. One factor cannot take all 7 bits.
+        simd.mul_high(simd.shift_left::<6>(clipped), simd.add(clipped, clipped))
     }
 
     /// Updates the `sum` of a region for a cell whose total has changed.

@@ -1,0 +1,313 @@
+//! What the network sees of a position: for each cell and each move, a few rows of weights to add up.
+//!
+//! A new kind of input is a variant of [`Input`], with its arms in the matches of this file.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::gomoku::board::Board;
+use crate::gomoku::board::links::{LINK_KINDS, Links};
+use crate::gomoku::board::patterns::{Patterns, View, WINDOWS};
+use crate::gomoku::board::shape::Class;
+use crate::gomoku::board::square::{Axis, SQUARES, STRIDE, Square, SquareSet};
+use crate::gomoku::board::threats::Threat;
+use crate::platform::simd::{InstructionSet, Simd, with_simd};
+use crate::rules::{Rule, Side, Size};
+
+/// Straight lines have rows of their own, and so have diagonals.
+pub(crate) const SLANTS: usize = 2;
+pub(super) const CLASS_PAIRS: usize = Class::COUNT * Class::COUNT;
+pub(super) const REGIONS: usize = 9;
+/// The offsets between two moves, up to symmetry: 15 within four steps, and one for all others.
+pub(super) const OFFSETS: usize = 16;
+const FAR: u8 = OFFSETS as u8 - 1;
+/// The threats that the policy tells apart: none, a four-three, and a three or worse.
+pub(super) const THREATS: usize = Threat::Three as usize + 1;
+/// How far a window reaches from its cell.
+const WINDOW_RADIUS: usize = 4;
+
+/// A kind of feature that empty cells have. One that may reach cells with no stone in sight must stand
+/// before `Windows`, so that those cells get their lines too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Input {
+    Links,
+    /// The four cells to either side, on each line. The row of a window with no stones is never positive.
+    /// So cells far from the stones count for nothing, and one network serves boards of every size.
+    Windows,
+    /// The classes that each line with a stone in its window has for the two colours.
+    Classes,
+}
+
+impl Input {
+    pub const ALL: [Input; 3] = [Input::Links, Input::Windows, Input::Classes];
+
+    /// Of its tensor.
+    pub fn name(self) -> &'static str {
+        match self {
+            Input::Links => "links",
+            Input::Windows => "windows",
+            Input::Classes => "classes",
+        }
+    }
+
+    /// The axes of its tensor that number a feature's row.
+    pub(super) fn shape(self) -> Vec<usize> {
+        match self {
+            Input::Links => vec![LINK_KINDS],
+            Input::Windows => vec![SLANTS, WINDOWS],
+            Input::Classes => vec![SLANTS, CLASS_PAIRS],
+        }
+    }
+
+    fn find(self, board: &Board, cells: &mut Cells, links: &mut Links, found: &mut Vec<Feature>) {
+        match self {
+            Input::Links => {
+                with_simd!(InstructionSet::default(), |simd| simd.enter(
+                    #[inline(always)]
+                    || links.find(simd, board)
+                ));
+                found.extend(links.iter().map(|(square, kind)| Feature::new(cells.place(square), kind)));
+            }
+            Input::Windows => of_lines(board, cells, found, |view, slant| Some(window_row(view, slant))),
+            Input::Classes => of_lines(board, cells, found, class_row),
+        }
+    }
+}
+
+/// Where a list of features comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Cells(Input),
+    /// Two for each move: by the threat that it faces, one of the last two moves, and its offset from that.
+    Moves,
+}
+
+impl Source {
+    pub const MOVES_SHAPE: [usize; 3] = [THREATS, 2, OFFSETS];
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Feature {
+    /// Of its cell or its move.
+    pub place: u32,
+    pub row: u32,
+}
+
+impl Feature {
+    fn new(place: usize, row: usize) -> Feature {
+        Feature { place: place as u32, row: row as u32 }
+    }
+}
+
+/// The cells that may count. All others are zero.
+struct Cells {
+    set: SquareSet,
+    squares: Vec<Square>,
+    /// By square, for those in `set`.
+    places: [u16; SQUARES],
+}
+
+impl Cells {
+    /// Adds the cell if it is new.
+    #[inline(always)]
+    fn place(&mut self, square: Square) -> usize {
+        if !self.set.contains(square) {
+            self.set.insert(square);
+            self.places[square.index()] = self.squares.len() as u16;
+            self.squares.push(square);
+        }
+        self.places[square.index()].into()
+    }
+}
+
+/// One position, as the float model reads it.
+pub(crate) struct Features {
+    pub style: Style,
+    /// For each cell.
+    pub regions: Vec<u8>,
+    /// For each move, the place of its cell.
+    pub moves: Vec<usize>,
+    by_input: [Vec<Feature>; Input::ALL.len()],
+    of_moves: Vec<Feature>,
+    cells: Cells,
+    links: Links,
+    /// For the last size of board.
+    regions_by_square: (Size, [u8; SQUARES]),
+}
+
+impl Default for Features {
+    fn default() -> Features {
+        Features {
+            style: Style::Freestyle,
+            regions: Vec::new(),
+            moves: Vec::new(),
+            by_input: Default::default(),
+            of_moves: Vec::new(),
+            cells: Cells { set: SquareSet::default(), squares: Vec::new(), places: [0; SQUARES] },
+            links: Links::new(SQUARES),
+            regions_by_square: (Size::square(0), [0; SQUARES]),
+        }
+    }
+}
+
+impl Features {
+    pub(super) fn find(&mut self, inputs: &BTreeSet<Input>, board: &Board, threat: Threat, moves: &[Square]) {
+        let Features { cells, regions_by_square, .. } = self;
+        self.style = Style::of(board.rule(), board.turn());
+        cells.set = in_sight(board);
+        cells.squares.clear();
+        cells.squares.extend(cells.set.iter());
+        (0..).zip(&cells.squares).for_each(|(place, square)| cells.places[square.index()] = place);
+
+        self.moves.clear();
+        self.of_moves.clear();
+        let (first, [theirs, ours]) = (first_offset_row(threat), board.last_moves());
+        for (place, &square) in moves.iter().enumerate() {
+            self.moves.push(cells.place(square));
+            let rows = [first + offset(square, theirs), first + OFFSETS + offset(square, ours)];
+            self.of_moves.extend(rows.map(|row| Feature::new(place, row)));
+        }
+        for &input in inputs {
+            self.by_input[input as usize].clear();
+            input.find(board, cells, &mut self.links, &mut self.by_input[input as usize]);
+        }
+
+        if regions_by_square.0 != board.size() {
+            *regions_by_square = (board.size(), regions(board.size()));
+        }
+        self.regions.clear();
+        self.regions.extend(cells.squares.iter().map(|square| regions_by_square.1[square.index()]));
+    }
+
+    #[inline(always)]
+    pub fn of(&self, source: Source) -> &[Feature] {
+        match source {
+            Source::Cells(input) => &self.by_input[input as usize],
+            Source::Moves => &self.of_moves,
+        }
+    }
+}
+
+/// A way of playing that has weights of its own, besides the window rows that all share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Style {
+    Freestyle,
+    Standard,
+    RenjuBlack,
+    RenjuWhite,
+    Caro,
+}
+
+impl Style {
+    pub const COUNT: usize = Style::Caro as usize + 1;
+
+    pub fn of(rule: Rule, mover: Side) -> Style {
+        match (rule, mover) {
+            (Rule::Freestyle, _) => Style::Freestyle,
+            (Rule::Standard, _) => Style::Standard,
+            (Rule::Renju, Side::Black) => Style::RenjuBlack,
+            (Rule::Renju, Side::White) => Style::RenjuWhite,
+            (Rule::Caro | Rule::CaroExact, _) => Style::Caro,
+        }
+    }
+
+    /// This style's share of a tensor with `length` values.
+    pub fn part(self, length: usize) -> Range<usize> {
+        let each = length / Style::COUNT;
+        self as usize * each..(self as usize + 1) * each
+    }
+}
+
+/// Adds a feature for each line of each cell, where `row` gives one for the line's view and slant.
+fn of_lines(
+    board: &Board,
+    cells: &Cells,
+    found: &mut Vec<Feature>,
+    row: impl Fn(&View, usize) -> Option<usize>,
+) {
+    let (views, side) = (Patterns::of(board.rule()).views(), board.turn().index());
+    // Every line is written and only some are counted, which spares a branch that is hard to predict.
+    let mut count = 0;
+    found.resize(Axis::ALL.len() * cells.squares.len(), Feature::new(0, 0));
+    let lines = &mut found[..];
+    for (place, &square) in cells.squares.iter().enumerate() {
+        for (pattern, axis) in board.patterns_at(square).iter().zip(Axis::ALL) {
+            let row = row(&views[pattern.id()][side], slant(axis));
+            lines[count] = Feature::new(place, row.unwrap_or(0));
+            count += usize::from(row.is_some());
+        }
+    }
+    found.truncate(count);
+}
+
+/// The empty cells whose row and column are each within a window of some stone's.
+fn in_sight(board: &Board) -> SquareSet {
+    let (size, mut set) = (board.size(), *board.empty());
+    let (mut rows, mut columns) = (0u32, 0u32);
+    for (y, empty) in set.rows[..size.height.into()].iter().enumerate() {
+        let stones = !empty & ((1 << size.width) - 1);
+        (rows, columns) = (rows | u32::from(stones != 0) << y, columns | stones);
+    }
+    for _ in 0..WINDOW_RADIUS {
+        (rows, columns) = (rows | rows << 1 | rows >> 1, columns | columns << 1 | columns >> 1);
+    }
+    for (y, row) in set.rows.iter_mut().enumerate() {
+        *row &= if rows >> y & 1 == 1 { columns } else { 0 };
+    }
+    set
+}
+
+#[inline(always)]
+pub(super) const fn slant(axis: Axis) -> usize {
+    axis as usize / 2
+}
+
+pub(crate) fn window_row(view: &View, slant: usize) -> usize {
+    slant * WINDOWS + usize::from(view.window)
+}
+
+pub(super) fn class_row(view: &View, slant: usize) -> Option<usize> {
+    let classes = view.classes[0] as usize * Class::COUNT + view.classes[1] as usize;
+    view.has_stones.then_some(slant * CLASS_PAIRS + classes)
+}
+
+/// The first of the `2 * OFFSETS` rows for moves made against `threat`.
+pub(super) fn first_offset_row(threat: Threat) -> usize {
+    (threat as usize).min(THREATS - 1) * 2 * OFFSETS
+}
+
+/// The offset class of `square` from an earlier move.
+#[inline(always)]
+pub(super) fn offset(square: Square, from: Option<Square>) -> usize {
+    // Indexed by the difference of two squares. Boards are narrow enough that rows do not mix.
+    static CLASSES: [u8; 2 * SQUARES] = {
+        let mut classes = [FAR; 2 * SQUARES];
+        let mut cell = 0;
+        while cell < 81 {
+            let (dx, dy): (isize, isize) = (cell % 9 - 4, cell / 9 - 4);
+            let (long, short) = if dx.abs() > dy.abs() { (dx.abs(), dy.abs()) } else { (dy.abs(), dx.abs()) };
+            classes[(SQUARES as isize + dy * STRIDE as isize + dx) as usize] =
+                (long * (long + 1) / 2 + short) as u8;
+            cell += 1;
+        }
+        classes
+    };
+    let from = from.map_or(SQUARES - 1, Square::index);
+    usize::from(CLASSES[SQUARES + square.index() - from]) % OFFSETS
+}
+
+/// The region of each square: the board cut in three each way, symmetrically.
+pub(super) fn regions(size: Size) -> [u8; SQUARES] {
+    let third = |at: u8, length: u8| {
+        let outer = (length + 1) / 3;
+        u8::from(at >= outer) + u8::from(at >= length - outer)
+    };
+    let mut regions = [0; SQUARES];
+    for point in size.points() {
+        regions[Square::from(point).index()] = 3 * third(point.y, size.height) + third(point.x, size.width);
+    }
+    regions
+}
