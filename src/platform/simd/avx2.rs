@@ -64,12 +64,6 @@ impl Registers<2> for Avx2Registers {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self, register: __m256i) -> __m256i {
-        // SAFETY: `self` proves AVX2.
-        unsafe { _mm256_srai_epi16::<BITS>(register) }
-    }
-
-    #[inline(always)]
     fn activate(self, even: __m256i, odd: __m256i, most: i16) -> __m256i {
         let (least, most) = (self.splat([0; 2]), self.splat([most, 0]));
         // SAFETY: `self` proves AVX2.

@@ -95,12 +95,6 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn max(self, a: __m512i, b: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_max_epi16(a, b) }
-    }
-
-    #[inline(always)]
     fn mul_high(self, a: __m512i, b: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_mulhrs_epi16(a, b) }
@@ -110,12 +104,6 @@ impl Simd for Avx512 {
     fn shift_left<const BITS: i32>(self, vector: __m512i) -> __m512i {
         // SAFETY: `self` proves AVX-512.
         unsafe { _mm512_sll_epi16(vector, _mm_cvtsi32_si128(BITS)) }
-    }
-
-    #[inline(always)]
-    fn shift_right<const BITS: i32>(self, vector: __m512i) -> __m512i {
-        // SAFETY: `self` proves AVX-512.
-        unsafe { _mm512_sra_epi16(vector, _mm_cvtsi32_si128(BITS)) }
     }
 
     #[inline(always)]

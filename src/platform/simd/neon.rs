@@ -41,13 +41,6 @@ impl Registers<4> for NeonRegisters {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self, register: int16x8_t) -> int16x8_t {
-        // A negative count shifts right. Unlike `vshrq_n_s16`, this allows a count of zero.
-        // SAFETY: the target has NEON.
-        unsafe { vshlq_s16(register, vdupq_n_s16(-BITS as i16)) }
-    }
-
-    #[inline(always)]
     fn products(self, a: int16x8_t, b: int16x8_t) -> int16x8_t {
         // SAFETY: the target has NEON.
         cast(unsafe { vpaddq_s32(vmull_s16(vget_low_s16(a), vget_low_s16(b)), vmull_high_s16(a, b)) })

@@ -62,11 +62,6 @@ impl Simd for Portable {
     }
 
     #[inline]
-    fn max(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
-        from_fn(|lane| a[lane].max(b[lane]))
-    }
-
-    #[inline]
     fn mul_high(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| ((i32::from(a[lane]) * i32::from(b[lane]) + 0x4000) >> 15) as i16)
     }
@@ -74,11 +69,6 @@ impl Simd for Portable {
     #[inline]
     fn shift_left<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
         from_fn(|lane| vector[lane] << BITS)
-    }
-
-    #[inline]
-    fn shift_right<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
-        from_fn(|lane| vector[lane] >> BITS)
     }
 
     #[inline]

@@ -40,11 +40,6 @@ impl Registers<4> for Simd128Registers {
     }
 
     #[inline(always)]
-    fn shift_right<const BITS: i32>(self, register: v128) -> v128 {
-        i16x8_shr(register, BITS as u32)
-    }
-
-    #[inline(always)]
     fn activate(self, even: v128, odd: v128, most: i16) -> v128 {
         // Narrowing saturates to `0..=u16::MAX`, so only the upper bound is left to apply.
         let halves = u16x8_narrow_i32x4(i32x4_shr(even, 10), i32x4_shr(odd, 10));

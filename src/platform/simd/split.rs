@@ -2,7 +2,22 @@
 
 use bytemuck::{Pod, cast};
 
-use super::vector::{Row, Simd, each};
+use super::vector::{Row, Simd};
+
+/// `each!(N, |at| value)` is the array of `value` for `at` in `0..N`, where `N` is at least 1.
+///
+/// A closure would do, but only code that is inlined gets the instruction set of [`Simd::enter`].
+macro_rules! each {
+    ($count:expr, |$at:ident| $value:expr) => {{
+        let mut $at = 0;
+        let mut values = [$value; $count];
+        while $at + 1 < $count {
+            $at += 1;
+            values[$at] = $value;
+        }
+        values
+    }};
+}
 
 /// An instruction set in which `N` registers make one vector. Each operation works on a single
 /// register, and means what its namesake in [`Simd`] does.
@@ -23,7 +38,6 @@ pub(crate) trait Registers<const N: usize>: Copy + Send + Sync {
     fn max(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn mul_high(self, a: Self::Register, b: Self::Register) -> Self::Register;
     fn shift_left<const BITS: i32>(self, register: Self::Register) -> Self::Register;
-    fn shift_right<const BITS: i32>(self, register: Self::Register) -> Self::Register;
 
     /// Adds lanes of 32 bits.
     fn add_wide(self, a: Self::Register, b: Self::Register) -> Self::Register;
@@ -90,7 +104,7 @@ impl<R: Registers<N>, const N: usize> Simd for Split<R, N> {
         [self.0.splat(pair); N]
     }
 
-    on_each_register!(add, saturating_add, sub, max, mul_high, max_bytes);
+    on_each_register!(add, saturating_add, sub, mul_high, max_bytes);
 
     #[inline(always)]
     fn clamp(self, vector: Self::Narrow, least: Self::Narrow, most: Self::Narrow) -> Self::Narrow {
@@ -100,11 +114,6 @@ impl<R: Registers<N>, const N: usize> Simd for Split<R, N> {
     #[inline(always)]
     fn shift_left<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
         each!(N, |at| self.0.shift_left::<BITS>(vector[at]))
-    }
-
-    #[inline(always)]
-    fn shift_right<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow {
-        each!(N, |at| self.0.shift_right::<BITS>(vector[at]))
     }
 
     #[inline(always)]

@@ -19,11 +19,8 @@ fn results(simd: impl Simd, seed: u64) -> (Vec<Row>, Vec<u32>, Vec<u16>) {
         simd.add(a, b),
         simd.saturating_add(a, b),
         simd.sub(a, b),
-        simd.max(a, b),
-        simd.mul_high(a, simd.max(b, simd.splat([-i16::MAX; 2]))),
+        simd.mul_high(a, simd.clamp(b, simd.splat([-i16::MAX; 2]), simd.splat([i16::MAX; 2]))),
         simd.shift_left::<3>(a),
-        simd.shift_right::<0>(a),
-        simd.shift_right::<5>(a),
         simd.max_bytes(a, b),
         simd.clamp(a, simd.splat([0, 7]), simd.splat([256, 300])),
         simd.activate(even, odd, 3584),
@@ -49,40 +46,5 @@ fn every_instruction_set_agrees_with_the_portable_path() {
         for seed in 0..500 {
             assert_eq!(with_simd!(set, |simd| results(simd, seed)), results(Portable, seed), "{set} {seed}");
         }
-    }
-}
-
-/// Checks each operation on `N` vectors against plain arithmetic on each lane.
-fn check_rows<const N: usize>(simd: impl Simd, rng: &mut fastrand::Rng) {
-    let a: [Row; N] = from_fn(|_| random_row(rng));
-    let b: [Row; N] = from_fn(|_| Row(random_row(rng).0.map(|lane| lane.max(-i16::MAX))));
-    let check = |name: &str, vectors, lane: fn(i16, i16) -> i16| {
-        let expected: [Row; N] = from_fn(|row| Row(from_fn(|at| lane(a[row].0[at], b[row].0[at]))));
-        assert_eq!(simd.store_rows(vectors), expected, "{name} on {N} rows");
-    };
-    let (x, y) = (simd.load_rows(&a), simd.load_rows(&b));
-    check("add", simd.add_rows(x, y), i16::wrapping_add);
-    check("saturating_add", simd.saturating_add_rows(x, y), i16::saturating_add);
-    check("sub", simd.sub_rows(x, y), i16::wrapping_sub);
-    check("max", simd.max_rows(x, y), Ord::max);
-    check("mul_high", simd.mul_high_rows(x, y), |a, b| ((i32::from(a) * i32::from(b) + 0x4000) >> 15) as i16);
-    check("clamp", simd.clamp_rows(x, simd.splat([-5; 2]), simd.splat([99; 2])), |a, _| a.clamp(-5, 99));
-    check("shift_left", simd.shift_left_rows::<2, N>(x), |a, _| a << 2);
-    check("shift_right", simd.shift_right_rows::<15, N>(x), |a, _| a >> 15);
-
-    let lanes = a.iter().zip(&b).flat_map(|(a, b)| a.0.into_iter().zip(b.0));
-    let expected = lanes.map(|(a, b)| i32::from(a) * i32::from(b)).fold(0, i32::wrapping_add);
-    assert_eq!(simd.total(simd.dot_rows(simd.zero(), x, y)), expected);
-}
-
-#[test]
-fn operations_work_on_any_number_of_rows() {
-    let mut rng = fastrand::Rng::with_seed(1);
-    for set in InstructionSet::available().flat_map(|set| [set; 50]) {
-        with_simd!(set, |simd| {
-            check_rows::<1>(simd, &mut rng);
-            check_rows::<2>(simd, &mut rng);
-            check_rows::<3>(simd, &mut rng);
-        });
     }
 }

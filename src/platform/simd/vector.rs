@@ -8,38 +8,10 @@ pub(crate) const LANES: usize = 32;
 #[repr(C, align(64))]
 pub(crate) struct Row(pub [i16; LANES]);
 
-/// `each!(N, |at| value)` is the array of `value` for `at` in `0..N`, where `N` is at least 1.
-///
-/// A closure would do, but only code that is inlined gets the instruction set of [`Simd::enter`].
-macro_rules! each {
-    ($count:expr, |$at:ident| $value:expr) => {{
-        let mut $at = 0;
-        let mut values = [$value; $count];
-        while $at + 1 < $count {
-            $at += 1;
-            values[$at] = $value;
-        }
-        values
-    }};
-}
-pub(super) use each;
-
-/// Defines the form for `N` vectors of each lane-wise operation with two arguments.
-macro_rules! for_rows {
-    ($($name:ident: $operation:ident),*) => {$(
-        #[inline(always)]
-        fn $name<const N: usize>(self, a: [Self::Narrow; N], b: [Self::Narrow; N]) -> [Self::Narrow; N] {
-            each!(N, |at| self.$operation(a[at], b[at]))
-        }
-    )*};
-}
-
 /// An instruction set. A value of such a type is proof that the processor has the instructions,
 /// which is what makes its methods safe to call.
 ///
-/// Arithmetic wraps unless its name says otherwise. The methods whose names end in `_rows` apply
-/// an operation to `N` vectors at once, for data that is any multiple of [`LANES`] wide.
-#[allow(dead_code, reason = "the set of operations is complete, whichever of them the network uses")]
+/// Arithmetic wraps unless its name says otherwise.
 pub(crate) trait Simd: Copy + Send + Sync {
     /// 32 lanes of 16 bits.
     type Narrow: Copy;
@@ -56,7 +28,6 @@ pub(crate) trait Simd: Copy + Send + Sync {
     fn add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
     fn saturating_add(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
     fn sub(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
-    fn max(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
     fn clamp(self, vector: Self::Narrow, least: Self::Narrow, most: Self::Narrow) -> Self::Narrow;
     /// `(a * b + 0x4000) >> 15`, the rounded product of two fractions with 15 bits.
     ///
@@ -64,8 +35,6 @@ pub(crate) trait Simd: Copy + Send + Sync {
     fn mul_high(self, a: Self::Narrow, b: Self::Narrow) -> Self::Narrow;
     /// `BITS` is from 0 to 15.
     fn shift_left<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow;
-    /// Keeps the sign. `BITS` is from 0 to 15.
-    fn shift_right<const BITS: i32>(self, vector: Self::Narrow) -> Self::Narrow;
 
     fn zero(self) -> Self::Wide;
     /// Adds to each lane of `sum` the products of its two lanes of `a` and `b`.
@@ -105,59 +74,5 @@ pub(crate) trait Simd: Copy + Send + Sync {
             count = end;
         }
         count
-    }
-
-    #[inline(always)]
-    fn load_rows<const N: usize>(self, rows: &[Row; N]) -> [Self::Narrow; N] {
-        each!(N, |at| self.load(&rows[at]))
-    }
-
-    #[inline(always)]
-    fn store_rows<const N: usize>(self, vectors: [Self::Narrow; N]) -> [Row; N] {
-        each!(N, |at| self.store(vectors[at]))
-    }
-
-    for_rows!(add_rows: add, saturating_add_rows: saturating_add, sub_rows: sub);
-    for_rows!(max_rows: max, mul_high_rows: mul_high);
-
-    /// Clamps every vector to the same bounds.
-    #[inline(always)]
-    fn clamp_rows<const N: usize>(
-        self,
-        vectors: [Self::Narrow; N],
-        least: Self::Narrow,
-        most: Self::Narrow,
-    ) -> [Self::Narrow; N] {
-        each!(N, |at| self.clamp(vectors[at], least, most))
-    }
-
-    #[inline(always)]
-    fn shift_left_rows<const BITS: i32, const N: usize>(
-        self,
-        vectors: [Self::Narrow; N],
-    ) -> [Self::Narrow; N] {
-        each!(N, |at| self.shift_left::<BITS>(vectors[at]))
-    }
-
-    #[inline(always)]
-    fn shift_right_rows<const BITS: i32, const N: usize>(
-        self,
-        vectors: [Self::Narrow; N],
-    ) -> [Self::Narrow; N] {
-        each!(N, |at| self.shift_right::<BITS>(vectors[at]))
-    }
-
-    /// Adds the products of all `N` pairs of vectors to one sum.
-    #[inline(always)]
-    fn dot_rows<const N: usize>(
-        self,
-        mut sum: Self::Wide,
-        a: [Self::Narrow; N],
-        b: [Self::Narrow; N],
-    ) -> Self::Wide {
-        for at in 0..N {
-            sum = self.dot(sum, a[at], b[at]);
-        }
-        sum
     }
 }
