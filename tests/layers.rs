@@ -88,7 +88,16 @@ impl Source {
         let (module, file) = (1..=path.len()).rev().find_map(|end| self.0.get_key_value(&path[..end]))?;
         let Some(item) = path.get(module.len()) else { return Some(module) };
         let imports = file.paths_outside_tests.iter().filter(|import| import.last() == Some(item));
-        let mut from_elsewhere = imports.filter(|import| self.is_in_other_file(import, module));
+        // A file may name its own item by the path at which its parent passes it on.
+        let is_way_back = |import: &Name| {
+            let holder = &import[..import.len() - 1];
+            let parent = self.0.get(holder).filter(|_| module.starts_with(holder));
+            parent.is_some_and(|parent| {
+                parent.paths_outside_tests.iter().any(|it| *it == path[..=module.len()])
+            })
+        };
+        let mut from_elsewhere =
+            imports.filter(|import| self.is_in_other_file(import, module) && !is_way_back(import));
         match from_elsewhere.next() {
             Some(import) => self.origin(&[import, &path[module.len() + 1..]].concat()),
             None => Some(module),
@@ -236,7 +245,7 @@ fn no_folder_has_over_twenty_files_side_by_side() {
 fn each_check_finds_its_fault() {
     let source = Source::new(&[
         ("rules/mod.rs", "mod a; mod b; pub use a::A; pub use b::B;"),
-        ("rules/a.rs", "use super::B; pub(in crate::rules) struct A; // crate::cli"),
+        ("rules/a.rs", "use super::B; pub(in crate::rules) struct A(Box<super::A>); // crate::cli"),
         ("rules/b.rs", "use crate::{rules::A, search::{self, Limits}};"),
         ("search.rs", "use crate::rules::A; fn f() { std::mem::drop(\"crate::cli\") }"),
         ("connect4.rs", "fn f() { g::<u8>(super::gomoku::SIZE) }"),
