@@ -29,7 +29,7 @@ macro_rules! parameters {
 
         impl $set {
             pub const DEFAULT: $set = $set { $($name: $value,)* };
-            pub const DECLARED: &[$crate::search::Parameter] = &[$($crate::search::Parameter {
+            pub const DECLARED: &[$crate::search::parameters::Parameter] = &[$($crate::search::parameters::Parameter {
                 name: stringify!($name),
                 value: $value,
                 min: $min,
