@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{Builder, Graph, Rows, Weights};
 use super::inputs::{Input, Source};
+pub(crate) use super::layers::Activation;
 use super::layers::{Broadcast, Clip, Dense, Dot, Embedding, RegionPool, SumRows};
 use super::units::{CELL_SCALE, DENSE_SCALE, REGION_CAP};
 
@@ -20,16 +21,6 @@ const POLICY: Weights = Weights { scale: CELL_SCALE as f32 * LOG2_E, spread: 0.0
 /// The caps of the fast path's integers.
 const REGION_MOST: f32 = REGION_CAP as f32 / DENSE.scale;
 const LANE_MOST: f32 = i16::MAX as f32 / DENSE.scale;
-
-/// What the value makes of a cell's clipped channels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Activation {
-    /// Clipped ReLU.
-    Linear,
-    /// Squared clipped ReLU (SCReLU). The square holds the products of a cell's lines.
-    Squared,
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -1,8 +1,9 @@
 //! The layers that keep each column to itself: they clip rows, repeat them, or add them up.
 
+use serde::{Deserialize, Serialize};
+
 use super::layer::{Layer, Operands};
 use super::rows::{add, add_scaled, add_with, row, row_mut};
-use crate::gomoku::nnue::architecture::Activation;
 
 /// Clips each value to the range from zero to this.
 pub(crate) struct Clip(pub f32);
@@ -61,6 +62,16 @@ impl Layer for SumRows {
     fn backward(&self, operands: Operands, at_output: &[f32], at: [&mut [f32]; 2]) {
         Broadcast.forward(Operands { values: [at_output, &[]], ..operands }, at[0]);
     }
+}
+
+/// What the value makes of a cell's clipped channels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Activation {
+    /// Clipped ReLU.
+    Linear,
+    /// Squared clipped ReLU (SCReLU). The square holds the products of a cell's lines.
+    Squared,
 }
 
 /// Adds the activation of each cell's channels, times `scale`, to the cell's region.

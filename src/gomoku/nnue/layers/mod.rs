@@ -8,6 +8,7 @@ pub(crate) mod rows;
 mod sparse;
 
 pub(super) use dense::Dense;
+pub(crate) use elementwise::Activation;
 pub(super) use elementwise::{Broadcast, Clip, RegionPool, SumRows};
 pub(super) use layer::{Layer, Operands, Vectorised};
 pub(super) use sparse::{Dot, Embedding};
