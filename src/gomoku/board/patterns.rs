@@ -46,14 +46,11 @@ impl Pattern {
         Forces(self.0 as u16).of(side)
     }
 
-    /// A hash of a cell's four patterns, below `slots`, which is a power of two.
+    /// A cell's four patterns in one word, in which each of their ids has sixteen bits of its own.
     #[inline(always)]
-    pub fn hash(&[a, b, c, d]: &[Pattern; 4], slots: usize) -> usize {
-        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    pub fn key(&[a, b, c, d]: &[Pattern; 4]) -> u64 {
         let join = |low: Pattern, high: Pattern| u64::from(low.0) | u64::from(high.0) << u32::BITS;
-        // The shift gives each of the four ids sixteen bits of its own.
-        let word = join(a, b) ^ join(c, d) >> u16::BITS;
-        (word.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - slots.ilog2())) as usize
+        join(a, b) ^ join(c, d) >> u16::BITS
     }
 }
 

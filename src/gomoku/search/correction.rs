@@ -2,7 +2,7 @@
 //!
 //! A stone whose worth the network misjudges is misjudged in most of the lines that play it.
 
-use super::history::{RECORD_LIMIT, nudge};
+use super::history::{RECORD_LIMIT, hash, nudge};
 use super::parameters::Parameters;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::patterns::{PATTERN_IDS, Pattern};
@@ -69,8 +69,6 @@ fn slots(board: &Board) -> [usize; 5] {
 /// A hash, below [`PATTERNED`], of the stone on `square` and of the patterns that it was played into.
 #[inline(always)]
 fn patterned(board: &Board, square: Square) -> usize {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let append = |word: u64, pattern: &Pattern| word.rotate_left(PATTERN_IDS.ilog2()) ^ pattern.id() as u64;
-    let word = board.patterns_at(square).iter().fold(square.index() as u64, append);
-    (word.wrapping_mul(GOLDEN_RATIO) >> (u64::BITS - PATTERNED.ilog2())) as usize
+    hash(board.patterns_at(square).iter().fold(square.index() as u64, append), PATTERNED)
 }

@@ -118,6 +118,12 @@ pub(super) fn nudge(record: &mut i16, change: i32) {
     *record += (change - i32::from(*record) * change.abs() / RECORD_LIMIT) as i16;
 }
 
+/// Fibonacci hashing, to below `slots`, which is a power of two.
+#[inline(always)]
+pub(super) fn hash(key: u64, slots: usize) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - slots.ilog2())) as usize
+}
+
 #[inline(always)]
 fn place(square: Square) -> usize {
     square.y() % SIDE * SIDE + square.x() % SIDE

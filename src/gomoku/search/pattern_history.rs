@@ -3,6 +3,7 @@
 //! The history heuristic knows a move by its point alone. But a stone nearby often turns a good
 //! point into a bad one, and that stone also changes the point's patterns.
 
+use super::history::hash;
 use super::parameters::{Parameters, SIXTEENTHS};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::patterns::Pattern;
@@ -51,7 +52,7 @@ impl PatternHistory {
 
 #[inline(always)]
 fn slot(board: &Board, square: Square) -> usize {
-    Pattern::hash(board.patterns_at(square), SLOTS)
+    hash(Pattern::key(board.patterns_at(square)), SLOTS)
 }
 
 #[cfg(test)]
