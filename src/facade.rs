@@ -128,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_game_and_a_diagram_are_saved_and_reviewed() {
-        let variant = Variant::TicTacToe { win_length: 3 };
+        let variant = Variant::TICTACTOE;
         let mut game = Position::parse(variant, Size::square(3), "a1", FirstRow::Bottom).unwrap();
         let reply = game.parse_move("b1", FirstRow::Bottom).unwrap();
         assert_eq!((reply, game.move_name(reply, FirstRow::Top).as_str()), (Point::new(1, 2), "b3"));

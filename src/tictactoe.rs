@@ -102,10 +102,6 @@ impl Layout {
     }
 }
 
-fn index(size: Size, point: Point) -> usize {
-    usize::from(point.y) * usize::from(size.width) + usize::from(point.x)
-}
-
 impl Default for TicTacToe {
     fn default() -> TicTacToe {
         TicTacToe::new(Size::square(3), 3).expect("the classic board is valid")
@@ -125,7 +121,7 @@ impl TryFrom<&Position> for TicTacToe {
             let cell =
                 |steps| size.step(start, direction, steps).filter(|&at| position.cell(at) != Cell::Dead);
             if let Some(row) = (0..win_length.into()).map(cell).collect::<Option<Vec<_>>>() {
-                let cells: Vec<_> = row.into_iter().map(|point| index(size, point)).collect();
+                let cells: Vec<_> = row.into_iter().map(|point| size.index(point)).collect();
                 cells.iter().for_each(|&cell| rows_through[cell].push(rows.len() as u16));
                 rows.push(cells);
             }
@@ -136,7 +132,7 @@ impl TryFrom<&Position> for TicTacToe {
         let layout = Layout { size, win_length, rows, rows_through, keys };
         let empty_row_gain = layout.gains([0, 0])[0];
         let mut game = TicTacToe {
-            key: dead.fold(0, |key, point| key ^ layout.keys[index(size, point)][0].rotate_left(1)),
+            key: dead.fold(0, |key, point| key ^ layout.keys[size.index(point)][0].rotate_left(1)),
             gains: layout.rows_through.iter().map(|rows| [rows.len() as i32 * empty_row_gain; 2]).collect(),
             empty: size.points().map(|point| position.cell(point) == Cell::Empty).collect(),
             empty_cells: position.empty_cells() + position.stones().len(),
@@ -148,7 +144,7 @@ impl TryFrom<&Position> for TicTacToe {
         };
         for &point in position.stones() {
             if let Cell::Stone(side) = position.cell(point) {
-                game.change(index(size, point), side, 1);
+                game.change(size.index(point), side, 1);
             }
         }
         Ok(game)
@@ -164,11 +160,11 @@ impl Game for TicTacToe {
 
     fn legal_moves(&self, moves: &mut Vec<Point>) {
         let (first, size) = (moves.len(), self.layout.size);
-        moves.extend(size.points().filter(|&point| self.empty[index(size, point)]));
+        moves.extend(size.points().filter(|&point| self.empty[size.index(point)]));
         let (us, them) = (self.turn.index(), (!self.turn).index());
         // Blocking counts for half as much as building, so that a win comes before a block.
         let rank = |&point: &Point| {
-            let gains = self.gains[index(size, point)];
+            let gains = self.gains[size.index(point)];
             Reverse(2 * gains[us] + gains[them])
         };
         let mut best = &mut moves[first..];
@@ -179,7 +175,7 @@ impl Game for TicTacToe {
     }
 
     fn play(&mut self, point: Point) {
-        let cell = index(self.layout.size, point);
+        let cell = self.layout.size.index(point);
         assert!(self.layout.size.contains(point) && self.empty[cell], "{point} is not an empty point");
         self.winner = self.change(cell, self.turn, 1).then_some(self.turn);
         self.turn = !self.turn;
@@ -187,7 +183,7 @@ impl Game for TicTacToe {
 
     fn undo(&mut self, point: Point) {
         self.turn = !self.turn;
-        self.change(index(self.layout.size, point), self.turn, -1);
+        self.change(self.layout.size.index(point), self.turn, -1);
         self.winner = None;
     }
 

@@ -1,10 +1,10 @@
 //! The interface that every game offers to the search.
 
-use std::fmt;
 use std::ops::Not;
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// Moves first. X in tic-tac-toe.
@@ -37,17 +37,9 @@ impl Not for Side {
     }
 }
 
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Side::Black => "black",
-            Side::White => "white",
-        })
-    }
-}
-
 /// A cell of a board, counted from 0 at the top left. Displays as the protocol's `x,y`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
+#[display("{x},{y}")]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
     /// The column.
@@ -60,12 +52,6 @@ impl Point {
     /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Point {
         Point { x, y }
-    }
-}
-
-impl fmt::Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{},{}", self.x, self.y)
     }
 }
 

@@ -1,6 +1,5 @@
 //! A plain rectangular board, on which the rules are stated.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
@@ -8,7 +7,8 @@ use anyhow::{Context, ensure};
 use super::game::{Point, Side};
 
 /// The width and height of a board. Written `15` or `7x6`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
+#[display("{width}x{height}")]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Size {
     /// The number of columns.
@@ -46,6 +46,11 @@ impl Size {
         (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Point::new(x, y)))
     }
 
+    /// A point's place in reading order.
+    pub(crate) fn index(self, point: Point) -> usize {
+        usize::from(point.y) * usize::from(self.width) + usize::from(point.x)
+    }
+
     pub(crate) const fn centre(self) -> Point {
         Point::new(self.width / 2, self.height / 2)
     }
@@ -55,12 +60,6 @@ impl Size {
         let x = u8::try_from(i32::from(from.x) + dx * steps).ok()?;
         let y = u8::try_from(i32::from(from.y) + dy * steps).ok()?;
         Some(Point::new(x, y)).filter(|&point| self.contains(point))
-    }
-}
-
-impl fmt::Display for Size {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}", self.width, self.height)
     }
 }
 
@@ -125,18 +124,14 @@ impl Grid {
         self.size
     }
 
-    fn index(&self, point: Point) -> usize {
-        debug_assert!(self.size.contains(point));
-        usize::from(point.y) * usize::from(self.size.width) + usize::from(point.x)
-    }
-
     pub fn get(&self, point: Point) -> Cell {
-        self.cells[self.index(point)]
+        debug_assert!(self.size.contains(point));
+        self.cells[self.size.index(point)]
     }
 
     pub fn set(&mut self, point: Point, cell: Cell) {
-        let index = self.index(point);
-        self.cells[index] = cell;
+        debug_assert!(self.size.contains(point));
+        self.cells[self.size.index(point)] = cell;
     }
 
     /// The cell `steps` from `from`; beyond the edge it is [`Cell::Dead`].

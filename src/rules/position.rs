@@ -1,7 +1,5 @@
 //! A position in any of the three games, with the rules that judge its moves.
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
 
 use super::game::{Game, Outcome, Point, Side};
@@ -34,31 +32,22 @@ impl Ending {
 }
 
 /// Why a stone cannot be placed. A renju foul can be placed: it ends the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
     /// The point is not on a board of this size.
+    #[error("the point is outside the {0} board")]
     OffBoard(Size),
     /// The point is taken.
+    #[error("the point is occupied")]
     Occupied,
     /// In Connect Four, the cell below the point is empty.
+    #[error("the cell below the point is empty")]
     Floating,
     /// The game has ended.
+    #[error("the game is over")]
     GameOver,
 }
-
-impl fmt::Display for IllegalMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            IllegalMove::OffBoard(size) => write!(f, "the point is outside the {size} board"),
-            IllegalMove::Occupied => f.write_str("the point is occupied"),
-            IllegalMove::Floating => f.write_str("the cell below the point is empty"),
-            IllegalMove::GameOver => f.write_str("the game is over"),
-        }
-    }
-}
-
-impl std::error::Error for IllegalMove {}
 
 /// A board, the side to move, and the order in which the stones came.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,14 +64,8 @@ impl Position {
     /// An empty board with black to move. Fails if the game cannot use this size.
     pub fn new(variant: Variant, size: Size) -> Result<Position> {
         variant.check_size(size)?;
-        Ok(Position {
-            variant,
-            grid: Grid::new(size),
-            stones: Vec::new(),
-            empty_cells: size.cells(),
-            turn: Side::Black,
-            ending: None,
-        })
+        let (grid, empty_cells) = (Grid::new(size), size.cells());
+        Ok(Position { variant, grid, stones: Vec::new(), empty_cells, turn: Side::Black, ending: None })
     }
 
     /// The position after `moves`, black first.
@@ -213,10 +196,8 @@ impl Position {
 
     /// The lowest empty cell of a column: where a Connect Four stone lands.
     pub fn landing(&self, column: u8) -> Option<Point> {
-        (0..self.size().height)
-            .rev()
-            .map(|y| Point::new(column, y))
-            .find(|&point| self.cell(point) == Cell::Empty)
+        let mut cells = (0..self.size().height).map(|y| Point::new(column, y));
+        cells.rfind(|&point| self.cell(point) == Cell::Empty)
     }
 
     /// The foul that the side to move would commit on `point`.

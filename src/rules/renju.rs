@@ -1,30 +1,21 @@
 //! Black's fouls, stated plainly on a grid. The search's fast form is tested against this one.
 
-use std::fmt;
-
 use super::game::{Point, Side};
 use super::grid::{Cell, DIRECTIONS, Direction, Grid};
 
 /// Why a point is forbidden to black in renju.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Foul {
     /// Six or more in a row.
+    #[strum(to_string = "overline")]
     Overline,
     /// Two fours at once, on one line or on two.
+    #[strum(to_string = "double four")]
     DoubleFour,
     /// Two threes at once, each of which a legal move could make a straight four.
+    #[strum(to_string = "double three")]
     DoubleThree,
-}
-
-impl fmt::Display for Foul {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Foul::Overline => "overline",
-            Foul::DoubleFour => "double four",
-            Foul::DoubleThree => "double three",
-        })
-    }
 }
 
 /// The foul that black would commit on the empty `point`. The grid is left as it was.

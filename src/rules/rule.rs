@@ -1,6 +1,5 @@
 //! The five rules, and what each counts as a winning row.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::Context;
@@ -9,7 +8,8 @@ use super::game::{Point, Side};
 use super::grid::{Cell, Direction, Grid};
 
 /// What wins a game of gomoku.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Rule {
@@ -21,8 +21,10 @@ pub enum Rule {
     /// Black needs exactly five and loses by a [`Foul`](crate::Foul). `INFO rule 4`.
     Renju,
     /// Five not closed by enemy stones at both ends, or any six. `INFO rule 8`.
+    #[strum(to_string = "caro-overline")]
     Caro,
     /// Exactly five, not closed at both ends: Gomocup's caro league. `INFO rule 9`.
+    #[strum(to_string = "caro")]
     CaroExact,
 }
 
@@ -53,13 +55,7 @@ impl Rule {
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Rule::Freestyle => "freestyle",
-            Rule::Standard => "standard",
-            Rule::Renju => "renju",
-            Rule::Caro => "caro-overline",
-            Rule::CaroExact => "caro",
-        }
+        self.into()
     }
 
     pub(crate) fn is_caro(self) -> bool {
@@ -84,12 +80,6 @@ impl Rule {
         let run = grid.run(point, side, direction);
         let enemy_at = |steps| grid.along(point, direction, steps) == Cell::Stone(!side);
         self.row_wins(side, run.len(), enemy_at(run.first - 1) && enemy_at(run.last + 1))
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

@@ -37,11 +37,11 @@ mod tests {
     use std::collections::HashSet;
 
     use super::*;
-    use crate::rules::Variant;
+    use crate::rules::{Setting, Variant};
 
     /// Scatters on a tic-tac-toe board, aiming at each of `cells` in turn.
     fn scattered(count: usize, cells: &[u8]) -> Option<usize> {
-        let empty = Position::new(Variant::TicTacToe { win_length: 3 }, Size::square(3)).unwrap();
+        let empty = Setting::classic(Variant::TICTACTOE).empty_position();
         let mut points = cells.iter().map(|cell| Point::new(cell % 3, cell / 3));
         scatter(empty, count, |_| points.next()).map(|position| position.stones().len())
     }

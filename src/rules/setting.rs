@@ -1,7 +1,5 @@
 //! A game together with the size of its board.
 
-use std::fmt;
-
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +9,8 @@ use super::rule::Rule;
 use super::variant::Variant;
 
 /// A game on a board that it can use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{variant}, {size}")]
 #[serde(into = "SettingFields", try_from = "SettingFields")]
 pub(crate) struct Setting {
     variant: Variant,
@@ -25,7 +24,6 @@ impl Setting {
     }
 
     /// The game on its usual board.
-    #[cfg(test)]
     pub fn classic(variant: Variant) -> Setting {
         Setting::new(variant, variant.classic_size()).expect("the game fits its usual board")
     }
@@ -67,12 +65,6 @@ impl Setting {
 
     pub fn empty_position(self) -> Position {
         Position::new(self.variant, self.size).expect("the size was checked")
-    }
-}
-
-impl fmt::Display for Setting {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}", self.variant, self.size)
     }
 }
 

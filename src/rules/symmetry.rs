@@ -180,13 +180,12 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::rules::notation::parse_game;
     use crate::rules::{Game, Rule};
-
-    const TIC_TAC_TOE: Variant = Variant::TicTacToe { win_length: 3 };
 
     /// Every game and rule, on square and oblong boards.
     fn empty_boards() -> Vec<Position> {
-        let others = [TIC_TAC_TOE, Variant::TicTacToe { win_length: 4 }, Variant::ConnectFour];
+        let others = [Variant::TICTACTOE, Variant::TicTacToe { win_length: 4 }, Variant::ConnectFour];
         let sizes = [Size::square(5), Size::square(8), Size::new(7, 6), Size::new(6, 7)];
         let variants = Rule::ALL.map(Variant::Gomoku).into_iter().chain(others);
         variants.flat_map(|variant| sizes.map(|size| Position::new(variant, size).unwrap())).collect()
@@ -194,17 +193,16 @@ mod tests {
 
     /// Random games, some of them finished.
     fn games() -> impl Strategy<Value = Position> {
-        (select(empty_boards()), prop::collection::vec(any::<Index>(), 0..40)).prop_map(
-            |(mut game, picks)| {
-                for pick in picks {
-                    let open: Vec<Point> = game.open_points().collect();
-                    if !open.is_empty() {
-                        game.play(*pick.get(&open));
-                    }
+        let play_out = |(mut game, picks): (Position, Vec<Index>)| {
+            for pick in picks {
+                let open: Vec<Point> = game.open_points().collect();
+                if !open.is_empty() {
+                    game.play(*pick.get(&open));
                 }
-                game
-            },
-        )
+            }
+            game
+        };
+        (select(empty_boards()), prop::collection::vec(any::<Index>(), 0..40)).prop_map(play_out)
     }
 
     fn cells(position: &Position) -> Vec<(Point, Cell)> {
@@ -270,8 +268,8 @@ mod tests {
 
     /// The keys of all positions that a game of tic-tac-toe can reach.
     fn tic_tac_toe_keys() -> Vec<PositionKey> {
-        let (mut seen, mut waiting) =
-            (HashMap::new(), vec![Position::new(TIC_TAC_TOE, Size::square(3)).unwrap()]);
+        let mut seen = HashMap::new();
+        let mut waiting = vec![Setting::classic(Variant::TICTACTOE).empty_position()];
         while let Some(position) = waiting.pop() {
             if seen.insert(cells(&position), PositionKey::of(&position)).is_none() {
                 waiting.extend(position.open_points().map(|point| {
@@ -298,15 +296,9 @@ mod tests {
 
     #[test]
     fn keys_never_change() {
-        let key = |variant: Variant, moves: &[Point]| {
-            PositionKey::of(&Position::from_moves(variant, variant.classic_size(), moves).unwrap()).0
-        };
-        let moves = [Point::new(7, 7), Point::new(8, 6), Point::new(9, 9)];
-        assert_eq!(key(Variant::Gomoku(Rule::Renju), &moves), 0xf61e_8bc0_371f_edbd_f3e4_cafc_8260_9982);
-        assert_eq!(key(TIC_TAC_TOE, &[]), 0xbcf0_5f1b_f10c_4d78_a3c3_d97a_1784_3841);
-        assert_eq!(
-            key(Variant::ConnectFour, &[Point::new(1, 5), Point::new(1, 4)]),
-            0x087c_a712_a22b_1824_f8c6_13a7_f1e5_848e
-        );
+        let key = |variant, moves| PositionKey::of(&parse_game(moves, Setting::classic(variant)).unwrap()).0;
+        assert_eq!(key(Variant::Gomoku(Rule::Renju), "h8i7j10"), 0xf61e_8bc0_371f_edbd_f3e4_cafc_8260_9982);
+        assert_eq!(key(Variant::TICTACTOE, ""), 0xbcf0_5f1b_f10c_4d78_a3c3_d97a_1784_3841);
+        assert_eq!(key(Variant::ConnectFour, "22"), 0x087c_a712_a22b_1824_f8c6_13a7_f1e5_848e);
     }
 }

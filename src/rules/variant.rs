@@ -1,6 +1,5 @@
 //! Which game is being played, and the boards that it can use.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
@@ -9,18 +8,21 @@ use super::grid::Size;
 use super::rule::Rule;
 
 /// A game together with its rule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, derive_more::Display)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Variant {
     /// Five in a row.
+    #[display("gomoku, {_0} rule")]
     Gomoku(Rule),
     /// Any k in a row.
+    #[display("tictactoe, {win_length} in a row")]
     TicTacToe {
         /// How many in a row win; more win too.
         win_length: u8,
     },
     /// Four in a row, with stones that fall to the bottom.
+    #[display("connect4")]
     ConnectFour,
 }
 
@@ -31,6 +33,9 @@ impl Default for Variant {
 }
 
 impl Variant {
+    /// Three in a row.
+    pub(crate) const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
+
     /// The game that these name together, if any is given. `None` if they do not belong together.
     pub(crate) fn of_parts(
         game: Option<Variant>,
@@ -54,6 +59,10 @@ impl Variant {
             Variant::TicTacToe { .. } => "tictactoe",
             Variant::ConnectFour => "connect4",
         }
+    }
+
+    pub(crate) fn is_gomoku(self) -> bool {
+        matches!(self, Variant::Gomoku(_))
     }
 
     /// The board that the game is usually played on.
@@ -95,16 +104,6 @@ impl Variant {
     }
 }
 
-impl fmt::Display for Variant {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Variant::Gomoku(rule) => write!(f, "gomoku, {rule} rule"),
-            Variant::TicTacToe { win_length } => write!(f, "tictactoe, {win_length} in a row"),
-            Variant::ConnectFour => f.write_str("connect4"),
-        }
-    }
-}
-
 impl FromStr for Variant {
     type Err = anyhow::Error;
 
@@ -112,7 +111,7 @@ impl FromStr for Variant {
     fn from_str(text: &str) -> Result<Variant> {
         Ok(match text.trim().to_ascii_lowercase().as_str() {
             "gomoku" => Variant::default(),
-            "tictactoe" | "tic-tac-toe" | "ttt" => Variant::TicTacToe { win_length: 3 },
+            "tictactoe" | "tic-tac-toe" | "ttt" => Variant::TICTACTOE,
             "connect4" | "connect-four" | "connectfour" | "c4" => Variant::ConnectFour,
             _ => bail!("unknown game {text:?}; the games are gomoku, tictactoe and connect4"),
         })

@@ -65,10 +65,9 @@ impl Notation {
 
     /// A move as people write it in this game: `h8`, or a Connect Four column from 1.
     pub fn name(self, point: Point) -> String {
-        if self.setting.variant() == Variant::ConnectFour {
-            self.column(point.x)
-        } else {
-            self.letters(point)
+        match self.setting.variant() {
+            Variant::ConnectFour => self.column(point.x),
+            _ => self.letters(point),
         }
     }
 

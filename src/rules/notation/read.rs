@@ -1,6 +1,5 @@
 //! Reads moves in every notation.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,20 +20,13 @@ const COMMAS: [char; 2] = [',', '，'];
 const MOST_QUOTED: usize = 100;
 
 /// A listed move that is not on the board. The likely cause is that the list is for another size.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("move {number} ({written}) is outside the {size} board")]
 pub(crate) struct OutsideBoard {
     number: usize,
     written: String,
     size: Size,
 }
-
-impl fmt::Display for OutsideBoard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "move {} ({}) is outside the {} board", self.number, self.written, self.size)
-    }
-}
-
-impl std::error::Error for OutsideBoard {}
 
 /// Reads pos notation in any letter case. Spaces, commas, semicolons and underscores may separate the moves.
 pub(crate) fn parse_pos(text: &str) -> Result<Vec<Point>> {
@@ -238,10 +230,9 @@ mod tests {
 
     #[test]
     fn each_game_reads_its_own_notations() {
-        let tictactoe = Variant::TicTacToe { win_length: 3 };
         for (variant, size, texts) in [
             (Variant::default(), Size::square(15), &["h8i10", "7,7;8,9"][..]),
-            (tictactoe, Size::square(3), &["b2c1", "53", "1,1;2,0"]),
+            (Variant::TICTACTOE, Size::square(3), &["b2c1", "53", "1,1;2,0"]),
             (Variant::ConnectFour, Size::new(7, 6), &["445", "4,4,5"]),
         ] {
             let setting = Setting::new(variant, size).unwrap();
@@ -265,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_typed_move_means_what_its_game_expects() {
-        let (gomoku, tictactoe) = (Variant::default(), Variant::TicTacToe { win_length: 3 });
+        let (gomoku, tictactoe) = (Variant::default(), Variant::TICTACTOE);
         for (variant, text, meaning) in [
             (gomoku, "H8", Some("h8")),
             (gomoku, "7 8", Some("h9")),
@@ -281,12 +272,8 @@ mod tests {
             (Variant::ConnectFour, "8", None),
             (Variant::ConnectFour, "d6", None),
         ] {
-            let position = Position::new(variant, variant.classic_size()).unwrap();
-            assert_eq!(
-                parse_move(text, &position, FirstRow::Top).unwrap().map(letters).as_deref(),
-                meaning,
-                "{text}"
-            );
+            let point = parse_move(text, &Setting::classic(variant).empty_position(), FirstRow::Top).unwrap();
+            assert_eq!(point.map(letters).as_deref(), meaning, "{text}");
         }
     }
 

@@ -44,16 +44,13 @@ pub(crate) struct Opening {
 impl Opening {
     /// Begins at the first step of `rule` that has the stones of `position`.
     pub fn new(rule: &'static OpeningRule, position: &Position) -> Result<Opening> {
-        rule.check_size(position.size())?;
+        let size = position.size();
+        let fits = !rule.is_for_renju() || size.width.min(size.height) >= 9;
+        ensure!(fits, "{} needs a board of at least 9x9, not {size}", rule.name);
         let first = rule.step_at(position.variant(), position.stones().len())?;
         let index = rule.steps.iter().position(|step| step == first).expect("the step is the rule's");
-        Ok(Opening {
-            rule,
-            steps: &rule.steps[index..],
-            has_declined: false,
-            declared: 1,
-            offers: Vec::new(),
-        })
+        let steps = &rule.steps[index..];
+        Ok(Opening { rule, steps, has_declined: false, declared: 1, offers: Vec::new() })
     }
 
     /// `None` once the opening is over.

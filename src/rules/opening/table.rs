@@ -4,9 +4,9 @@
 //! count of stones, and otherwise the opening is over. It is also over once white has kept a fifth move.
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use crate::rules::game::Side::{self, Black, White};
-use crate::rules::grid::Size;
 use crate::rules::variant::Variant;
 use Choice::{Declare, Offer, Place, TakeBlack, TakeWhite};
 
@@ -159,12 +159,9 @@ impl OpeningRule {
             rule.name.replace('-', "") == name.replace(['-', '_', ' '], "")
                 || rule.name.split('-').next() == Some(&name)
         };
-        OpeningRule::ALL.into_iter().find(is_named).with_context(|| {
-            format!(
-                "unknown opening rule {text:?}; they are {}",
-                OpeningRule::ALL.map(|rule| rule.name).join(", ")
-            )
-        })
+        let names = OpeningRule::ALL.map(|rule| rule.name).join(", ");
+        let rule = OpeningRule::ALL.into_iter().find(is_named);
+        rule.with_context(|| format!("unknown opening rule {text:?}; they are {names}"))
     }
 
     /// Whether tournaments play renju with it.
@@ -184,23 +181,12 @@ impl OpeningRule {
             .find_map(|step| if let Some(Offer(count)) = step.other_choice() { count } else { None })
     }
 
-    pub(super) fn check_size(&self, size: Size) -> Result<()> {
-        let fits = !self.is_for_renju() || size.width.min(size.height) >= 9;
-        ensure!(fits, "{} needs a board of at least 9x9, not {size}", self.name);
-        Ok(())
-    }
-
-    /// Opening rules even out gomoku's first move. The other games have none.
-    pub fn applies_to(&self, variant: Variant) -> bool {
-        matches!(variant, Variant::Gomoku(_))
-    }
-
     /// The first step that begins with `stones` on the board. Refuses a board with nothing to decide.
     pub fn step_at(&self, variant: Variant, stones: usize) -> Result<&'static Step> {
-        ensure!(self.applies_to(variant), "{} is an opening of gomoku", self.name);
+        // Opening rules even out gomoku's first move. The other games have none.
+        ensure!(variant.is_gomoku(), "{} is an opening of gomoku", self.name);
         self.steps.iter().find(|step| step.stones == stones).with_context(|| {
-            let mut counts: Vec<String> = self.steps.iter().map(|step| step.stones.to_string()).collect();
-            counts.dedup();
+            let mut counts = self.steps.iter().map(|step| step.stones.to_string()).dedup().collect_vec();
             let last = counts.pop().unwrap_or_default();
             format!("{} decides at {} or {last} stones, not at {stones}", self.name, counts.join(", "))
         })
