@@ -9,8 +9,8 @@ use indicatif::ProgressBar;
 
 use super::solve::SolverOptions;
 use crate::connect4::book::{Book, HEADER};
-use crate::connect4::book_builder::{Builder, Plan};
-use crate::rules::{Position, Variant};
+use crate::connect4::book_builder::Builder;
+use crate::rules::{Setting, Variant};
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -58,14 +58,10 @@ fn extend(options: &Options) -> Result<()> {
         Ok(file.write_all(format!("{line}\n").as_bytes())?)
     };
     let mut engine = options.solver.engine();
-    let solver =
-        engine.connect4_solver(&Position::new(Variant::ConnectFour, Variant::ConnectFour.classic_size())?);
-    let plan = Plan {
-        full_plies: options.full.into(),
-        winning_plies: options.wins.into(),
-        quick_nodes: options.quick,
-    };
-    Builder { plan, book, solver, record: &mut record }.run()?;
+    let solver = engine.connect4_solver(&Setting::classic(Variant::ConnectFour).empty_position());
+    let (full_plies, winning_plies) = (options.full.into(), options.wins.into());
+    Builder { full_plies, winning_plies, quick_nodes: options.quick, book, solver, record: &mut record }
+        .run()?;
     progress.finish_and_clear();
     Ok(())
 }

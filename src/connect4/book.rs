@@ -22,21 +22,9 @@ pub(crate) struct Entry {
     pub column: u8,
 }
 
-/// A position on 7×6 or its mirror image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key(u64);
-
-impl Key {
-    pub fn of(position: &Position) -> Option<Key> {
-        let board =
-            (position.size() == Classic::SIZE).then(|| Bitboard::from_position(&Classic, position))??;
-        Some(Key(board.shared_key(&Classic)))
-    }
-}
-
-/// Each entry is for the image whose own key is the shared one.
+/// By the key that a position shares with its mirror image. Each entry is for the image whose own key that is.
 #[derive(Default)]
-pub(crate) struct Book(HashMap<Key, Entry>);
+pub(crate) struct Book(HashMap<u64, Entry>);
 
 impl Book {
     pub fn embedded() -> &'static Book {
@@ -68,17 +56,18 @@ impl Book {
         let entry = Entry { value: Value(value.parse().context("the value")?), column: digit - b'1' };
         let bounds = board.plain_bounds(&Classic);
         ensure!((bounds.least..=bounds.most).contains(&entry.value), "the value is impossible");
-        self.0.insert(Key(board.shared_key(&Classic)), turned(&Classic, &board, entry));
+        self.0.insert(board.shared_key(&Classic), turned(&Classic, &board, entry));
         Ok(())
     }
 
     pub fn entry(&self, position: &Position) -> Option<Entry> {
-        Key::of(position).and_then(|_| self.get(&Classic, &Bitboard::from_position(&Classic, position)?))
+        let position = Some(position).filter(|it| it.size() == Classic::SIZE)?;
+        self.get(&Classic, &Bitboard::from_position(&Classic, position)?)
     }
 
     pub(super) fn get<L: Layout>(&self, layout: &L, board: &Bitboard<L::Bits>) -> Option<Entry> {
         let classic = layout.size() == Classic::SIZE && layout.stride() == Classic.stride();
-        let key = classic.then(|| Key(board.shared_key(layout).into() as u64))?;
+        let key = classic.then(|| board.shared_key(layout).into() as u64)?;
         self.0.get(&key).map(|&entry| turned(layout, board, entry))
     }
 }

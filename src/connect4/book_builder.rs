@@ -7,27 +7,22 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::book::{Book, Entry, Key};
+use super::book::{Book, Entry};
 use super::solver::{ProofTable, Solver};
 use super::value::Value;
-use crate::rules::{Position, Variant};
+use crate::rules::symmetry::PositionKey;
+use crate::rules::{Position, Setting, Variant};
 
 /// About what the engine's solver has under the smallest memory limit.
 const TRIAL_TABLE_BYTES: usize = 8 << 20;
 
-/// Which positions a book holds.
-#[derive(Clone, Copy)]
-pub(crate) struct Plan {
-    /// Every position with at most this many stones.
+pub(crate) struct Builder<'a> {
+    /// The book holds every position with at most this many stones.
     pub full_plies: usize,
     /// Wins are followed from each of those with fewer stones than this.
     pub winning_plies: usize,
     /// A win that the solver proves in this many nodes, from an empty table, needs no entry.
     pub quick_nodes: u64,
-}
-
-pub(crate) struct Builder<'a> {
-    pub plan: Plan,
     /// What it already holds is not solved again.
     pub book: Book,
     pub solver: Solver<'a>,
@@ -36,26 +31,25 @@ pub(crate) struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    pub fn run(mut self) -> Result<Book> {
-        let start = Position::new(Variant::ConnectFour, Variant::ConnectFour.classic_size())?;
+    pub fn run(mut self) -> Result<()> {
+        let start = Setting::classic(Variant::ConnectFour).empty_position();
         let mut shallow = Vec::new();
-        gather(&start, self.plan.full_plies, &mut HashSet::new(), &mut shallow);
+        gather(&start, self.full_plies, &mut HashSet::new(), &mut shallow);
         for position in &shallow {
             self.entry(position)?;
         }
         shallow.sort_by_key(|position| position.stones().len());
         let mut followed = HashSet::new();
-        let winning_plies = self.plan.winning_plies;
-        for position in shallow.iter().filter(|position| position.stones().len() < winning_plies) {
+        shallow.retain(|position| position.stones().len() < self.winning_plies);
+        for position in &shallow {
             self.follow_win(position, &mut followed)?;
         }
-        Ok(self.book)
+        Ok(())
     }
 
-    fn follow_win(&mut self, position: &Position, followed: &mut HashSet<Option<Key>>) -> Result<()> {
-        if !followed.insert(Key::of(position))
-            || self.book.entry(position).is_none() && self.is_quick(position)
-        {
+    fn follow_win(&mut self, position: &Position, followed: &mut HashSet<PositionKey>) -> Result<()> {
+        let is_new = followed.insert(PositionKey::of(position));
+        if !is_new || self.book.entry(position).is_none() && self.is_quick(position) {
             return Ok(());
         }
         let entry = self.entry(position)?;
@@ -68,7 +62,7 @@ impl Builder<'_> {
     fn is_quick(&self, position: &Position) -> bool {
         let table = ProofTable::new(TRIAL_TABLE_BYTES);
         let mut solver = Solver::new(&table);
-        solver.budget.nodes = Some(self.plan.quick_nodes);
+        solver.budget.nodes = Some(self.quick_nodes);
         let mut candidates = solver.candidates(position).expect("the game is not over");
         solver.find_result(position, &mut candidates).is_ok()
     }
@@ -81,8 +75,7 @@ impl Builder<'_> {
         let mut solver = Solver { book: Some(&self.book), budget: Default::default(), ..self.solver };
         let mut candidates = solver.candidates(position).expect("the game is not over");
         let value = solver.find_best(position, &mut candidates).expect("there is no limit");
-        let name = |point: &crate::rules::Point| (point.x + 1).to_string();
-        let moves: String = position.stones().iter().map(name).collect();
+        let moves: String = position.stones().iter().map(|point| (point.x + 1).to_string()).collect();
         let column = candidates[0].column;
         let line = format!("{} {value} {}", if moves.is_empty() { "-" } else { &moves }, column + 1);
         self.book.add_line(&line)?;
@@ -92,8 +85,8 @@ impl Builder<'_> {
 }
 
 /// Lists the positions of up to `plies` stones, each after those that it leads to.
-fn gather(position: &Position, plies: usize, seen: &mut HashSet<Option<Key>>, found: &mut Vec<Position>) {
-    if position.stones().len() <= plies && seen.insert(Key::of(position)) {
+fn gather(position: &Position, plies: usize, seen: &mut HashSet<PositionKey>, found: &mut Vec<Position>) {
+    if position.stones().len() <= plies && seen.insert(PositionKey::of(position)) {
         successors(position).for_each(|next| gather(&next, plies, seen, found));
         found.push(position.clone());
     }

@@ -1,6 +1,5 @@
 //! The exact value of a position, in the convention of Pascal Pons' test sets.
 
-use std::fmt;
 use std::ops::{Add, Neg, Sub};
 
 use crate::search::Score;
@@ -8,7 +7,7 @@ use crate::search::Score;
 /// For the side to move: 0 is a draw, and a win is 1 plus the stones that the winner has to spare.
 ///
 /// Unlike a [`Score`], it does not depend on where the search began.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display, derive_more::Neg)]
 pub(crate) struct Value(pub i32);
 
 impl Value {
@@ -49,15 +48,6 @@ impl Value {
     }
 }
 
-impl Neg for Value {
-    type Output = Value;
-
-    #[inline(always)]
-    fn neg(self) -> Value {
-        Value(-self.0)
-    }
-}
-
 impl Add<i32> for Value {
     type Output = Value;
 
@@ -71,12 +61,6 @@ impl Sub<i32> for Value {
 
     fn sub(self, stones: i32) -> Value {
         Value(self.0 - stones)
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
