@@ -132,11 +132,8 @@ impl Entry {
     pub(super) fn parse(json: &str) -> Result<Entry> {
         let stored: Stored = serde_json::from_str(json).context("a position's entry is damaged")?;
         let points = |text: &str| parse_points(text, stored.setting.size(), FirstRow::Top);
-        let mut diagram = Diagram {
-            stones: Vec::new(),
-            to_move: Side::after(stored.white_to_move.into()),
-            notes: Vec::new(),
-        };
+        let to_move = Side::after(stored.white_to_move.into());
+        let mut diagram = Diagram { stones: Vec::new(), to_move, notes: Vec::new() };
         for (side, text) in Side::BOTH.into_iter().zip(&stored.stones) {
             diagram.stones.extend(points(text)?.into_iter().map(|point| (point, side)));
         }
@@ -148,12 +145,7 @@ impl Entry {
             diagram.notes.push(Note::Label(point[0], text));
         }
         let (line, branches) = (points(&stored.line)?, points(&stored.branches)?);
-        Ok(Entry {
-            setting: stored.setting,
-            diagram,
-            line,
-            branches,
-            backed_up: stored.backed_up.map(Score::from_bits),
-        })
+        let backed_up = stored.backed_up.map(Score::from_bits);
+        Ok(Entry { setting: stored.setting, diagram, line, branches, backed_up })
     }
 }

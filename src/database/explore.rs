@@ -51,11 +51,8 @@ impl Database {
             for images in children.chunk_by(|one, other| one.0 == other.0) {
                 let (tally, entry) = look_up(&keys.after(images[0].1))?;
                 if tally.games() > 0 || entry.is_some() {
-                    moves.push(Continuation {
-                        points: images.iter().map(|image| image.1).collect(),
-                        tally,
-                        entry,
-                    });
+                    let points = images.iter().map(|image| image.1).collect();
+                    moves.push(Continuation { points, tally, entry });
                 }
             }
             moves.sort_by_key(|each| (std::cmp::Reverse((each.tally.games(), each.score())), each.points[0]));

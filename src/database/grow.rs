@@ -7,9 +7,10 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use itertools::Itertools;
 
-use super::entry::Entry;
-use super::notes::{add_ancestors, add_report};
+use super::entry::{Entries, Entry};
+use super::notes::add_report;
 use super::store::{Database, ENTRIES};
 use crate::rules::symmetry::{Keys, PositionKey};
 use crate::rules::{Game, Point, Position};
@@ -33,21 +34,14 @@ pub(crate) struct TreeBuilder<'a> {
     database: &'a Database,
     root: PositionKey,
     nodes: HashMap<PositionKey, Node>,
-    /// Sorted by the count of stones, so that children come after their parents.
-    order: Vec<PositionKey>,
 }
 
 impl TreeBuilder<'_> {
     /// Reads the tree that has grown from `root` so far.
     pub fn new<'a>(database: &'a Database, root: &Position) -> Result<TreeBuilder<'a>> {
-        let mut builder =
-            TreeBuilder { database, root: PositionKey::of(root), nodes: HashMap::new(), order: Vec::new() };
-        database.write(|transaction| {
-            let mut entries = transaction.open_table(ENTRIES)?;
-            add_ancestors(&mut entries, root)?;
-            builder.load(&entries, root)?;
-            builder.back_up(&mut entries)
-        })?;
+        let mut builder = TreeBuilder { database, root: PositionKey::of(root), nodes: HashMap::new() };
+        database
+            .study(root, |entries| builder.load(entries, root).and_then(|()| builder.back_up(entries)))?;
         Ok(builder)
     }
 
@@ -79,7 +73,7 @@ impl TreeBuilder<'_> {
     }
 
     /// Reads the node of `first` afresh, and those behind it that are not known yet.
-    fn load(&mut self, entries: &super::entry::Entries, first: &Position) -> Result<()> {
+    fn load(&mut self, entries: &Entries, first: &Position) -> Result<()> {
         let mut waiting = vec![first.clone()];
         while let Some(position) = waiting.pop() {
             let key = PositionKey::of(&position);
@@ -97,23 +91,17 @@ impl TreeBuilder<'_> {
             }
             let by_rule = position.outcome().map(|outcome| Score::of_outcome(outcome, position.turn(), 0));
             let score = by_rule.or(entry.score()).unwrap_or(Score::DRAW);
-            if self
-                .nodes
-                .insert(key, Node { position, children, score, stored: entry.backed_up, next: None })
-                .is_none()
-            {
-                self.order.push(key);
-            }
+            self.nodes.insert(key, Node { position, children, score, stored: entry.backed_up, next: None });
         }
-        let nodes = &self.nodes;
-        self.order.sort_by_cached_key(|key| nodes[key].position.stones().len());
         Ok(())
     }
 
     /// Works out every node's score and cheapest line from its children's, and stores the scores that change.
-    fn back_up(&mut self, entries: &mut super::entry::Entries) -> Result<()> {
-        for key in self.order.iter().rev() {
-            let node = &self.nodes[key];
+    fn back_up(&mut self, entries: &mut Entries) -> Result<()> {
+        // Children have more stones than their parents, and so come first.
+        let order = self.nodes.iter().map(|(&key, node)| (node.position.stones().len(), key)).sorted().rev();
+        for (_, key) in order {
+            let node = &self.nodes[&key];
             let children = || node.children.iter().map(|child| &self.nodes[child]);
             let score_of = |child: &Node| (-child.score).delayed(1);
             let best = children().map(score_of).max();
@@ -127,14 +115,14 @@ impl TreeBuilder<'_> {
             };
             let next = match best {
                 _ if score.plies_to_end().is_some() || node.position.ending().is_some() => None,
-                None => Some((0, *key)),
+                None => Some((0, key)),
                 Some(_) => children().filter_map(cost).min(),
             };
             let backed_up = best.map(|_| score);
             if backed_up != node.stored {
                 Entry::blank(&node.position).update(entries, |entry| entry.backed_up = backed_up)?;
             }
-            let node = self.nodes.get_mut(key).expect("the order lists the nodes");
+            let node = self.nodes.get_mut(&key).expect("the order lists the nodes");
             (node.score, node.stored, node.next) = (score, backed_up, next);
         }
         Ok(())

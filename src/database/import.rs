@@ -4,11 +4,10 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use redb::{ReadableTable, WriteTransaction};
-use serde::Serialize;
 use twox_hash::XxHash3_128;
 
 use super::entry::Entry;
-use super::store::{Database, ENTRIES, GAME_IDS, GAMES, TALLIES, Tally};
+use super::store::{Database, ENTRIES, GAME_IDS, GAMES, TALLIES, Tally, result_index};
 use crate::records::{Note, Record, Visit, positions, to_sgf};
 use crate::rules::symmetry::Keys;
 use crate::rules::{Cell, Outcome, Side};
@@ -16,7 +15,7 @@ use crate::rules::{Cell, Outcome, Side};
 /// A batch ends at this many moves or games. Its positions are sorted, so that each page is written once.
 const BATCH_MOVES: usize = 2_000_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Imported {
     pub games: u64,
     /// Games that the database had already.
@@ -66,11 +65,8 @@ impl Importer<'_> {
         }
         let is_annotation =
             |note: &Note| matches!(note, Note::Comment(_) | Note::Label(..) | Note::Evaluation(_));
-        if !is_played
-            || tree
-                .preorder()
-                .any(|node| tree.is_variation(node) || tree.notes(node).iter().any(is_annotation))
-        {
+        let is_studied = |node| tree.is_variation(node) || tree.notes(node).iter().any(is_annotation);
+        if !is_played || tree.preorder().any(is_studied) {
             self.studies.push(record);
         }
         if self.moves >= BATCH_MOVES { self.commit() } else { Ok(()) }
@@ -130,10 +126,9 @@ fn add_study(transaction: &WriteTransaction, record: &Record, imported: &mut Imp
         imported.studied += 1;
         let notes = std::mem::take(&mut diagram.notes);
         Entry::new(record.setting(), diagram).update(&mut entries, |entry| {
-            notes
-                .iter()
-                .filter_map(Note::as_evaluation)
-                .for_each(|evaluation| entry.improve(evaluation, &[]));
+            for evaluation in notes.iter().filter_map(Note::as_evaluation) {
+                entry.improve(evaluation, &[]);
+            }
             entry.diagram.merge(notes);
         })
     })
@@ -159,13 +154,8 @@ pub(super) fn position_keys(record: &Record) -> Vec<u128> {
 /// The same for a game from any file or format that has the same details and moves. Stored ids depend
 /// on these bytes, so they must never change.
 fn contents_hash(record: &Record) -> u128 {
-    let result = match record.result().map(|result| result.outcome) {
-        Some(Outcome::Win(side)) => side.index() as u8,
-        Some(Outcome::Draw) => 2,
-        None => 3,
-    };
     let mut bytes = Keys::of_stones(record.setting(), [], Side::Black).canonical().0.0.to_le_bytes().to_vec();
-    bytes.push(result);
+    bytes.push(result_index(record.result().map(|result| result.outcome)) as u8);
     for text in [&record.names[0], &record.names[1], &record.title, &record.event, &record.date] {
         bytes.extend(text.bytes().chain([0xff]));
     }

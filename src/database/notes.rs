@@ -21,10 +21,8 @@ impl Database {
 
     /// Changes the notes on a position.
     pub fn edit(&self, position: &Position, change: impl FnOnce(&mut Vec<Note>)) -> Result<()> {
-        self.write(|transaction| {
-            let mut entries = transaction.open_table(ENTRIES)?;
-            add_ancestors(&mut entries, position)?;
-            Entry::blank(position).update(&mut entries, |entry| change(&mut entry.diagram.notes))
+        self.study(position, |entries| {
+            Entry::blank(position).update(entries, |it| change(&mut it.diagram.notes))
         })
     }
 
@@ -46,11 +44,7 @@ impl Database {
 
     /// Keeps what a search of all the position's moves has found, where that says more than what is stored.
     pub fn add_analysis(&self, position: &Position, report: &Report) -> Result<()> {
-        self.write(|transaction| {
-            let mut entries = transaction.open_table(ENTRIES)?;
-            add_ancestors(&mut entries, position)?;
-            add_report(&mut entries, position, report)
-        })
+        self.study(position, |entries| add_report(entries, position, report))
     }
 
     /// Forgets the analysis and the notes of one position. Its games stay.
@@ -85,17 +79,24 @@ impl Database {
             Ok(count)
         })
     }
-}
 
-/// Gives each earlier position of a game an entry, so that the moves lead to this one.
-pub(super) fn add_ancestors(entries: &mut Entries, position: &Position) -> Result<()> {
-    let mut stones = position.stones().iter().enumerate();
-    let is_in_turns = stones.all(|(ply, &point)| position.cell(point) == Cell::Stone(Side::after(ply)));
-    let mut earlier = position.clone();
-    while is_in_turns && earlier.take_back().is_some() {
-        Entry::blank(&earlier).update(entries, |_| {})?;
+    /// Runs `job` in one transaction. Each earlier position of the game gets an entry first, so that the moves
+    /// lead to `position`.
+    pub(super) fn study(
+        &self,
+        position: &Position,
+        job: impl FnOnce(&mut Entries) -> Result<()>,
+    ) -> Result<()> {
+        let mut stones = position.stones().iter().enumerate();
+        let is_in_turns = stones.all(|(ply, &point)| position.cell(point) == Cell::Stone(Side::after(ply)));
+        self.write(|transaction| {
+            let (mut entries, mut earlier) = (transaction.open_table(ENTRIES)?, position.clone());
+            while is_in_turns && earlier.take_back().is_some() {
+                Entry::blank(&earlier).update(&mut entries, |_| {})?;
+            }
+            job(&mut entries)
+        })
     }
-    Ok(())
 }
 
 /// Each line also scores the position after its first move.

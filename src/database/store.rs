@@ -43,11 +43,7 @@ impl Tally {
     }
 
     pub(super) fn add(&mut self, game: u32, outcome: Option<Outcome>) {
-        self.results[match outcome {
-            Some(Outcome::Win(side)) => side.index(),
-            Some(Outcome::Draw) => 2,
-            None => 3,
-        }] += 1;
+        self.results[result_index(outcome)] += 1;
         self.newest.rotate_right(1);
         self.newest[0] = game;
     }
@@ -57,6 +53,15 @@ impl Tally {
         let decided = self.games() - self.results[3];
         let points = f64::from(self.results[side.index()]) + f64::from(self.results[2]) / 2.0;
         (decided > 0).then(|| points / f64::from(decided))
+    }
+}
+
+/// An outcome's place in [`Tally::results`].
+pub(super) fn result_index(outcome: Option<Outcome>) -> usize {
+    match outcome {
+        Some(Outcome::Win(side)) => side.index(),
+        Some(Outcome::Draw) => 2,
+        None => 3,
     }
 }
 

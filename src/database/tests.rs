@@ -1,9 +1,10 @@
 //! The database against plain counting, and its stored form.
 
-use std::path::Path;
+use std::fs::File;
 use std::time::Duration;
 
 use fastrand::Rng;
+use flate2::read::GzDecoder;
 use tempfile::TempDir;
 
 use super::*;
@@ -15,7 +16,6 @@ use crate::rules::{Game, Outcome, Point, Position, Rule, Setting, Variant};
 use crate::search::{Limits, Line, Report, Score};
 
 const RENJU: Variant = Variant::Gomoku(Rule::Renju);
-const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
 
 fn scratch() -> (TempDir, Database) {
     let folder = TempDir::new().unwrap();
@@ -42,7 +42,7 @@ fn report(depth: u32, score: Score, moves: &str) -> Report {
 fn tallies_equal_a_plain_count_and_a_second_import_changes_nothing() {
     let ((_folder, database), mut rng) = (scratch(), Rng::with_seed(2));
     let mut game = || {
-        let mut game = position(TICTACTOE, "");
+        let mut game = position(Variant::TICTACTOE, "");
         while let Some(point) = rng.choice(game.open_points().collect::<Vec<_>>()) {
             game.play(point);
         }
@@ -50,11 +50,11 @@ fn tallies_equal_a_plain_count_and_a_second_import_changes_nothing() {
     };
     let games: Vec<Position> = (0..400).map(|_| game()).collect();
     let records: Vec<_> =
-        games.iter().map(|it| Record::new(Some(TICTACTOE), it.size(), it.stones())).collect();
+        games.iter().map(|it| Record::new(Some(Variant::TICTACTOE), it.size(), it.stones())).collect();
     assert_eq!(import(&database, &records[..150]).games, 150);
     assert_eq!(import(&database, &records), Imported { games: 250, known: 150, studied: 0 });
     let prefix = |game: &Position, plies| {
-        Position::from_moves(TICTACTOE, game.size(), game.stones().get(..plies)?).ok()
+        Position::from_moves(Variant::TICTACTOE, game.size(), game.stones().get(..plies)?).ok()
     };
     for asked in (0..20).filter_map(|index| prefix(&games[index], index % 7)) {
         let reaches = |game: &&Position| {
@@ -64,10 +64,8 @@ fn tallies_equal_a_plain_count_and_a_second_import_changes_nothing() {
         let reaching: Vec<_> = games.iter().filter(reaches).collect();
         let draws = reaching.iter().filter(|game| game.outcome() == Some(Outcome::Draw)).count();
         let found = database.explore(&asked).unwrap();
-        assert_eq!(
-            [found.tally.games(), found.tally.results[2]].map(|it| it as usize),
-            [reaching.len(), draws]
-        );
+        assert_eq!(found.tally.games() as usize, reaching.len());
+        assert_eq!(found.tally.results[2] as usize, draws);
         let mut exported = 0;
         let count = |_| {
             exported += 1;
@@ -76,7 +74,7 @@ fn tallies_equal_a_plain_count_and_a_second_import_changes_nothing() {
         database.for_each_game(Some(&asked), count).unwrap();
         assert_eq!(exported, reaching.len());
     }
-    let first_moves = database.explore(&position(TICTACTOE, "")).unwrap().moves;
+    let first_moves = database.explore(&position(Variant::TICTACTOE, "")).unwrap().moves;
     assert_eq!(first_moves.iter().map(|each| each.tally.games()).sum::<u32>(), 400);
     assert_eq!(first_moves.len(), 3);
 }
@@ -94,10 +92,8 @@ fn notes_and_the_deepest_analysis_are_found_in_every_orientation() {
         let moves: Vec<Point> = noted.stones().iter().rev().map(|&point| symmetry.apply(point)).collect();
         let entry = database.entry(&position(RENJU, &pos(&moves))).unwrap().unwrap();
         let b3 = symmetry.apply(Point::new(1, 2));
-        assert_eq!(
-            (entry.comment(), entry.score(), entry.line[0]),
-            ("two\nlines", Some(Score::estimate(35)), b3)
-        );
+        assert_eq!((entry.comment(), entry.line[0]), ("two\nlines", b3));
+        assert_eq!(entry.score(), Some(Score::estimate(35)));
         assert!(entry.labels().eq([(b3, "A")]));
     }
     assert_eq!(database.entry(&position(Variant::default(), "h8i9k8")).unwrap(), None);
@@ -111,7 +107,7 @@ fn notes_and_the_deepest_analysis_are_found_in_every_orientation() {
 #[test]
 fn a_tree_grows_in_two_runs_to_the_true_result() {
     let ((_folder, database), mut engine) = (scratch(), Engine::default());
-    let (root, mut sizes) = (position(TICTACTOE, "a1b1"), Vec::new());
+    let (root, mut sizes) = (position(Variant::TICTACTOE, "a1b1"), Vec::new());
     for most in [2, 500] {
         let mut builder = TreeBuilder::new(&database, &root).unwrap();
         sizes.push(builder.size());
@@ -140,11 +136,8 @@ fn the_first_version_still_opens_and_knows_its_games() {
     const GAME: &str =
         "(;RU[renju]PB[Ann]PW[Bob]RE[B+R];B[hh];W[ii]C[Diagonal.]LB[jj:A](;B[jh])(;B[jj]SCORE[1 -80 14 3]))";
     let (_folder, database) = scratch();
-    let packed =
-        std::fs::File::open(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples/database-v1.gz"));
-    let mut file = std::fs::File::create(database.path()).unwrap();
-    std::io::copy(&mut flate2::read::GzDecoder::new(packed.unwrap()), &mut file).unwrap();
-    drop(file);
+    let packed = include_bytes!("../../tests/samples/database-v1.gz");
+    std::io::copy(&mut GzDecoder::new(&packed[..]), &mut File::create(database.path()).unwrap()).unwrap();
     let found = database.explore(&position(RENJU, "h8i9")).unwrap();
     assert_eq!((found.tally.results, found.entry.unwrap().comment()), ([1, 0, 0, 0], "Diagonal."));
     assert_eq!(to_sgf(&found.games[0].1), to_sgf(&from_sgf(GAME).unwrap()));
