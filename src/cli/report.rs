@@ -12,7 +12,8 @@ use crate::app::files::folders::{self, Wanted};
 use crate::app::files::{STANDARD_STREAM, Sink, check_output};
 use crate::arena::{Collection, Standings, Unusable};
 use crate::records::results::ResultsReader;
-use crate::report::tournament::{Report, counted, csv, html, markdown, text, usual_title};
+use crate::report::counted;
+use crate::report::tournament::{Report, csv, html, markdown, text, usual_title};
 use crate::rules::Rule;
 use crate::system::new_file::is_same_file;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::options::record::RecordOptions;
 use super::output::{print_json, print_lines, tell};
@@ -54,10 +54,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     match &options.svg {
         Some(path) => {
             check_output(path, &options.file)?;
-            let mut out = Sink::create(path, options.force)?;
-            board::write(&mut out, &record, first_row)
-                .with_context(|| format!("cannot write {}", path.display()))?;
-            out.commit()
+            Sink::create(path, options.force)?.save(board::svg(&record, first_row).as_bytes())
         }
         None if options.json => print_json(&Description::new(&record, first_row)),
         None => print(&record, options.numbered, first_row),

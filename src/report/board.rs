@@ -1,14 +1,12 @@
 //! Draws a game as an SVG picture with numbered stones.
 
-use std::io::{self, Write};
-
 use maud::{Markup, Render, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::records::text::printable;
 use crate::records::{Conclusion, Record};
 use crate::rules::notation::{FirstRow, Notation};
-use crate::rules::{Ending, Point, Side, Variant};
+use crate::rules::{Ending, Point, Side};
 
 /// Lengths are in pixels.
 const CELL: usize = 36;
@@ -23,7 +21,7 @@ const PAPER: &str = "#fafafa";
 const WINNING: &str = "#0a8a3a";
 const LOSING: &str = "#d21f1f";
 
-pub(crate) fn write(out: &mut impl Write, record: &Record, first_row: FirstRow) -> io::Result<()> {
+pub(crate) fn svg(record: &Record, first_row: FirstRow) -> String {
     let captions = [record.players(), record.summary(first_row)].map(|caption| printable(&caption));
     let longest_caption = captions.iter().map(|caption| caption.width()).max().unwrap_or(0);
     let (right, bottom) = centre(Point::new(record.size.width, record.size.height));
@@ -41,7 +39,7 @@ pub(crate) fn write(out: &mut impl Write, record: &Record, first_row: FirstRow) 
             }
         }
     };
-    writeln!(out, "{}", picture.into_string())
+    picture.into_string() + "\n"
 }
 
 /// The labels take up a row and a column before the board.
@@ -52,7 +50,7 @@ fn centre(point: Point) -> (usize, usize) {
 
 fn grid(record: &Record, notation: Notation) -> Markup {
     // Gomoku is played on the crossings of the lines, and the other games between them.
-    let outset = if matches!(record.assumed_variant(), Variant::Gomoku(_)) { 0 } else { CELL / 2 };
+    let outset = if record.assumed_variant().is_gomoku() { 0 } else { CELL / 2 };
     let (left, top) = centre(Point::new(0, 0));
     let (right, bottom) = centre(Point::new(record.size.width - 1, record.size.height - 1));
     let (left, top, right, bottom) = (left - outset, top - outset, right + outset, bottom + outset);

@@ -8,3 +8,8 @@ pub(crate) mod diagram;
 mod tests;
 #[cfg(feature = "native")]
 pub(crate) mod tournament;
+
+/// As `1 game` or `2 games`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

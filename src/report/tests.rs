@@ -16,17 +16,9 @@ fn a_diagram_marks_the_last_move() {
 
 #[test]
 fn a_picture_numbers_its_stones_and_escapes_its_names() {
-    let mut bytes = Vec::new();
-    board::write(
-        &mut bytes,
-        &Record {
-            names: ["<script>&\0".to_owned(), String::new()],
-            ..Record::new(None, Size::square(15), &parse_pos("h8a1i8a3j9a5j10a7j8").unwrap())
-        },
-        FirstRow::Top,
-    )
-    .unwrap();
-    let picture = String::from_utf8(bytes).unwrap();
+    let mut record = Record::new(None, Size::square(15), &parse_pos("h8a1i8a3j9a5j10a7j8").unwrap());
+    record.names[0] = "<script>&\0".to_owned();
+    let picture = board::svg(&record, FirstRow::Top);
     assert_eq!(picture.matches("<circle").count(), 9);
     assert!(picture.contains(r##"<text x="378" y="306" dy="0.35em" fill="#fafafa">9</text>"##), "{picture}");
     assert!(picture.contains("&lt;script&gt;&amp;\u{fffd} (black)") && !picture.contains("<script"));
@@ -37,11 +29,9 @@ fn whatever_is_read_from_a_damaged_file_can_be_drawn() {
     for_each_damaged_record(|record| {
         let end = record.up_to(record.last_node());
         for record in [record].into_iter().chain(end.as_ref()) {
-            assert_eq!(
-                diagram::draw(record, true, FirstRow::Bottom).len(),
-                usize::from(record.size.height) + 1
-            );
-            board::write(&mut std::io::sink(), record, FirstRow::Bottom).unwrap();
+            let lines = diagram::draw(record, true, FirstRow::Bottom);
+            assert_eq!(lines.len(), usize::from(record.size.height) + 1);
+            assert!(board::svg(record, FirstRow::Bottom).ends_with("</svg>\n"));
         }
     });
 }

@@ -56,8 +56,11 @@ pub(super) fn write(request: &Request) -> Result<Written> {
     let (record, first_row, mut bytes) = (request.record_until()?, request.first_row()?, Vec::new());
     let name = request.format.as_deref().unwrap_or("sgf");
     if name == "svg" {
-        board::write(&mut bytes, &record, first_row)?;
-        return Ok(Written { text: Some(String::from_utf8(bytes)?), base64: None, warnings: Vec::new() });
+        return Ok(Written {
+            text: Some(board::svg(&record, first_row)),
+            base64: None,
+            warnings: Vec::new(),
+        });
     }
     let names = || Format::writable().map(Format::name).collect::<Vec<_>>().join(", ");
     let format = Format::writable()

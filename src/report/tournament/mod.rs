@@ -11,4 +11,4 @@ pub(crate) mod text;
 
 pub(crate) use figures::{EngineReport, Incidents, PairingReport, Report, Results};
 pub(crate) use replay::Replay;
-pub(crate) use sections::{counted, usual_title};
+pub(crate) use sections::usual_title;

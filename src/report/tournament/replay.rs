@@ -35,7 +35,7 @@ impl Replay {
         ensure!(points.iter().all(|&point| size.contains(point)), "a move is outside the {size} board");
         let mut position = board.empty_position();
         let is_legal = points.iter().all(|&point| position.place(point).is_ok());
-        let cell = |point: &Point| u16::from(point.y) * u16::from(size.width) + u16::from(point.x);
+        let cell = |point: &Point| size.index(*point) as u16;
         Ok(Replay {
             number: game.number,
             ending: printable(&in_words(&game)),

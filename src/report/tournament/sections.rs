@@ -3,7 +3,8 @@
 use super::table::Table;
 use super::{EngineReport, PairingReport, Report, Results};
 use crate::records::text::{excerpt, printable};
-use crate::statistics::{Sprt, Verdict};
+use crate::report::counted;
+use crate::statistics::{Hypotheses, Sprt, Verdict};
 
 pub(super) const CROSSTABLE_KEY: &str =
     "A numbered column gives the wins, losses and draws against the engine of that rank.";
@@ -65,10 +66,6 @@ pub(crate) fn usual_title(report: &Report) -> String {
 
 fn lines(lines: impl IntoIterator<Item = String>) -> Section {
     Section::Lines(lines.into_iter().map(|line| printable(&line)).collect())
-}
-
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn summary(report: &Report) -> String {
@@ -163,27 +160,21 @@ fn table_of(pairings: &[PairingReport]) -> Table {
 }
 
 fn test_line(sprt: &Sprt) -> String {
-    let Sprt { hypotheses, llr, lower, upper, .. } = sprt;
+    let Sprt { hypotheses: Hypotheses { elo0, elo1, .. }, llr, lower, upper, .. } = sprt;
     let verdict = match sprt.verdict {
         Some(Verdict::H0) => "H0 accepted",
         Some(Verdict::H1) => "H1 accepted",
         None => "undecided",
     };
-    format!(
-        "SPRT of Elo {} (H0) against {} (H1): {verdict} at pair {}, LLR {llr:.2} ({lower:.2} to {upper:.2})",
-        hypotheses.elo0,
-        hypotheses.elo1,
-        sprt.pairs()
-    )
+    let test = format!("SPRT of Elo {elo0} (H0) against {elo1} (H1)");
+    format!("{test}: {verdict} at pair {}, LLR {llr:.2} ({lower:.2} to {upper:.2})", sprt.pairs())
 }
 
 fn forfeits(engine: &EngineReport) -> impl Iterator<Item = String> {
     engine.forfeits.iter().filter_map(|(cause, forfeits)| {
         let (game, reason) = forfeits.first.as_ref()?;
-        Some(printable(&format!(
-            "{}: {} by {cause} (in game {game} it {reason})",
-            engine.name, forfeits.count
-        )))
+        let (name, count) = (&engine.name, forfeits.count);
+        Some(printable(&format!("{name}: {count} by {cause} (in game {game} it {reason})")))
     })
 }
 

@@ -1,5 +1,7 @@
 //! The report for a terminal, and the short forms of it that a running match shows.
 
+use itertools::Itertools;
+
 use super::sections::{self, Section, elo, interval, percentage};
 use super::table::Table;
 use super::{Report, Results};
@@ -7,19 +9,13 @@ use crate::records::text::printable;
 use crate::statistics::Sprt;
 
 pub(crate) fn render(report: &Report) -> String {
-    let paragraph = |section: Section| {
-        let lines = match section {
-            Section::Lines(lines) => lines,
-            Section::List(heading, items) if items.is_empty() => vec![format!("{heading}: none")],
-            Section::List(heading, items) => [format!("{heading}:")]
-                .into_iter()
-                .chain(items.iter().map(|item| format!("  {item}")))
-                .collect(),
-            Section::Table(_, table) | Section::Crosstable(table) => lines_of(&table),
-        };
-        lines.join("\n") + "\n"
+    let paragraph = |section: Section| match section {
+        Section::Lines(lines) => lines.join("\n"),
+        Section::List(heading, items) if items.is_empty() => format!("{heading}: none"),
+        Section::List(heading, items) => format!("{heading}:\n  {}", items.join("\n  ")),
+        Section::Table(_, table) | Section::Crosstable(table) => lines_of(&table).join("\n"),
     };
-    sections::brief(report).into_iter().map(paragraph).collect::<Vec<_>>().join("\n")
+    sections::brief(report).into_iter().map(paragraph).join("\n\n") + "\n"
 }
 
 fn lines_of(table: &Table) -> Vec<String> {
