@@ -9,6 +9,7 @@ use super::analysis::Analysis;
 use super::review::Review;
 use crate::engine::Engine;
 use crate::records::{Conclusion, Record};
+use crate::report::counted;
 use crate::rules::notation::FirstRow;
 use crate::search::Limits;
 
@@ -56,10 +57,7 @@ impl Job {
             let faults = review.moves.iter().filter(|each| each.fault().is_some()).count();
             let conclusion =
                 review.conclusion().unwrap_or_else(|| "Neither side is far ahead at the end".into());
-            return Ok((
-                review.json(),
-                format!("{faults} fault{}. {conclusion}", if faults == 1 { "" } else { "s" }),
-            ));
+            return Ok((review.json(), format!("{}. {conclusion}", counted(faults as u64, "fault"))));
         }
         ensure!(position.ending().is_none(), "the game is over");
         let analysis = Analysis::of(&position, self.first_row, engine, &self.position_limits, |_| {})?;

@@ -81,10 +81,9 @@ impl Connection {
         };
         let (mut list, stop) = (lock(&self.unfinished), Stop::default());
         if !request.is_search() {
-            list.searches
-                .iter()
-                .filter(|search| request.stops(&search.0))
-                .for_each(|search| search.1.raise());
+            for (_, stop, _) in list.searches.iter().filter(|search| request.stops(&search.0)) {
+                stop.raise();
+            }
             drop(list);
             return self.service.answer(&request, &stop, &mut |event| (self.emit)(event));
         }

@@ -79,7 +79,7 @@ impl Controller {
 
     /// Whether there are best moves to show now.
     pub fn wants_candidates(&self) -> bool {
-        self.is_analysing && self.session.can_advise()
+        self.is_analysing && self.session.game().check_can_advise().is_ok()
     }
 
     /// Gives what the reader had to guess, and whether the file has more games.
@@ -121,7 +121,7 @@ impl Controller {
             return String::new();
         }
         let mut said = String::new();
-        if game.is_over() && game.seats().has_person() {
+        if game.is_over() && game.seats.has_person() {
             let record = self.session.snapshot();
             match record.and_then(|record| saving::keep_finished(&record, self.finished_file.as_deref())) {
                 Ok(_) if was_over && self.finished_file.is_some() => {}

@@ -82,12 +82,9 @@ impl Interface {
             let said = match self.next_command(controller)? {
                 Ok(Command::Quit) => return Ok(()),
                 Ok(Command::Act(action)) if controller.session.is_slow(&action) => {
-                    match self.meanwhile(controller, |controller, stop| {
-                        controller.execute(Command::Act(action), stop)
-                    })? {
-                        Some(said) => said,
-                        None => return Ok(()),
-                    }
+                    let execute = |it: &mut Controller, stop: &Stop| it.execute(Command::Act(action), stop);
+                    let Some(said) = self.meanwhile(controller, execute)? else { return Ok(()) };
+                    said
                 }
                 command => command.and_then(|command| controller.execute(command, &Stop::default())),
             };

@@ -18,7 +18,7 @@ pub(super) fn run(controller: &mut Controller, greeting: &str) -> Result<()> {
     let (game, position) = (controller.session.game(), controller.session.position());
     let players = Side::BOTH.map(|side| game.title(side)).join(" against ");
     say(&format!("{players}: {}, on {}", position.variant(), position.size()))?;
-    if game.seats().has_person() {
+    if game.seats.has_person() {
         say(&format!("Type a move ({}), or help", example_move(position)))?;
     }
     say(greeting)?;
@@ -35,18 +35,14 @@ pub(super) fn run(controller: &mut Controller, greeting: &str) -> Result<()> {
                 .then(|| controller.session.analyse(false, &Stop::default(), |_| {}));
             say(&picture(controller, analysis.transpose()?.as_ref()))?;
         }
-        let has_person = controller.session.game().seats().has_person();
+        let has_person = controller.session.game().seats.has_person();
         let Some(line) = has_person.then(|| lines.next()).flatten() else { return Ok(()) };
-        match Command::parse(
-            &line?.text,
-            controller.session.position(),
-            controller.session.game().notation().first_row,
-        ) {
+        let first_row = controller.session.game().notation().first_row;
+        let said = match Command::parse(&line?.text, controller.session.position(), first_row) {
             Ok(Command::Quit) => return Ok(()),
-            command => say(&command
-                .and_then(|command| controller.execute(command, &Stop::default()))
-                .unwrap_or_else(apology))?,
-        }
+            command => command.and_then(|command| controller.execute(command, &Stop::default())),
+        };
+        say(&said.unwrap_or_else(apology))?;
     }
 }
 

@@ -2,16 +2,14 @@
 
 use std::env;
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use etcetera::base_strategy::{BaseStrategy, Windows, Xdg};
 
-use crate::app::files::Games;
+use crate::app::files::{Games, Sink};
 use crate::records::{Format, Hints, Record, to_sgf};
-use crate::rules::{Position, Variant};
-use crate::system::new_file::NewFile;
+use crate::rules::Position;
 
 /// Which game of a file to load, and after how many moves. The defaults are the first game, and its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -60,10 +58,8 @@ pub(super) fn keep_finished(record: &Record, earlier: Option<&Path>) -> Result<P
 
 /// The first of `STEM-1.sgf`, `STEM-2.sgf` and so on that is not in the folder.
 pub(super) fn fresh_path(folder: &Path, stem: &str) -> PathBuf {
-    (1..)
-        .map(|number| folder.join(format!("{stem}-{number}.sgf")))
-        .find(|path| !path.exists())
-        .unwrap_or_default()
+    let mut paths = (1..).map(|number| folder.join(format!("{stem}-{number}.sgf")));
+    paths.find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Adds `.sgf` to a name that has no format's extension, unless it names a device or a pipe.
@@ -86,9 +82,7 @@ pub(super) fn write(record: &Record, path: &Path, overwrite: bool) -> Result<()>
         !is_other_format,
         "games are saved as SGF, so end the name in .sgf; `pentad convert` makes other formats"
     );
-    let mut file = NewFile::create(path, overwrite)?;
-    file.write_all(to_sgf(record).as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
-    file.commit()
+    Sink::create(path, overwrite)?.save(to_sgf(record).as_bytes())
 }
 
 /// One game of a file, with remarks on it. What neither it nor `hints` state is taken from the `present` game.
@@ -100,10 +94,8 @@ pub(super) fn read(
 ) -> Result<(Record, Vec<String>)> {
     let mut games = Games::open(path, hints)?;
     if games.format().is_some_and(Format::is_move_list) && path.is_file() {
-        games = Games::open(
-            path,
-            Hints { variant: Some(present.variant()), size: Some(present.size()), ..hints },
-        )?;
+        let hints = Hints { variant: Some(present.variant()), size: Some(present.size()), ..hints };
+        games = Games::open(path, hints)?;
     }
     let mut record = games.find(number)?;
     let mut remarks = games.warnings();
@@ -111,7 +103,7 @@ pub(super) fn read(
         remarks.push("This is its first game; --number, or #2 after the name, picks another".into());
     }
     // Other programs' records are of gomoku.
-    if matches!((present.variant(), record.assumed_variant()), (Variant::Gomoku(_), Variant::Gomoku(_))) {
+    if present.variant().is_gomoku() && record.assumed_variant().is_gomoku() {
         record.variant.get_or_insert(present.variant());
     }
     record.variant = Some(record.assumed_variant());

@@ -59,8 +59,8 @@ pub(super) struct Frame {
     /// By row and column.
     marks: Vec<Vec<Mark>>,
     panel: Vec<String>,
-    /// They take the place of the lower part of the panel.
-    candidates: Vec<String>,
+    /// The best candidate, for a screen that has no room for the panel.
+    best: Option<String>,
     comment: String,
     pub status: String,
 }
@@ -70,34 +70,27 @@ impl Frame {
         let session = &controller.session;
         let (game, variant) = (session.game(), session.position().variant());
         let mut panel = vec![variant.to_string(), String::new()];
-        panel.extend(Side::BOTH.map(|side| match game.seats().player(side) {
+        panel.extend(Side::BOTH.map(|side| match game.seats.player(side) {
             Player::Engine => format!("{}, {}", game.title(side), describe_level(session.level())),
             Player::Person(_) => game.title(side),
         }));
-        panel.extend(["", "Arrows and Enter, a click,", "or type a move:"].map(String::from));
-        panel.push(example_move(session.position()));
+        let example = example_move(session.position());
+        panel.extend(["", "Arrows and Enter, a click,", "or type a move:", &example, ""].map(String::from));
         panel.extend(
-            ["", "Type: undo, hint, resign,", "back, analyse, review,", "save, load, help or quit"]
+            ["Type: undo, hint, resign,", "back, analyse, review,", "save, load, help or quit"]
                 .map(String::from),
         );
         let status = game.status() + if game.is_over() { ". Type review, again or quit" } else { "" };
-        let (notation, is_numbered, comment) =
-            (game.notation(), controller.is_numbered, game.comment().into());
-        Frame {
-            notation,
-            is_numbered,
-            marks: session.marks(),
-            panel,
-            candidates: Vec::new(),
-            comment,
-            status,
-        }
+        let (notation, marks, comment) = (game.notation(), session.marks(), game.comment().into());
+        let is_numbered = controller.is_numbered;
+        Frame { notation, is_numbered, marks, panel, best: None, comment, status }
     }
 
     pub fn with_candidates(&self, analysis: &Analysis) -> Frame {
         let mut frame = self.clone();
-        frame.candidates = show_candidates(analysis, &mut frame.marks);
-        frame.panel.splice(PANEL_HEAD.., frame.candidates.clone());
+        let candidates = show_candidates(analysis, &mut frame.marks);
+        frame.best = candidates.get(1).cloned();
+        frame.panel.splice(PANEL_HEAD.., candidates);
         frame
     }
 }
@@ -134,7 +127,7 @@ impl Screen {
         };
         let panel_left = (self.viewport.columns.len() as u16 + 2) * CELL - 1;
         let panel = if panel_left + PANEL_WIDTH < width { &frame.panel[..] } else { &[] };
-        let best = frame.candidates.iter().skip(1).take(usize::from(panel.is_empty())).map(String::as_str);
+        let best = frame.best.as_deref().filter(|_| panel.is_empty());
         let texts = self.message.lines().chain(best).chain(frame.comment.lines());
         let rows = texts.flat_map(|line| wrap(line, width.saturating_sub(1)));
         let messages: Vec<&str> = rows.take(height.saturating_sub(2).into()).collect();
@@ -147,12 +140,8 @@ impl Screen {
             [&[&*frame.status][..], if messages.is_empty() { &[""] } else { &messages[..] }, &[&*prompt]]
                 .concat();
         for (y, line) in (footer..height).zip(lines) {
-            queue!(
-                out,
-                MoveTo(0, y),
-                Print(fit(line, width.saturating_sub(1))),
-                Clear(ClearType::UntilNewLine)
-            )?;
+            let line = fit(line, width.saturating_sub(1));
+            queue!(out, MoveTo(0, y), Print(line), Clear(ClearType::UntilNewLine))?;
         }
         queue!(out, Clear(ClearType::FromCursorDown), EndSynchronizedUpdate)?;
         io::stdout().write_all(&out)?;

@@ -33,14 +33,12 @@ pub(super) fn show_candidates(analysis: &Analysis, marks: &mut [Vec<Mark>]) -> V
     let mut lines = vec![format!("Depth {}", analysis.report.depth)];
     for (rank, line) in ('1'..='9').zip(&analysis.report.lines) {
         marks[usize::from(line.moves[0].y)][usize::from(line.moves[0].x)].content = Content::Tag(rank);
-        let chance = line
-            .score
-            .plies_to_end()
-            .map_or(format!("{:.0}%", 100.0 * line.score.win_chance()), |_| line.score.to_string());
-        lines.push(format!(
-            "{rank} {chance:>4} {}",
-            analysis.notation.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)])
-        ));
+        let chance = match line.score.plies_to_end() {
+            Some(_) => line.score.to_string(),
+            None => format!("{:.0}%", 100.0 * line.score.win_chance()),
+        };
+        let moves = analysis.notation.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)]);
+        lines.push(format!("{rank} {chance:>4} {moves}"));
     }
     lines
 }

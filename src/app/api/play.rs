@@ -77,7 +77,7 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
         }];
     }
     // Engines that play each other make one move for each request.
-    let is_watched = !session.game().seats().has_person();
+    let is_watched = !session.game().seats.has_person();
     while request.think
         && session.game().is_engines_turn()
         && !(is_watched && acts.len() > request.acts.len())
@@ -89,7 +89,7 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
     }
     let (game, line) = (session.game(), session.game().line()?);
     let player =
-        |side| Seat { name: game.seats().player(side).name().into(), engine: game.seats().is_engine(side) };
+        |side| Seat { name: game.seats.player(side).name().into(), engine: game.seats.is_engine(side) };
     Ok(Play {
         acts,
         said: said.join("; "),
@@ -98,13 +98,13 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
         seat: game.seat_to_act().into(),
         engine_to_act: game.is_engines_turn(),
         result: game.outcome().map(result_name),
-        opening: game.opening().map(|opening| OpeningStep {
-            task: task_in_words(opening, game.position()),
+        opening: game.opening.as_ref().map(|opening| OpeningStep {
+            task: task_in_words(opening, &game.position),
             choices: choices(opening.task()),
             offers: notation.names(opening.offers()),
-            points: opening.points(game.position()).into_iter().map(|it| notation.letters(it)).collect(),
+            points: opening.points(&game.position).into_iter().map(|it| notation.letters(it)).collect(),
         }),
-        position: board::json(&line, game.position(), notation.first_row),
+        position: board::json(&line, &game.position, notation.first_row),
         tree: session.record().ok().map(|record| GameTree::of(&record, notation.first_row)),
     })
 }

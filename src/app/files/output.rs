@@ -94,10 +94,8 @@ impl RecordOutput {
 
     /// Commits the file, and passes on what its format left out.
     pub fn finish(mut self, warn: fn(&str)) -> Result<()> {
-        let dropped = self
-            .writer
-            .finish(&mut self.sink)
-            .with_context(|| format!("cannot write {}", self.path.display()))?;
+        let finished = self.writer.finish(&mut self.sink);
+        let dropped = finished.with_context(|| format!("cannot write {}", self.path.display()))?;
         self.sink.commit()?;
         dropped.inspect(|dropped| warn(&dropped.to_string()));
         Ok(())
@@ -141,9 +139,8 @@ impl<'a> NumberedFiles<'a> {
             check_output(path, self.inputs)?;
         }
         let mut file = NewFile::create(path, self.overwrite)?;
-        self.writer
-            .write(&mut file, path, &record)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let written = self.writer.write(&mut file, path, &record);
+        written.with_context(|| format!("cannot write {}", path.display()))?;
         file.commit()
     }
 

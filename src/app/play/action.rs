@@ -37,7 +37,8 @@ impl Action {
         let count = || {
             if rest.is_empty() { Ok(1) } else { rest.parse().ok().context("a count of moves is a number") }
         };
-        let is_gomoku = matches!(position.variant(), Variant::Gomoku(_));
+        // Gomoku has no move that is one number.
+        let may_declare = position.variant().is_gomoku() && matches!(position.stones().len(), 3 | 4);
         Ok(match word.as_str() {
             "" => bail!("type a move ({}), or help", example_move(position)),
             "undo" | "u" => Action::Undo,
@@ -58,12 +59,7 @@ impl Action {
             "go" => Action::Go,
             "note" => Action::Note(rest.into()),
             "review" => Action::Review,
-            // Gomoku has no move that is one number.
-            _ if is_gomoku
-                && rest.is_empty()
-                && matches!(position.stones().len(), 3 | 4)
-                && word.parse::<u8>().is_ok() =>
-            {
+            _ if may_declare && rest.is_empty() && word.parse::<u8>().is_ok() => {
                 Action::Opening(Act::Declare(word.parse()?))
             }
             _ => Action::Move(notation::parse_move(line, position, first_row)?.with_context(|| {

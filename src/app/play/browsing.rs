@@ -26,13 +26,10 @@ impl GameState {
                 let earlier = tree.path_to(self.node).into_iter().rev().skip(1);
                 earlier.filter(is_stop).take(count).last().context("this is the first position")?
             }
-            Direction::Forward(count) => tree
-                .line_from(self.node)
-                .skip(1)
-                .filter(is_stop)
-                .take(count)
-                .last()
-                .context("this line ends here")?,
+            Direction::Forward(count) => {
+                let later = tree.line_from(self.node).skip(1);
+                later.filter(is_stop).take(count).last().context("this line ends here")?
+            }
             Direction::Across => {
                 let parent = tree.parent(self.node).filter(|_| tree.is_variation(self.node));
                 let first = parent.and_then(|parent| tree.first_child(parent));

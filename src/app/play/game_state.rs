@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::seats::Seats;
 use crate::records::{Conclusion, NodeId, Play, Record};
-use crate::rules::notation::{FirstRow, Notation};
+use crate::rules::notation::{FirstRow, Notation, side_name};
 use crate::rules::opening::{Act, Opening, OpeningRule, Task};
 use crate::rules::{Ending, Foul, IllegalMove, Outcome, Point, Position, Setting, Side};
 
@@ -15,13 +15,13 @@ pub(crate) struct GameState {
     pub(super) record: Record,
     /// The node on the board, and its position.
     pub(super) node: NodeId,
-    pub(super) position: Position,
-    pub(super) seats: Seats,
+    pub position: Position,
+    pub seats: Seats,
     pub(super) first_row: FirstRow,
     /// Who resigned, and where.
     pub(super) resigned: Option<(Side, NodeId)>,
     /// The opening, until it is over.
-    pub(super) opening: Option<Opening>,
+    pub opening: Option<Opening>,
     /// Whether a person has stepped back to look. The engine then waits.
     pub(super) is_browsing: bool,
     /// Whether the record is of other people's game. Its names and its main line then stay as they are.
@@ -43,14 +43,6 @@ impl GameState {
         }
     }
 
-    pub fn position(&self) -> &Position {
-        &self.position
-    }
-
-    pub fn seats(&self) -> &Seats {
-        &self.seats
-    }
-
     pub fn notation(&self) -> Notation {
         self.record.notation(self.first_row)
     }
@@ -58,10 +50,6 @@ impl GameState {
     /// The comment on the position.
     pub fn comment(&self) -> &str {
         self.record.tree.comment(self.node).trim()
-    }
-
-    pub fn opening(&self) -> Option<&Opening> {
-        self.opening.as_ref()
     }
 
     /// The plain game that leads to the position on the board.
@@ -103,7 +91,7 @@ impl GameState {
 
     /// A player's name with the colour: `Ann (black)`.
     pub fn title(&self, side: Side) -> String {
-        self.seats.title(self.position.variant(), side)
+        format!("{} ({})", self.seats.player(side).name(), side_name(self.position.variant(), side))
     }
 
     /// Whose turn it is, or the result.
@@ -217,6 +205,13 @@ impl GameState {
         Ok(())
     }
 
+    /// Refuses a hint or an analysis that is not possible now.
+    pub fn check_can_advise(&self) -> Result<()> {
+        self.check_opening_is_over()?;
+        ensure!(!self.is_over(), "the game is over");
+        Ok(())
+    }
+
     /// A foul is refused like any other slip, unless there is nothing else to play.
     fn check(&self, point: Point) -> Result<()> {
         ensure!(!self.is_over(), "the game is over; type again for another, or undo");
@@ -242,7 +237,9 @@ impl GameState {
         by_person.last().map(|(node, _)| node).filter(|_| self.opening.is_none())
     }
 
+    /// A player's name. The colour is added only if both players have the same name.
     pub(super) fn name(&self, side: Side) -> String {
-        self.seats.name(self.position.variant(), side)
+        let name = self.seats.player(side).name();
+        if name == self.seats.player(!side).name() { self.title(side) } else { name.into() }
     }
 }

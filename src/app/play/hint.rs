@@ -1,8 +1,8 @@
 //! Says why a move is good.
 
 use crate::engine::Tactic;
+use crate::rules::Position;
 use crate::rules::notation::Notation;
-use crate::rules::{Position, Variant};
 use crate::search::Line;
 
 /// How much of the expected play is shown for a quiet move.
@@ -10,11 +10,10 @@ const SHOWN_MOVES: usize = 4;
 
 /// The line's first move, and the reason for it.
 pub(crate) fn explain(position: &Position, line: &Line, notation: Notation) -> String {
-    let is_gomoku = matches!(position.variant(), Variant::Gomoku(_));
     let tactic = Tactic::of(position, line.moves[0]);
     let deed = tactic.map(|tactic| match tactic {
         Tactic::Wins => "wins at once",
-        Tactic::StopsWin if is_gomoku => "blocks a four",
+        Tactic::StopsWin if position.variant().is_gomoku() => "blocks a four",
         Tactic::StopsWin => "stops a win on the next move",
         Tactic::MakesFour => "makes a four",
         Tactic::StopsThree => "blocks an open three",

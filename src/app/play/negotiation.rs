@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use super::game_state::GameState;
+use crate::report::counted;
 use crate::rules::Side;
 use crate::rules::opening::{Act, Choice, Task};
 
@@ -19,22 +20,16 @@ impl GameState {
         if self.opening.take_if(|opening| opening.task().is_none()).is_some() {
             self.record.opening = self.position.stones().len();
         }
+        let notation = self.notation();
         let deed = match (act, task) {
-            (Act::Stone(point), Some(Task::Offer { .. })) => {
-                format!("offers {}", self.notation().name(point))
-            }
+            (Act::Stone(point), Some(Task::Offer { .. })) => format!("offers {}", notation.name(point)),
             (Act::Stone(point), _) => {
                 self.note_move(turn, point)?;
-                format!(
-                    "{} {}",
-                    if task == Some(Task::Keep) { "keeps" } else { "plays" },
-                    self.notation().name(point)
-                )
+                let verb = if task == Some(Task::Keep) { "keeps" } else { "plays" };
+                format!("{verb} {}", notation.name(point))
             }
             (Act::Take(colour), _) => format!("takes {colour}"),
-            (Act::Declare(count), _) => {
-                format!("declares {count} fifth move{}", if count == 1 { "" } else { "s" })
-            }
+            (Act::Declare(count), _) => format!("declares {}", counted(count as u64, "fifth move")),
             (Act::Decline, Some(Task::Choose { other: Some(Choice::Place(_)) })) => "adds two stones".into(),
             (Act::Decline, _) => "will offer ten fifth moves".into(),
         };

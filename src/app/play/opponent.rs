@@ -18,7 +18,7 @@ const VARIED_MARGIN: i32 = 15;
 const SEEDED_NODES: u64 = 2_000_000;
 
 pub(super) struct Opponent {
-    engine: Engine,
+    pub engine: Engine,
     /// For each move.
     limits: Limits,
     rng: Rng,
@@ -31,23 +31,6 @@ impl Opponent {
         Opponent { engine, limits, rng: seed.map_or_else(Rng::new, Rng::with_seed) }
     }
 
-    pub fn into_engine(self) -> Engine {
-        self.engine
-    }
-
-    pub fn level(&self) -> u8 {
-        self.engine.options.strength
-    }
-
-    pub fn set_level(&mut self, level: u8) {
-        self.engine.options.strength = level;
-    }
-
-    /// Clears what earlier searches have learned.
-    pub fn forget(&mut self) {
-        self.engine.forget();
-    }
-
     /// Draws the next seed from the last, so that a second seeded game differs from the first.
     pub fn reseed(&mut self) {
         self.engine.options.seed = self.engine.options.seed.map(|_| self.rng.u64(..));
@@ -55,7 +38,7 @@ impl Opponent {
 
     /// What the engine does on its turn. In an opening, that can be several actions.
     pub fn decide(&mut self, game: &GameState, stop: &Stop) -> Result<Vec<Action>> {
-        let position = game.position();
+        let position = &game.position;
         let Some(opening) = &game.opening else {
             return Ok(vec![Action::Move(self.choose_move(position, stop)?)]);
         };
@@ -68,7 +51,7 @@ impl Opponent {
         let level = std::mem::replace(&mut self.engine.options.strength, MAX_STRENGTH);
         let found =
             job(&mut self.engine, Limits { stop: stop.clone(), analysis: true, ..self.limits.clone() });
-        self.set_level(level);
+        self.engine.options.strength = level;
         found
     }
 
@@ -84,7 +67,7 @@ impl Opponent {
 
     fn choose_move(&mut self, position: &Position, stop: &Stop) -> Result<Point> {
         // Lower levels vary by themselves.
-        let varies = self.level() == MAX_STRENGTH
+        let varies = self.engine.options.strength == MAX_STRENGTH
             && position.stones().len() < VARIED_PLIES
             && position.variant() != Variant::ConnectFour;
         let lines = Some(if varies { VARIED_LINES } else { 1 });

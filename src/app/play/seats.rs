@@ -1,8 +1,7 @@
 //! Who sits at the board.
 
 use crate::engine::MAX_STRENGTH;
-use crate::rules::notation::side_name;
-use crate::rules::{Side, Variant};
+use crate::rules::Side;
 
 const ENGINE_NAME: &str = "Pentad";
 
@@ -68,17 +67,6 @@ impl Seats {
 
     pub fn has_person(&self) -> bool {
         Side::BOTH.into_iter().any(|side| !self.is_engine(side))
-    }
-
-    /// A name with its colour: `Ann (black)`.
-    pub fn title(&self, variant: Variant, side: Side) -> String {
-        format!("{} ({})", self.player(side).name(), side_name(variant, side))
-    }
-
-    /// A player's name. The colour is added only if both players have the same name.
-    pub(super) fn name(&self, variant: Variant, side: Side) -> String {
-        let name = self.player(side).name();
-        if name == self.player(!side).name() { self.title(variant, side) } else { name.into() }
     }
 
     /// Gives black's and white's seats to these players. `None` leaves a seat as it is.

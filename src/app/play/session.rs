@@ -55,10 +55,8 @@ impl Session {
     /// Sets these puzzles one after another, and introduces the first.
     pub fn drill(&mut self, puzzles: Vec<Record>) -> Result<String> {
         let solver = Side::BOTH.into_iter().find(|&side| !self.game.seats.is_engine(side));
-        self.drill = Some(Drill::new(
-            puzzles,
-            self.game.seats.player(solver.context("puzzles need a person")?).clone(),
-        ));
+        let solver = self.game.seats.player(solver.context("puzzles need a person")?).clone();
+        self.drill = Some(Drill::new(puzzles, solver));
         self.play_again()
     }
 
@@ -72,7 +70,7 @@ impl Session {
     }
 
     pub fn into_engine(self) -> Engine {
-        self.opponent.into_engine()
+        self.opponent.engine
     }
 
     pub fn game(&self) -> &GameState {
@@ -80,7 +78,7 @@ impl Session {
     }
 
     pub fn position(&self) -> &Position {
-        self.game.position()
+        &self.game.position
     }
 
     pub fn hint(&self) -> Option<Point> {
@@ -88,11 +86,11 @@ impl Session {
     }
 
     pub fn level(&self) -> u8 {
-        self.opponent.level()
+        self.opponent.engine.options.strength
     }
 
     pub fn set_level(&mut self, level: u8) {
-        self.opponent.set_level(level);
+        self.opponent.engine.options.strength = level;
     }
 
     /// What to show on each point, by row and then by column.
@@ -110,7 +108,7 @@ impl Session {
     ///
     /// `stop` cuts a slow action short.
     pub fn apply(&mut self, action: Action, stop: &Stop) -> Result<String> {
-        let is_act = matches!(action, Action::Move(_) | Action::Opening(_)) && self.game.opening().is_some();
+        let is_act = matches!(action, Action::Move(_) | Action::Opening(_)) && self.game.opening.is_some();
         let before = (is_act && !self.game.is_engines_turn()).then(|| self.game.clone());
         let said = match action {
             Action::Move(point) if self.is_drilling() && !self.game.is_engines_turn() => {
@@ -154,7 +152,7 @@ impl Session {
         stop: &Stop,
         progress: impl FnMut(&Analysis),
     ) -> Result<Analysis> {
-        self.check_can_advise()?;
+        self.game.check_can_advise()?;
         let GameState { position, first_row, .. } = &self.game;
         self.opponent.consult(stop, |engine, limits| {
             let endless = Limits { depth: Some(u32::MAX), stop: stop.clone(), ..Limits::default() };
@@ -205,23 +203,12 @@ impl Session {
     fn begin(&mut self, game: GameState) {
         (self.game, self.hint) = (game, None);
         self.before_acts.clear();
-        self.opponent.forget();
-    }
-
-    /// Whether a hint or an analysis is possible now.
-    pub fn can_advise(&self) -> bool {
-        self.check_can_advise().is_ok()
-    }
-
-    fn check_can_advise(&self) -> Result<()> {
-        self.game.check_opening_is_over()?;
-        ensure!(!self.game.is_over(), "the game is over");
-        Ok(())
+        self.opponent.engine.forget();
     }
 
     fn give_hint(&mut self, stop: &Stop) -> Result<String> {
-        self.check_can_advise()?;
-        let position = self.game.position();
+        self.game.check_can_advise()?;
+        let position = &self.game.position;
         let report =
             self.opponent.consult(stop, |engine, limits| engine.search(position, &limits, |_| {}))?;
         self.hint = Some(report.best_move());
@@ -230,16 +217,13 @@ impl Session {
 
     /// In a puzzle, any move that wins is right, and no other is played.
     fn attempt(&mut self, point: Point, stop: &Stop) -> Result<String> {
-        let (mut next, position) = (self.game.clone(), self.game.position());
+        let (mut next, position) = (self.game.clone(), &self.game.position);
         let said = next.play(point)?;
         let is_known = self.drill.as_ref().is_some_and(|drill| drill.is_solution(position, point));
-        ensure!(
-            is_known
-                || self.game.seats.is_engine(position.turn())
-                || self.opponent.wins(position, point, stop)?,
-            "Pentad finds no forced win after {}; try again, or type hint",
-            next.notation().name(point)
-        );
+        let is_defence = self.game.seats.is_engine(position.turn());
+        let is_right = is_known || is_defence || self.opponent.wins(position, point, stop)?;
+        let name = next.notation().name(point);
+        ensure!(is_right, "Pentad finds no forced win after {name}; try again, or type hint");
         self.game = next;
         Ok(format!("{said}: {}", if self.game.is_over() { "solved; type next" } else { "right" }))
     }

@@ -13,8 +13,6 @@ use crate::rules::opening::{OpeningRule, SWAP2};
 use crate::rules::{Rule, Setting, Side, Variant};
 use crate::search::{Limits, Stop};
 
-const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
-
 fn sit(variant: Variant, names: [&str; 2]) -> Session {
     let seats = Seats::new(names.map(|name| Some(Player::named(name))));
     let mut engine = Engine::default();
@@ -49,7 +47,7 @@ fn let_engine_act(session: &mut Session) {
 
 #[test]
 fn a_game_is_unfinished_from_its_first_move_to_its_last() {
-    let mut session = sit(TICTACTOE, ["Ann", "Bob"]);
+    let mut session = sit(Variant::TICTACTOE, ["Ann", "Bob"]);
     assert!(!session.game().is_unfinished());
     assert_eq!(type_in(&mut session, "1 4 2 5").unwrap(), "Bob plays b2");
     assert!(session.game().is_unfinished());
@@ -70,7 +68,7 @@ fn a_foul_is_marked_and_refused() {
 
 #[test]
 fn undo_takes_back_a_resignation_and_then_a_move_with_its_answer() {
-    let mut session = sit(TICTACTOE, ["Ann", "engine"]);
+    let mut session = sit(Variant::TICTACTOE, ["Ann", "engine"]);
     type_in(&mut session, "a1").unwrap();
     let_engine_act(&mut session);
     assert_eq!(type_in(&mut session, "resign").unwrap(), "Ann resigns");
@@ -81,7 +79,7 @@ fn undo_takes_back_a_resignation_and_then_a_move_with_its_answer() {
 
 #[test]
 fn a_hint_is_at_full_strength_and_lasts_until_the_game_changes() {
-    let mut session = sit(TICTACTOE, ["Ann", "Bob"]);
+    let mut session = sit(Variant::TICTACTOE, ["Ann", "Bob"]);
     session.set_level(0);
     assert_eq!(type_in(&mut session, "1 4 2 5 hint").unwrap(), "Hint: c1, which wins at once");
     assert_eq!((session.marks()[0][2].emphasis, session.level()), (Emphasis::Hint, 0));
@@ -130,7 +128,7 @@ fn a_new_game_follows_the_opening_rule_only_in_gomoku() {
     session.open_by(SWAP2).unwrap();
     type_in(&mut session, "h8 again").unwrap();
     assert_eq!(session.game().status(), "Ann: place opening stone 1 (black)");
-    load(&mut session, &sit(TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
+    load(&mut session, &sit(Variant::TICTACTOE, ["Ann", "Bob"]).record().unwrap(), true).unwrap();
     assert_eq!(type_in(&mut session, "5 again").unwrap(), "A new game");
     assert_eq!(session.game().status(), "Ann (X) to move");
 }
@@ -143,7 +141,7 @@ fn a_record_brings_back_the_players_the_level_and_a_resignation() {
     let record = first.record().unwrap();
     assert!(may_be_ours(&record));
 
-    let mut second = sit(TICTACTOE, ["Bob", "Cy"]);
+    let mut second = sit(Variant::TICTACTOE, ["Bob", "Cy"]);
     load(&mut second, &record, true).unwrap();
     assert_eq!(second.record().unwrap(), record);
     assert_eq!((second.level(), second.game().status().as_str()), (30, "Pentad wins by resignation"));
