@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::commands::{ask_the_unknown, on_an_old_board, slips};
-use super::definition::{BOARDS, Check, STARTS, TURNS};
+use super::definition::{BOARDS, Check, STARTS, TIMED, TURNS};
 use super::dialogue::{Dialogue, EXIT_TIME};
 use super::finding::Checked;
 use super::limits::{move_in_time, play_within};
@@ -36,12 +36,9 @@ pub(super) const ADVICE: &[Check] = &[
     )
     .sent_by(&[PISKVORK]),
     Check::new("haste", "hears a command that comes just after its move", TURNS, haste),
-    Check::new(
-        "at-once",
-        "moves at once when timeout_turn is 0",
-        &["start", "board", "coordinates", "turn-time"],
-        |it| move_in_time(it, &[("timeout_turn", 0)], 0, Mistake::ZeroAsUnlimited),
-    )
+    Check::new("at-once", "moves at once when timeout_turn is 0", TIMED, |it| {
+        move_in_time(it, &[("timeout_turn", 0)], 0, Mistake::ZeroAsUnlimited)
+    })
     .sent_by(&[PISKVORK]),
     Check::new(
         "less-memory",
@@ -117,10 +114,5 @@ fn end_of_input(it: &mut Dialogue) -> Checked {
     it.process.close_input();
     it.exchange.add('#', "the input is closed");
     let limit = it.watch.look() + EXIT_TIME;
-    match it.lines_until_exit(limit) {
-        (_, true) => Ok(()),
-        (_, false) => {
-            Err(it.fault(Mistake::IgnoresEndOfInput, "an exit within 1 s", "the engine is still running"))
-        }
-    }
+    it.expect_exit(limit, Mistake::IgnoresEndOfInput).map(drop)
 }

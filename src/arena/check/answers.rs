@@ -6,7 +6,7 @@ use super::dialogue::Dialogue;
 use super::finding::{Checked, Fault};
 use super::mistake::{JUDGE, Mistake};
 use crate::arena::engines::reply::Reply;
-use crate::arena::engines::stray::{first_word, has_keyword, misspelling};
+use crate::arena::engines::stray::{has_keyword, is_refusal, is_status, misspelling};
 use crate::records::text::excerpt;
 
 /// Long enough for a second line to show that it belongs to the same request.
@@ -25,19 +25,15 @@ impl Dialogue<'_> {
         while let Some(line) = self.line(limit, expected)? {
             let bare = line.trim_start_matches('\u{feff}').trim();
             if accept(bare) {
-                if let Some(line) = stray.as_deref() {
-                    self.slip(*self.stray(
-                        Mistake::StrayLine,
-                        &format!("{expected}, and no other line"),
-                        line,
-                    ));
+                if let Some(stray) = stray.as_deref() {
+                    let alone = format!("{expected}, and no other line");
+                    self.slip(self.stray(Mistake::StrayLine, &alone, stray));
                 }
                 return Ok(line);
             }
-            let is_refusal = has_keyword(bare, "UNKNOWN") || has_keyword(bare, "ERROR");
-            if self.known.answers_info && (is_refusal || has_keyword(bare, "OK")) {
+            if self.known.answers_info && is_status(bare) {
                 refusal = Some(line);
-            } else if is_refusal {
+            } else if is_refusal(bare) {
                 return Err(self.wrong_reply(expected, bare));
             } else if expected == A_MOVE && misspelling(bare).is_some() {
                 return Err(self.fault(Mistake::MisspeltMove, expected, excerpt(bare)));
@@ -45,19 +41,13 @@ impl Dialogue<'_> {
                 stray.get_or_insert(line);
             }
         }
-        Err(match refusal.or(stray) {
-            Some(line) => {
-                // A banner may have been flushed although the answer was not.
-                let wrong = self.wrong_reply(expected, &line);
-                Some(self.silence(expected))
-                    .filter(|fault| fault.mistake != Mistake::Silence)
-                    .unwrap_or(wrong)
-            }
-            None => self.silence(expected),
-        })
+        let wrong = refusal.or(stray).map(|line| self.wrong_reply(expected, &line));
+        // A banner may have been flushed although the answer was not.
+        let silence = self.silence(expected);
+        Err(wrong.filter(|_| silence.mistake == Mistake::Silence).unwrap_or(silence))
     }
 
-    pub fn wrong_reply(&self, expected: &str, line: &str) -> Box<Fault> {
+    pub fn wrong_reply(&self, expected: &str, line: &str) -> Fault {
         let mistake = match line {
             _ if has_keyword(line, "UNKNOWN") => Mistake::UnknownCommand,
             _ if has_keyword(line, "ERROR") => Mistake::Refusal,
@@ -66,12 +56,13 @@ impl Dialogue<'_> {
         self.fault(mistake, expected, excerpt(line))
     }
 
-    /// Sends a command that may be refused, and says whether it was accepted.
+    /// Sends a command that may be refused, and says whether it was accepted. The finding notes a refusal.
     pub fn offer(&mut self, command: &str) -> Checked<bool> {
         self.send(command)?;
-        let is_answer = |line: &str| ["OK", "UNKNOWN", "ERROR"].iter().any(|word| has_keyword(line, word));
-        let line = self.answer("OK, UNKNOWN or ERROR", self.tested.patience, is_answer)?;
-        Ok(has_keyword(line.trim(), "OK"))
+        let line = self.answer("OK, UNKNOWN or ERROR", self.tested.patience, is_status)?;
+        let is_accepted = has_keyword(line.trim(), "OK");
+        self.note = (!is_accepted).then(|| "refused".to_owned());
+        Ok(is_accepted)
     }
 
     pub fn expect_ok(&mut self) -> Checked {
@@ -79,7 +70,7 @@ impl Dialogue<'_> {
         if line != "OK" {
             let mistake =
                 if line.eq_ignore_ascii_case("OK") { Mistake::LowerCase } else { Mistake::InexactOk };
-            self.slip(*self.fault(mistake, "exactly OK", excerpt(&line)));
+            self.slip(self.fault(mistake, "exactly OK", excerpt(&line)));
         }
         Ok(())
     }
@@ -94,12 +85,10 @@ impl Dialogue<'_> {
 
     /// Two numbers, which may be anything.
     pub fn expect_reply(&mut self, limit: Duration) -> Checked<Reply> {
-        let suggestion =
-            |line: &str| Reply::parse(first_word(line).1).filter(|_| has_keyword(line, "SUGGEST"));
         let mut line =
-            self.answer(A_MOVE, limit, |line| Reply::parse(line).or(suggestion(line)).is_some())?;
-        if let Some(Reply(x, y)) = suggestion(line.trim()) {
-            self.slip(*self.fault(Mistake::Suggest, A_MOVE, excerpt(&line)));
+            self.answer(A_MOVE, limit, |line| Reply::parse(line).or(Reply::suggested(line)).is_some())?;
+        if let Some(Reply(x, y)) = Reply::suggested(line.trim()) {
+            self.slip(self.fault(Mistake::Suggest, A_MOVE, excerpt(&line)));
             self.send(&format!("PLAY {x},{y}"))?;
             line = self.answer(A_MOVE, limit, |line| Reply::parse(line).is_some())?;
         }
@@ -109,15 +98,23 @@ impl Dialogue<'_> {
             if line.replace(' ', "") != format!("{x},{y}") {
                 fault.forfeits.insert(0, JUDGE);
             }
-            self.slip(*fault);
+            self.slip(fault);
         }
         Ok(reply)
+    }
+
+    /// The lines that come before the engine exits. It is the `mistake` not to do that within `limit`.
+    pub fn expect_exit(&mut self, limit: Duration, mistake: Mistake) -> Checked<Vec<String>> {
+        match self.lines_until_exit(limit) {
+            (lines, true) => Ok(lines),
+            (_, false) => Err(self.fault(mistake, "an exit within 1 s", "the engine is still running")),
+        }
     }
 
     /// Notes any line that follows an answer, since a manager would take it for the next one.
     pub fn linger(&mut self) -> Checked {
         if let Some(line) = self.listen(LINGER)?.first().filter(|_| !self.known.answers_info) {
-            self.slip(*self.stray(Mistake::StrayLine, "nothing after the answer", line));
+            self.slip(self.stray(Mistake::StrayLine, "nothing after the answer", line));
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::game::MEMORY;
 use super::mistake::{CLI, Mistake, PISKVORK, QPISKVORK};
 use super::positions::{GAPS, QUIET, crowded, points};
 use crate::arena::engines::reply::Reply;
-use crate::arena::engines::stray::has_keyword;
+use crate::arena::engines::stray::{is_refusal, is_status};
 use crate::records::text::excerpt;
 use crate::rules::Point;
 
@@ -51,16 +51,14 @@ pub(super) fn slips(it: &mut Dialogue, mistakes: &[Mistake]) -> Checked {
         it.check_stderr();
     }
     let slip = it.known.slips.iter().find(|slip| mistakes.contains(&slip.mistake));
-    slip.map_or(Ok(()), |fault| Err(Box::new(fault.clone())))
+    slip.map_or(Ok(()), |fault| Err(fault.clone()))
 }
 
 fn about(it: &mut Dialogue) -> Checked {
     it.start(it.tested.size)?;
     it.send("ABOUT")?;
     match it.expect_about()? {
-        line if has_keyword(&line, "UNKNOWN") || has_keyword(&line, "ERROR") => {
-            it.note = Some("refused".to_owned())
-        }
+        line if is_refusal(&line) => it.note = Some("refused".to_owned()),
         line => it.known.about = Some(line),
     }
     Ok(())
@@ -79,8 +77,7 @@ fn stays_silent(it: &mut Dialogue, info: &str) -> Checked {
     // An engine may be busy for longer than that. Once it has answered ABOUT, it is done with INFO.
     if reply.is_none() && it.known.about.is_some() {
         it.send("ABOUT")?;
-        let is_reply = |line: &String| ["OK", "UNKNOWN", "ERROR"].iter().any(|word| has_keyword(line, word));
-        reply = it.line(it.tested.patience, "no reply")?.filter(is_reply);
+        reply = it.line(it.tested.patience, "no reply")?.filter(|line| is_status(line));
     }
     reply.map_or(Ok(()), |line| Err(it.stray(Mistake::ReplyToInfo, "no reply", &line)))
 }
@@ -156,7 +153,6 @@ fn restart(it: &mut Dialogue) -> Checked {
     it.new_game(&[])?;
     it.board(&crowded(it.size, GAPS[0]))?;
     if !it.offer("RESTART")? {
-        it.note = Some("refused".to_owned());
         return Ok(());
     }
     // BOARD might clear the board by itself. These TURNs leave no point for an engine that kept its stones.
@@ -182,7 +178,6 @@ fn takeback(it: &mut Dialogue) -> Checked {
     let last = it.empty_points()[0];
     for point in [own, theirs] {
         if !it.offer(&format!("TAKEBACK {point}"))? {
-            it.note = Some("refused".to_owned());
             return Ok(());
         }
         it.stones.remove(&point);
@@ -194,10 +189,6 @@ fn end(it: &mut Dialogue) -> Checked {
     it.new_game(&[])?;
     it.linger()?;
     it.send("END")?;
-    match it.lines_until_exit(EXIT_TIME) {
-        (_, false) => Err(it.fault(Mistake::IgnoresEnd, "an exit within 1 s", "the engine is still running")),
-        (lines, true) => lines
-            .first()
-            .map_or(Ok(()), |line| Err(it.fault(Mistake::OutputAfterEnd, "no reply", excerpt(line)))),
-    }
+    let lines = it.expect_exit(EXIT_TIME, Mistake::IgnoresEnd)?;
+    lines.first().map_or(Ok(()), |line| Err(it.fault(Mistake::OutputAfterEnd, "no reply", excerpt(line))))
 }

@@ -9,6 +9,8 @@ pub(super) const STARTS: &[&str] = &["start"];
 pub(super) const TURNS: &[&str] = &["start", "coordinates", "turn"];
 pub(super) const BOARDS: &[&str] = &["start", "board", "coordinates"];
 pub(super) const BOTH: &[&str] = &["start", "board", "coordinates", "turn"];
+/// For a check that counts on the engine keeping to its time for a move.
+pub(super) const TIMED: &[&str] = &["start", "board", "coordinates", "turn-time"];
 
 #[derive(Clone, Copy)]
 pub(super) struct Check {

@@ -61,19 +61,14 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    pub fn fault(
-        &self,
-        mistake: Mistake,
-        expected: impl Into<String>,
-        found: impl Into<String>,
-    ) -> Box<Fault> {
+    pub fn fault(&self, mistake: Mistake, expected: impl Into<String>, found: impl Into<String>) -> Fault {
         let mut exchange = self.exchange.lines();
         exchange.extend(self.process.stderr.tail().iter().map(|line| format!("! {line}")));
         Fault::new(mistake, expected.into(), found.into(), exchange)
     }
 
     /// The fault of writing `line` where it had no place.
-    pub fn stray(&self, mistake: Mistake, expected: &str, line: &str) -> Box<Fault> {
+    pub fn stray(&self, mistake: Mistake, expected: &str, line: &str) -> Fault {
         let mut fault = self.fault(mistake, expected, excerpt(line));
         fault.forfeits.extend(upsets_qpiskvork(line).then_some(QPISKVORK));
         fault
@@ -138,14 +133,11 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Finds out why no reply has come, which ends the engine. Output that waits in a buffer comes out then.
-    pub fn silence(&mut self, expected: &str) -> Box<Fault> {
+    pub fn silence(&mut self, expected: &str) -> Fault {
         let (unended, waited) = (self.process.unended(), self.watch.look().as_secs_f64());
         if !unended.trim().is_empty() {
-            return self.fault(
-                Mistake::NoLineEnd,
-                expected,
-                format!("{} with no line end", excerpt(&unended)),
-            );
+            let found = format!("{} with no line end", excerpt(&unended));
+            return self.fault(Mistake::NoLineEnd, expected, found);
         }
         let nothing = format!("nothing for {waited:.1} s");
         self.exchange.add('#', &nothing);
@@ -156,14 +148,9 @@ impl<'a> Dialogue<'a> {
         self.process.close_input();
         // A reply to END itself says nothing about the request.
         let is_telling = |line: &&String| expected.starts_with(line.as_str()) || line.contains([',', '=']);
-        match self.lines_until_exit(EXIT_TIME).0.iter().find(is_telling) {
-            Some(line) => self.fault(
-                Mistake::NoFlush,
-                expected,
-                format!("{nothing}, and {} only on exit", excerpt(line)),
-            ),
-            None => unexplained,
-        }
+        let (lines, _) = self.lines_until_exit(EXIT_TIME);
+        let Some(line) = lines.iter().find(is_telling) else { return unexplained };
+        self.fault(Mistake::NoFlush, expected, format!("{nothing}, and {} only on exit", excerpt(line)))
     }
 
     /// Notes what Piskvork would take for a reply on stderr.
@@ -171,11 +158,11 @@ impl<'a> Dialogue<'a> {
         // Another thread reads it, and may lag a little behind stdout.
         thread::sleep(Duration::from_millis(10));
         if let Some(line) = self.process.stderr.tail().iter().find(|line| !is_remark(line)) {
-            self.slip(*self.fault(Mistake::Stderr, "only MESSAGE and DEBUG lines on stderr", excerpt(line)));
+            self.slip(self.fault(Mistake::Stderr, "only MESSAGE and DEBUG lines on stderr", excerpt(line)));
         }
     }
 
-    fn breakdown(&self, forfeit: Forfeit, expected: &str) -> Box<Fault> {
+    fn breakdown(&self, forfeit: Forfeit, expected: &str) -> Fault {
         let mistake = if forfeit.cause == Cause::Crash { Mistake::Crash } else { Mistake::Flood };
         self.fault(mistake, expected, format!("the engine {}", forfeit.reason))
     }

@@ -1,10 +1,12 @@
 //! What came of a check, shaped as `--json` prints it.
 
 use serde::Serialize;
+use strum::EnumMessage;
 
 use super::mistake::Mistake;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr, strum::EnumIter)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Group {
     Protocol,
@@ -14,19 +16,6 @@ pub(crate) enum Group {
     Optional,
     Pentad,
     Transcripts,
-}
-
-impl Group {
-    pub fn name(self) -> &'static str {
-        match self {
-            Group::Protocol => "protocol",
-            Group::Rules => "rules",
-            Group::Advice => "advice",
-            Group::Optional => "optional",
-            Group::Pentad => "pentad",
-            Group::Transcripts => "transcripts",
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,7 +40,7 @@ pub(crate) struct Finding {
     pub status: Status,
     /// A measurement, or why the check was skipped.
     pub note: Option<String>,
-    pub fault: Option<Box<Fault>>,
+    pub fault: Option<Fault>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -67,21 +56,16 @@ pub(crate) struct Fault {
 }
 
 /// How a check, or a step of one, went.
-pub(super) type Checked<T = ()> = Result<T, Box<Fault>>;
+pub(super) type Checked<T = ()> = Result<T, Fault>;
 
 impl Fault {
-    pub(super) fn new(
-        mistake: Mistake,
-        expected: String,
-        found: String,
-        exchange: Vec<String>,
-    ) -> Box<Fault> {
-        let (cause, forfeits) = (mistake.cause(), mistake.forfeits().to_vec());
-        Box::new(Fault { mistake, cause, expected, found, forfeits, exchange })
+    pub(super) fn new(mistake: Mistake, expected: String, found: String, exchange: Vec<String>) -> Fault {
+        let cause = mistake.get_documentation().expect("each mistake has a doc comment");
+        Fault { mistake, cause, expected, found, forfeits: mistake.forfeits().to_vec(), exchange }
     }
 
     /// The same events, put down to another mistake.
-    pub(super) fn due_to(self, mistake: Mistake) -> Box<Fault> {
+    pub(super) fn due_to(self, mistake: Mistake) -> Fault {
         Fault::new(mistake, self.expected, self.found, self.exchange)
     }
 

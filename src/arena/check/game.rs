@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::dialogue::Dialogue;
 use super::finding::Checked;
 use super::mistake::Mistake;
 use crate::arena::League;
 use crate::arena::engines::reply::Reply;
-use crate::arena::engines::requests::board_request;
+use crate::arena::engines::requests::{board_request, start_request};
 use crate::rules::{Point, Rule, Size};
 
 /// The limits of a check that is not about limits.
@@ -24,12 +26,7 @@ impl Dialogue<'_> {
     pub fn start(&mut self, size: Size) -> Checked {
         self.size = size;
         self.stones.clear();
-        let Size { width, height } = size;
-        self.send(&if width == height {
-            format!("START {width}")
-        } else {
-            format!("RECTSTART {width},{height}")
-        })?;
+        self.send(&start_request(size))?;
         self.expect_ok()?;
         self.linger()
     }
@@ -81,10 +78,8 @@ impl Dialogue<'_> {
     /// An empty point for the opponent, near the centre so that the engine has something to think about.
     pub fn central_point(&self) -> Point {
         let centre = self.size.centre();
-        self.empty_points()
-            .into_iter()
-            .min_by_key(|point| point.x.abs_diff(centre.x) + point.y.abs_diff(centre.y))
-            .unwrap_or(centre)
+        let distance = |point: &Point| point.x.abs_diff(centre.x) + point.y.abs_diff(centre.y);
+        self.empty_points().into_iter().min_by_key(distance).unwrap_or(centre)
     }
 
     /// Plays on for this many of the engine's moves.
@@ -143,5 +138,5 @@ impl Dialogue<'_> {
 
 /// As `6,7 or 11,7`.
 pub(super) fn one_of(points: &[Point]) -> String {
-    points.iter().map(Point::to_string).collect::<Vec<_>>().join(" or ")
+    points.iter().join(" or ")
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::definition::{BOARDS, Check, TURNS};
+use super::definition::{BOARDS, Check, TIMED, TURNS};
 use super::dialogue::Dialogue;
 use super::finding::Checked;
 use super::game::MEMORY;
@@ -16,7 +16,7 @@ pub(super) const LIMITS: &[Check] = &[
     Check::new("turn-time", "keeps to timeout_turn", BOARDS, |it| {
         move_in_time(it, &[("timeout_turn", 300)], 300, Mistake::IgnoresTurnTime)
     }),
-    Check::new("time-left", "keeps to time_left", &["start", "board", "coordinates", "turn-time"], |it| {
+    Check::new("time-left", "keeps to time_left", TIMED, |it| {
         move_in_time(it, &[("timeout_turn", 30_000), ("time_left", 500)], 500, Mistake::IgnoresTimeLeft)
     }),
     Check::new("overdrawn", "still moves when time_left is negative", TURNS, |it| {

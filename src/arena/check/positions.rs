@@ -25,7 +25,7 @@ pub(super) fn points(pos: &str) -> Vec<Point> {
 pub(super) fn crowded(size: Size, gaps: [u8; 4]) -> Vec<Point> {
     let stones = size.points().filter(|point| point.y > 0 || !gaps.contains(&point.x));
     let (black, white): (Vec<_>, Vec<_>) = stones.partition(|point| (point.x / 2 + point.y) % 2 == 0);
-    (0..black.len()).flat_map(|turn| [black.get(turn), white.get(turn)]).flatten().copied().collect()
+    itertools::interleave(black, white).collect()
 }
 
 #[cfg(test)]

@@ -104,10 +104,8 @@ mod tests {
             assert_eq!(wins(rule, &SIX_WINS, SIX_WINS.right), matches!(rule, Rule::Freestyle | Rule::Caro));
             assert_eq!(wins(rule, &CARO, CARO.trap), !rule.is_caro());
         }
-        assert!(
-            wins(Rule::Freestyle, &STANDARD, STANDARD.trap)
-                && !wins(Rule::Standard, &STANDARD, STANDARD.trap)
-        );
+        assert!(wins(Rule::Freestyle, &STANDARD, STANDARD.trap));
+        assert!(!wins(Rule::Standard, &STANDARD, STANDARD.trap));
         assert!(matches!(after(Rule::Renju, &RENJU, RENJU.trap), Some(Ending::Foul(_))));
     }
 }

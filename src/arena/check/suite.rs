@@ -1,6 +1,8 @@
 //! Runs the checks in order.
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
+use strum::IntoEnumIterator;
 
 use super::advice::ADVICE;
 use super::commands::{COMMANDS, OUTPUT};
@@ -37,20 +39,17 @@ pub(crate) struct Suite {
 impl Suite {
     /// `only` names checks and groups. If it is empty, everything is run.
     pub fn new(only: &[String], mut transcripts: Vec<Transcript>) -> Result<Suite> {
-        let mut checks: Vec<_> = BUILT_IN
-            .iter()
-            .flat_map(|&(group, checks)| checks.iter().map(move |&check| (group, check)))
-            .collect();
-        let mut names: Vec<_> = checks.iter().map(|(group, _)| group.name()).collect();
-        names.dedup();
-        names.push(Group::Transcripts.name());
-        names.extend(checks.iter().map(|(_, check)| check.name));
+        let with_group =
+            |(group, checks): (Group, &'static [Check])| checks.iter().map(move |&it| (group, it));
+        let mut checks = BUILT_IN.into_iter().flat_map(with_group).collect_vec();
+        let groups = Group::iter().map(<&str>::from);
+        let names = groups.chain(checks.iter().map(|(_, check)| check.name)).collect_vec();
         if let Some(stranger) = only.iter().find(|name| !names.contains(&name.as_str())) {
             bail!("there is no check {stranger:?}; the groups and checks are {}", names.join(", "));
         }
         let is_wanted = |name: &str| only.is_empty() || only.iter().any(|wanted| wanted == name);
-        checks.retain(|(group, check)| is_wanted(group.name()) || is_wanted(check.name));
-        transcripts.retain(|_| is_wanted(Group::Transcripts.name()));
+        checks.retain(|(group, check)| is_wanted(group.into()) || is_wanted(check.name));
+        transcripts.retain(|_| is_wanted(Group::Transcripts.into()));
         Ok(Suite { checks, transcripts })
     }
 
@@ -138,14 +137,13 @@ fn run_transcript(transcript: &Transcript, tested: &TestedEngine) -> Result<Find
     let attempt = |sends_lf| -> Result<Checked> {
         Ok(transcript.run(&mut Dialogue::begin(tested, &mut Knowledge { sends_lf, ..Knowledge::default() })?))
     };
-    let mut fault = attempt(true)?.err();
-    let note = fault.is_none().then(|| "only with CRLF line ends".to_owned());
+    let (mut fault, mut note) = (attempt(true)?.err(), None);
     if fault.is_none() {
         fault = attempt(false)?.err();
+        note = fault.is_some().then(|| "only with CRLF line ends".to_owned());
     }
     // We cannot know which managers send what the user wrote.
     fault.iter_mut().for_each(|fault| fault.forfeits.clear());
-    let note = note.filter(|_| fault.is_some());
     let status = if fault.is_some() { Status::Failed } else { Status::Passed };
     let (name, title) = (transcript.name.clone(), "gives the expected replies".to_owned());
     Ok(Finding { name, group: Group::Transcripts, title, status, note, fault })

@@ -1,5 +1,6 @@
 //! What an engine answers when it is asked for a move or for a swap2 decision.
 
+use super::stray::{first_word, has_keyword};
 use crate::rules::notation::parse_coordinate;
 use crate::rules::opening::Choice;
 use crate::rules::{Point, Size};
@@ -13,6 +14,11 @@ impl Reply {
     pub fn parse(line: &str) -> Option<Reply> {
         let (x, rest) = line.split_once(',')?;
         Some(Reply(parse_coordinate(x).ok()?, parse_coordinate(rest.split_whitespace().next()?).ok()?))
+    }
+
+    /// Reads `SUGGEST x,y`.
+    pub fn suggested(line: &str) -> Option<Reply> {
+        Reply::parse(first_word(line).1).filter(|_| has_keyword(line, "SUGGEST"))
     }
 
     pub fn on_board(self, size: Size) -> Option<Point> {

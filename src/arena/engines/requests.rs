@@ -10,10 +10,11 @@ pub(crate) fn start_command(board: Setting) -> String {
         Variant::Gomoku(_) => String::new(),
         other => format!("INFO game {}\n", other.name()),
     };
-    match board.size() {
-        Size { width, height } if width == height => format!("{game}START {width}\n"),
-        Size { width, height } => format!("{game}RECTSTART {width},{height}\n"),
-    }
+    game + &start_request(board.size())
+}
+
+pub(crate) fn start_request(Size { width, height }: Size) -> String {
+    if width == height { format!("START {width}\n") } else { format!("RECTSTART {width},{height}\n") }
 }
 
 pub(crate) fn info_commands(board: Setting, engine: &EngineSettings) -> String {

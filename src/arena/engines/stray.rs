@@ -12,6 +12,15 @@ pub(crate) fn has_keyword(line: &str, keyword: &str) -> bool {
     first_word(line).0.eq_ignore_ascii_case(keyword)
 }
 
+pub(crate) fn is_refusal(line: &str) -> bool {
+    has_keyword(line, "UNKNOWN") || has_keyword(line, "ERROR")
+}
+
+/// Whether a trimmed line accepts or refuses a command.
+pub(crate) fn is_status(line: &str) -> bool {
+    has_keyword(line, "OK") || is_refusal(line)
+}
+
 /// What is wrong with a line that was evidently meant as a move.
 pub(crate) fn misspelling(line: &str) -> Option<&'static str> {
     let is_number = |word: &str| (1..=2).contains(&word.len()) && word.bytes().all(|it| it.is_ascii_digit());
