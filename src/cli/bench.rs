@@ -36,7 +36,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
         if options.all { InstructionSet::available().collect() } else { vec![InstructionSet::default()] };
     let mut runs = Vec::new();
     for set in sets {
-        let run = measure(options, set)?;
+        let mut engine = Engine::default();
+        engine.options.threads = options.threads.into();
+        engine.use_network(options.network.load()?);
+        engine.set_parameters(&options.parameters.assignments);
+        engine.gomoku().instruction_set = set;
+        let run = bench::run(&mut engine, options.depth)?;
         if !options.json {
             let Run { nodes, seconds, nodes_per_second, .. } = run;
             writeln!(io::stdout(), "{set:8}  signature {nodes}  {seconds:.2} s  {nodes_per_second} nodes/s")?;
@@ -44,13 +49,4 @@ pub(super) fn run(options: &Options) -> Result<()> {
         runs.push(run);
     }
     if options.json { print_json(&json!({ "runs": runs })) } else { Ok(()) }
-}
-
-fn measure(options: &Options, set: InstructionSet) -> Result<Run> {
-    let mut engine = Engine::default();
-    engine.options.threads = options.threads.into();
-    engine.use_network(options.network.load()?);
-    engine.set_parameters(&options.parameters.assignments);
-    engine.gomoku().instruction_set = set;
-    bench::run(&mut engine, options.depth)
 }

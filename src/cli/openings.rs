@@ -58,7 +58,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         Ok(())
     };
     let (seed, parameters) = (options.work.seed, &options.parameters.assignments);
-    options.work.on_pool(|| generator.generate(count, seed, parameters, found))?;
+    options.work.threads.on_pool(|| generator.generate(count, seed, parameters, found))?;
     drop(bar);
     if options.work.json { print_json(&json!({ "openings": all })) } else { Ok(()) }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::options::record::RecordOptions;
 use super::options::search::SearchOptions;
-use super::output::tell;
+use super::output::{tell, warn};
 use crate::app::play::{GameState, Player, Seats, Session};
 use crate::engine::parse_level;
 use crate::rules::Rule;
@@ -64,7 +64,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     match &controller.kept {
         Ok(true) => tell("`pentad play --resume` goes on with this game"),
         Ok(false) => {}
-        Err(why) => tell(&format!("warning: the unfinished game could not be kept: {why:#}")),
+        Err(why) => warn(&format!("the unfinished game could not be kept: {why:#}")),
     }
     played
 }
@@ -74,7 +74,7 @@ impl Options {
     fn controller(&self) -> Result<(Controller, String)> {
         let (opening_rule, mut input) = (self.opening_rule.or(self.swap2.then_some(SWAP2)), self.input);
         if opening_rule.is_some_and(OpeningRule::is_for_renju)
-            && input.game.game.is_none_or(|it| it.name() == "gomoku")
+            && input.game.game.is_none_or(|it| it.is_gomoku())
         {
             input.game.rule.get_or_insert(Rule::Renju);
         }

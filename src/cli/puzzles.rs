@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::options::record::RecordOptions;
 use super::options::search::SearchOptions;
-use super::options::work::counter;
+use super::options::work::{counter, ctrl_c};
 use super::output::{print_json, tell, warn};
 use super::usage::Usage;
 use crate::app::files::folders::{self, Wanted};
@@ -50,11 +50,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let inputs = folders::expand(&options.files, Wanted::Games, options.out.as_deref(), warn)?;
     if let Some(out) = options.out.as_ref().filter(|out| folders::contain(&options.files, out)) {
         options.input.for_each_game(out, |record, _| {
-            ensure!(
-                record.is_puzzle(),
-                "cannot write {}: it is among the inputs, with games of its own",
-                out.display()
-            );
+            let out = out.display();
+            ensure!(record.is_puzzle(), "cannot write {out}: it is among the inputs, with games of its own");
             Ok(())
         })?;
     }
@@ -65,8 +62,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         .then(|| RecordOutput::create(&path, Format::Sgf, Style::default(), options.force))
         .transpose()?;
     let limits = options.search.limits().unwrap_or(Limits { nodes: Some(PUZZLE_NODES), ..Limits::default() });
-    let stop = limits.stop.clone();
-    ctrlc::set_handler(move || stop.raise())?;
+    let limits = Limits { stop: ctrl_c()?, ..limits };
     let mut finder = Finder { moves: options.shortest..=options.longest, limits, seen: HashSet::new() };
     let (mut engine, bar) = (options.search.engine()?, counter("games"));
     for input in &inputs {

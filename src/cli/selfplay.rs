@@ -34,7 +34,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let (settings, network, parameters) = (boards.clone(), network.load()?, parameters.assignments.clone());
     let selfplay = SelfPlay { settings, network, parameters, nodes, seed: work.seed, games, shard };
     let bar = progress_bar(selfplay.numbers().size_hint().0 as u64).with_message("games");
-    let totals = work.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
+    let totals =
+        work.threads.on_pool(|| selfplay.run(&options.out, |totals| bar.set_position(totals.games)))?;
     drop(bar);
     print_totals(totals, work.json)
 }

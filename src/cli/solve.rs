@@ -5,17 +5,16 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use super::options::record::RecordOptions;
+use super::options::record::{RecordOptions, final_position};
 use super::options::search::seconds;
-use super::output::{print_json, tell, warn_of};
+use super::output::{print_json, tell, warn, warn_of};
 use crate::app::files::{Games, STANDARD_STREAM};
 use crate::app::solve::{Question, Verdict};
 use crate::engine::{self, Engine, MAX_THREADS};
-use crate::records::{Conclusion, Record};
+use crate::rules::Position;
 use crate::rules::notation::{self, NO_MOVES, Notation};
-use crate::rules::{Position, Variant};
 use crate::system::lines::{Lines, too_long};
 
 #[derive(clap::Args)]
@@ -158,22 +157,14 @@ impl Options {
             {
                 tell(&format!("note: game {number} is solved after its moves; --until 0 solves its diagram"));
             }
-            let (position, name) = self.position_of(&record).with_context(|| format!("game {number}"))?;
-            self.solve(position, &name.unwrap_or_else(|| format!("game-{number}")), engine)?;
+            let which = || format!("game {number}");
+            let record = record.at(self.until).with_context(which)?;
+            let name = record.name_of_moves(self.input.first_row).unwrap_or_else(|| format!("game-{number}"));
+            self.solve(final_position(&record).with_context(which)?, &name, engine)?;
             (number, next) = (number + 1, if self.number.is_none() { games.next_game()? } else { None });
         }
         warn_of(&games, source);
         Ok(())
-    }
-
-    /// The position to solve, and its moves unless it began as a diagram.
-    fn position_of(&self, record: &Record) -> Result<(Position, Option<String>)> {
-        let record = record.at(self.until)?;
-        let (position, conclusion) = record.replay();
-        if let Conclusion::Contradicted { legal, why } = conclusion {
-            bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
-        }
-        Ok((position, record.name_of_moves(self.input.first_row)))
     }
 
     fn solve_lines(&self, lines: Lines<impl Read>, source: &str, engine: &mut Engine) -> Result<()> {
@@ -182,16 +173,14 @@ impl Options {
             let line = line.with_context(|| source.to_owned())?;
             let Some((moves, has_more)) = moves_in(&line.text, notation) else { continue };
             if has_more {
-                tell(&format!(
-                    "warning: {source}, line {number}: the moves after the first space are ignored; commas join them"
+                warn(&format!(
+                    "{source}, line {number}: the moves after the first space are ignored; commas join them"
                 ));
             }
             let listed = if moves == NO_MOVES { "" } else { &moves };
-            match if line.too_long {
-                Err(anyhow!(too_long()))
-            } else {
-                notation::parse_game(listed, notation)
-            } {
+            let parsed =
+                if line.too_long { Err(anyhow!(too_long())) } else { notation::parse_game(listed, notation) };
+            match parsed {
                 Ok(position) => self.solve(position, &moves, engine)?,
                 Err(why) => {
                     failures += 1;
@@ -205,7 +194,7 @@ impl Options {
     }
 
     fn solve(&self, position: Position, name: &str, engine: &mut Engine) -> Result<()> {
-        let is_gomoku = matches!(position.variant(), Variant::Gomoku(_));
+        let is_gomoku = position.variant().is_gomoku();
         ensure!(
             !(is_gomoku && self.all_moves),
             "--all-moves is for tictactoe and connect4; --game names one"
@@ -214,20 +203,17 @@ impl Options {
             is_gomoku || self.method == Method::Any && !self.defences,
             "--method and --defences are for gomoku"
         );
-        let Options { all_moves, weak, no_book, time, nodes, defences, line: whole_line, .. } = *self;
-        let (fours_only, first_row, stop) =
-            (self.method == Method::Vcf, self.input.first_row, Default::default());
         let question = Question {
-            all_moves,
-            weak,
-            no_book,
-            fours_only,
-            defences,
-            whole_line,
-            first_row,
-            stop,
-            time,
-            nodes,
+            all_moves: self.all_moves,
+            weak: self.weak,
+            no_book: self.no_book,
+            fours_only: self.method == Method::Vcf,
+            defences: self.defences,
+            whole_line: self.line,
+            first_row: self.input.first_row,
+            stop: Default::default(),
+            time: self.time,
+            nodes: self.nodes,
         };
         let verdict: Verdict = question.answer(position, name, engine)?;
         if self.json { print_json(&verdict) } else { Ok(writeln!(io::stdout(), "{verdict}")?) }

@@ -43,7 +43,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         None => tell(&format!("note: {name} does not record its settings; it goes on with these")),
     }
     let bar = progress_bar(pairs).with_message("pairs");
-    let tuned = work.on_pool(|| tuning.run(&options.out, |pairs| bar.set_position(pairs)))?;
+    let tuned = work.threads.on_pool(|| tuning.run(&options.out, |pairs| bar.set_position(pairs)))?;
     drop(bar);
     if work.json {
         return print_json(&tuned);

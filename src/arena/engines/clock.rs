@@ -1,14 +1,15 @@
 //! Time controls, and the clocks that enforce them.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// A span of time that is written in seconds and kept in whole milliseconds, as the protocol has it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{}", f64::from(*self))]
 #[serde(into = "f64", try_from = "f64")]
 pub(crate) struct Seconds(Duration);
 
@@ -51,12 +52,6 @@ impl FromStr for Seconds {
     }
 }
 
-impl fmt::Display for Seconds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f64::from(*self).fmt(f)
-    }
-}
-
 /// Written `GAME/TURN+INCREMENT`. A zero game or turn time is no limit, but one of them is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
@@ -75,7 +70,7 @@ impl TimeControl {
     pub fn in_words(self) -> String {
         let parts = [(self.game, "a game"), (self.turn, "a move"), (self.increment, "added a move")];
         let parts = parts.into_iter().filter(|(time, _)| !time.0.is_zero());
-        parts.map(|(time, what)| format!("{time} s {what}")).collect::<Vec<_>>().join(", ")
+        parts.map(|(time, what)| format!("{time} s {what}")).join(", ")
     }
 
     /// The longest that one move may take.

@@ -1,6 +1,5 @@
 //! The manager's half of the Gomocup protocol, towards one engine.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::clock::{Clock, Stopwatch};
@@ -9,25 +8,23 @@ use super::process::Process;
 use super::reply::{Reply, Swap2Reply};
 use super::requests::{info_commands, move_request, start_command, swap2_request};
 use super::search_info::SearchInfo;
-use super::stray::{first_word, has_keyword};
+use super::stray::{first_word, has_keyword, is_status};
 use crate::arena::{EngineSettings, Seconds};
 use crate::records::results::{Cause, Forfeit, StrayLines};
 use crate::rules::{Point, Position, Setting};
+use crate::search::Stop;
 
 /// An engine's notices that reach the user. Beyond this many, it is just talkative.
 pub(crate) const MOST_NOTICES: usize = 10;
 
 /// Why a game stopped short of its end on the board.
+#[derive(derive_more::From)]
 pub(crate) enum Interruption {
     Forfeit(Forfeit),
     /// The match is being stopped, and the game does not count.
     Stopped,
-}
-
-impl From<Forfeit> for Interruption {
-    fn from(forfeit: Forfeit) -> Interruption {
-        Interruption::Forfeit(forfeit)
-    }
+    /// A program cannot be started, which ends the match.
+    Failed(anyhow::Error),
 }
 
 /// What an engine shows of itself before the match.
@@ -48,7 +45,7 @@ pub(crate) struct Player<'a> {
     /// Its messages about its own set-up, until someone takes them.
     pub notices: Vec<String>,
     engine: &'a EngineSettings,
-    stop: &'a AtomicBool,
+    stop: &'a Stop,
     clock: Option<Clock>,
     /// Whether it has moved in this game, and so knows all but the last stone.
     has_moved: bool,
@@ -56,7 +53,7 @@ pub(crate) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(process: Process, engine: &'a EngineSettings, stop: &'a AtomicBool) -> Player<'a> {
+    pub fn new(process: Process, engine: &'a EngineSettings, stop: &'a Stop) -> Player<'a> {
         Player {
             process,
             handshake: Handshake::default(),
@@ -92,8 +89,7 @@ impl<'a> Player<'a> {
             lines.extend(self.lines_after("", PAUSE));
         }
         let about = if lines.len() > replies_to_info { lines.pop() } else { None };
-        let is_refusal = |line: &str| ["UNKNOWN", "ERROR", "OK"].iter().any(|word| has_keyword(line, word));
-        Handshake { about: about.filter(|line| !is_refusal(line)), answers_info: !lines.is_empty() }
+        Handshake { about: about.filter(|line| !is_status(line)), answers_info: !lines.is_empty() }
     }
 
     /// Sends `request`, and gives the first lines that come within `limit`.
@@ -159,7 +155,7 @@ impl<'a> Player<'a> {
                 if let Some(answer) = accept(&line) {
                     return Ok((answer, waited));
                 }
-                match Reply::parse(first_word(&line).1).filter(|_| has_keyword(&line, "SUGGEST")) {
+                match Reply::suggested(&line) {
                     Some(Reply(x, y)) => self.process.send(&format!("PLAY {x},{y}\n"))?,
                     None => {
                         self.stray_lines.add(&line);
@@ -194,7 +190,7 @@ impl<'a> Player<'a> {
 
     fn wait(&mut self, timeout: Duration) -> Result<(), Interruption> {
         let received = self.process.receive(timeout);
-        if self.stop.load(Ordering::Relaxed) {
+        if self.stop.is_raised() {
             return Err(Interruption::Stopped);
         }
         received?;

@@ -34,15 +34,14 @@ pub(crate) struct Process {
 
 impl Process {
     pub fn spawn(program: &Program, log: EngineLog) -> Result<Process> {
-        let mut command = program.command();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let cannot_start = || format!("cannot start {}", program.path().display());
-        Process::attach(&mut command, log).with_context(cannot_start)
+        Process::attach(program.command(), log)
+            .with_context(|| format!("cannot start {}", program.path().display()))
     }
 
-    fn attach(command: &mut Command, log: EngineLog) -> io::Result<Process> {
+    fn attach(mut command: Command, log: EngineLog) -> io::Result<Process> {
         const PIPED: &str = "the stream was piped";
-        let mut group = ProcessGroup::spawn(command)?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut group = ProcessGroup::spawn(&mut command)?;
         let engine = &mut group.engine;
         let pipes = Pipes::new(engine.stdin.take().expect(PIPED), engine.stdout.take().expect(PIPED))?;
         let stderr = Stderr::drain(engine.stderr.take().expect(PIPED), log.clone())?;

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
+use flate2::CrcReader;
 use which::which;
 
 /// An engine as the user names it: a path, or a command such as `python3 bot.py`.
@@ -136,15 +137,9 @@ fn locate(path: &Path) -> Result<(PathBuf, Option<PathBuf>)> {
 
 /// A file's CRC-32, or "unreadable": a program can be executable and no more.
 fn checksum(path: &Path) -> String {
-    let compute = || -> io::Result<u32> {
-        let mut reader = BufReader::with_capacity(64 << 10, File::open(path)?);
-        let mut hasher = crc32fast::Hasher::new();
-        while let chunk @ [_, ..] = reader.fill_buf()? {
-            let length = chunk.len();
-            hasher.update(chunk);
-            reader.consume(length);
-        }
-        Ok(hasher.finalize())
+    let compute = || {
+        let mut file = CrcReader::new(File::open(path)?);
+        io::copy(&mut file, &mut io::sink()).map(|_| file.crc().sum())
     };
     compute().map_or("unreadable".to_owned(), |checksum| format!("{checksum:08x}"))
 }

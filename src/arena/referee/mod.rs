@@ -5,7 +5,6 @@ pub(super) mod launch;
 mod scoresheet;
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 
@@ -18,24 +17,18 @@ use crate::records::results::{Cause, Finish, GameResult, Winner};
 use crate::rules::notation::pos;
 use crate::rules::opening::{SWAP2, Step};
 use crate::rules::{Outcome, Side};
-use launch::{launch, prove_start};
+use launch::Launcher;
 use scoresheet::Scoresheet;
 
-/// What all the referees of a match share.
-#[derive(Clone, Copy)]
-pub(crate) struct MatchContext<'a> {
-    pub setup: &'a MatchSetup,
-    /// By engine.
-    pub handshakes: &'a [Handshake],
-    pub log: &'a EngineLog,
-    pub stop: &'a AtomicBool,
-    /// Takes an engine's index and one of its notices.
-    pub pass_on: &'a (dyn Fn(usize, String) + Sync),
-}
+/// Takes an engine's index and one of its notices.
+type PassOn<'a> = &'a (dyn Fn(usize, String) + Sync);
 
 /// Keeps the processes of one game for the next, unless they misbehaved.
 pub(crate) struct Referee<'a> {
-    context: MatchContext<'a>,
+    launcher: Launcher<'a>,
+    /// By engine.
+    handshakes: &'a [Handshake],
+    pass_on: PassOn<'a>,
     /// By engine; at most two are running.
     players: Vec<Option<Player<'a>>>,
 }
@@ -44,20 +37,20 @@ pub(crate) struct Referee<'a> {
 type Conclusion = Result<(Outcome, Finish, Option<String>), (Side, Interruption)>;
 
 impl<'a> Referee<'a> {
-    pub fn new(context: MatchContext<'a>) -> Referee<'a> {
-        Referee { context, players: context.setup.programs.iter().map(|_| None).collect() }
+    pub fn new(launcher: Launcher<'a>, handshakes: &'a [Handshake], pass_on: PassOn<'a>) -> Referee<'a> {
+        Referee { launcher, handshakes, pass_on, players: handshakes.iter().map(|_| None).collect() }
     }
 
     /// Plays one game, unless the match is stopped first. Fails only if a program cannot be started.
     pub fn play(&mut self, mut scheduled: ScheduledGame) -> Result<Option<GameResult>> {
-        let MatchSetup { settings, openings, .. } = self.context.setup;
+        let MatchSetup { settings, openings, .. } = self.launcher.setup;
         self.dismiss(|engine| settings.restart || !scheduled.engines.contains(&engine));
         let opening = openings.get(scheduled.round);
         // From here on, the engines are in the order black, white.
         scheduled.engines.rotate_left(opening.len() % 2);
         let mut sheet = Scoresheet::new(settings.board, opening)?;
 
-        let conclusion = self.conduct(&mut scheduled, &mut sheet)?;
+        let conclusion = self.conduct(&mut scheduled, &mut sheet);
         let mut stray_lines = BTreeMap::new();
         for engine in scheduled.engines {
             let lines = self.players[engine].as_mut().map(|player| std::mem::take(&mut player.stray_lines));
@@ -67,6 +60,7 @@ impl<'a> Referee<'a> {
         let (outcome, ending, reason) = match conclusion {
             Ok(verdict) => verdict,
             Err((_, Interruption::Stopped)) => return Ok(None),
+            Err((_, Interruption::Failed(why))) => return Err(why),
             Err((side, Interruption::Forfeit(forfeit))) => {
                 if let Some(player) = self.players[scheduled.engines[side.index()]].take() {
                     player.process.log.note(EngineLog::REMARK, format!("forfeits: {}", forfeit.reason));
@@ -91,51 +85,40 @@ impl<'a> Referee<'a> {
         }))
     }
 
-    fn conduct(&mut self, scheduled: &mut ScheduledGame, sheet: &mut Scoresheet) -> Result<Conclusion> {
+    fn conduct(&mut self, scheduled: &mut ScheduledGame, sheet: &mut Scoresheet) -> Conclusion {
         for side in Side::BOTH {
-            if let Err(interruption) = self.seat(*scheduled, side)? {
-                return Ok(Err((side, interruption)));
-            }
+            self.seat(*scheduled, side).map_err(|interruption| (side, interruption))?;
         }
-        if self.context.setup.settings.swap2
-            && let Err(interrupted) = self.negotiate(&mut scheduled.engines, sheet)
-        {
-            return Ok(Err(interrupted));
+        if self.launcher.setup.settings.swap2 {
+            self.negotiate(&mut scheduled.engines, sheet)?;
         }
         loop {
             if let Some(verdict) = self.verdict(sheet) {
-                return Ok(Ok(verdict));
+                return Ok(verdict);
             }
             let side = sheet.position.turn();
             let engine = scheduled.engines[side.index()];
             let player = self.players[engine].as_mut().expect("both sides are seated");
             let answer = player.think(&sheet.position);
-            player.notices.drain(..).for_each(|notice| (self.context.pass_on)(engine, notice));
-            let played = answer.and_then(|(reply, time)| Ok(sheet.play(reply, time, player.info)?));
-            if let Err(interruption) = played {
-                return Ok(Err((side, interruption)));
-            }
+            player.notices.drain(..).for_each(|notice| (self.pass_on)(engine, notice));
+            let (reply, time) = answer.map_err(|interruption| (side, interruption))?;
+            sheet.play(reply, time, player.info).map_err(|forfeit| (side, forfeit.into()))?;
         }
     }
 
     /// How the game has ended, if it has.
     fn verdict(&self, sheet: &Scoresheet) -> Option<(Outcome, Finish, Option<String>)> {
-        let (settings, stones) = (&self.context.setup.settings, sheet.moves.len());
-        match sheet.position.ending() {
-            Some(ending) => {
-                let (finish, reason) = Finish::on_the_board(ending);
-                Some((ending.outcome(), finish, reason))
-            }
-            None if settings.draw_after.is_some_and(|limit| stones >= limit) => {
-                Some((Outcome::Draw, Finish::DrawLimit, None))
-            }
-            None => {
-                let win = settings.adjudicate_win.and_then(|bound| bound.win(&sheet.infos, stones));
-                let (outcome, reason) =
-                    win.or_else(|| settings.adjudicate_draw?.draw(&sheet.infos, stones))?;
-                Some((outcome, Finish::Adjudicated, Some(reason)))
-            }
+        let (settings, stones) = (&self.launcher.setup.settings, sheet.moves.len());
+        if let Some(ending) = sheet.position.ending() {
+            let (finish, reason) = Finish::on_the_board(ending);
+            return Some((ending.outcome(), finish, reason));
         }
+        if settings.draw_after.is_some_and(|limit| stones >= limit) {
+            return Some((Outcome::Draw, Finish::DrawLimit, None));
+        }
+        let win = settings.adjudicate_win.and_then(|bound| bound.win(&sheet.infos, stones));
+        let (outcome, reason) = win.or_else(|| settings.adjudicate_draw?.draw(&sheet.infos, stones))?;
+        Some((outcome, Finish::Adjudicated, Some(reason)))
     }
 
     /// Conducts swap2, which the first engine opens, and leaves `engines` in the order black, white.
@@ -156,36 +139,26 @@ impl<'a> Referee<'a> {
     }
 
     /// Gets an engine ready for a game.
-    fn seat(&mut self, scheduled: ScheduledGame, side: Side) -> Result<Result<(), Interruption>> {
-        let index = scheduled.engines[side.index()];
-        let MatchContext { setup, handshakes, log, stop, .. } = self.context;
-        let (board, engine) = (setup.settings.board, &setup.settings.engines[index]);
-        let label = format!("game {} {}", scheduled.number, engine.name);
+    fn seat(&mut self, scheduled: ScheduledGame, side: Side) -> Result<(), Interruption> {
+        let (settings, index) = (&self.launcher.setup.settings, scheduled.engines[side.index()]);
+        let label = format!("game {} {}", scheduled.number, settings.engines[index].name);
         let seat = &mut self.players[index];
         if let Some(player) = seat {
             player.process.log.label.clone_from(&label);
             // Gomocup gives every game a new process, so failing a second START is no offence.
-            match player.start(board) {
-                Err(Interruption::Forfeit(forfeit)) => {
-                    player
-                        .process
-                        .log
-                        .note(EngineLog::REMARK, format!("is started afresh: {}", forfeit.reason));
-                    *seat = None;
-                }
-                other => return Ok(other),
-            }
+            let started = player.start(settings.board);
+            let Err(Interruption::Forfeit(forfeit)) = started else { return started };
+            player.process.log.note(EngineLog::REMARK, format!("is started afresh: {}", forfeit.reason));
+            *seat = None;
         }
-        let player = seat.insert(launch(setup, index, EngineLog { label, ..log.clone() }, stop)?);
-        player.handshake = handshakes[index].clone();
-        let started = player.start(board);
+        let player = seat.insert(self.launcher.launch(index, label)?);
+        player.handshake = self.handshakes[index].clone();
+        let started = player.start(settings.board);
         // One failure is a forfeit. An engine that can no longer start at all would lose every game unplayed.
-        if matches!(started, Err(Interruption::Forfeit(_)))
-            && prove_start(setup, index, log.clone(), stop)?.is_none()
-        {
-            return Ok(Err(Interruption::Stopped));
+        if let Err(Interruption::Forfeit(_)) = started {
+            self.launcher.prove_start(index)?.ok_or(Interruption::Stopped)?;
         }
-        Ok(started)
+        started
     }
 
     fn dismiss(&mut self, leaves: impl Fn(usize) -> bool) {

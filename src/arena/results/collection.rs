@@ -14,6 +14,7 @@ use crate::records::{Contents, Hints, Reader};
 use crate::report::tournament::Replay;
 use crate::rules::{Rule, Variant};
 
+#[derive(Default)]
 pub(crate) struct Collection {
     pub standings: Standings,
     /// Every game that counts, if they are wanted.
@@ -30,8 +31,7 @@ pub(crate) struct Collection {
 
 impl Collection {
     pub fn new(standings: Standings, rule: Option<Rule>, keeps_games: bool) -> Collection {
-        let replays = keeps_games.then(Vec::new);
-        Collection { standings, replays, torn: Vec::new(), left_out: BTreeMap::new(), assumed: 0, rule }
+        Collection { standings, rule, replays: keeps_games.then(Vec::new), ..Collection::default() }
     }
 
     /// Errors do not name the file.

@@ -60,12 +60,7 @@ pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable>
         (_, Manner::Forfeit) => (Finish::Stated, Some("by forfeit".to_owned())),
         _ => (Finish::Stated, Some(record.remark.clone()).filter(|remark| !remark.is_empty())),
     };
-    let times = record
-        .main_line()
-        .moves
-        .into_iter()
-        .skip(record.opening)
-        .map_while(|each| each.time_ms?.try_into().ok());
+    let played = record.main_line().moves.into_iter().skip(record.opening);
     let game = GameResult {
         number: GameNumber::after(0),
         black,
@@ -75,14 +70,14 @@ pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable>
         reason,
         opening: record.opening,
         moves: pos(&record.points()),
-        times_ms: times.collect(),
+        times_ms: played.map_while(|each| each.time_ms?.try_into().ok()).collect(),
         scores: Vec::new(),
         depths: Vec::new(),
         stray_lines: BTreeMap::new(),
     };
     Ok(Imported {
         game,
-        board: Setting::new(position.variant(), position.size()).expect("it is the board of a position"),
+        board: Setting::of(&position),
         date: Some(record.date.clone()).filter(|date| !date.is_empty()),
         is_assumed: record.variant.is_none() && record.decision.is_none(),
     })

@@ -1,7 +1,6 @@
 //! Adds games up into standings and ratings.
 
 pub(super) mod collection;
-mod entrant;
 pub(super) mod header;
 pub(super) mod imported;
 mod ratings;

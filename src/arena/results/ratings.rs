@@ -1,6 +1,7 @@
 //! Works out the ratings and intervals of some standings.
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 
 use super::tally::Tally;
 use crate::arena::{Hypotheses, Sprt, Standings, TimeControl};
@@ -56,20 +57,20 @@ fn engine_report(standings: &Standings, index: usize, rating: Option<Rating>) ->
         results,
         forfeits: entrant.forfeits.clone(),
         stray_lines: entrant.stray_lines.clone(),
-        limits: limits.flatten().collect::<Vec<_>>().join(", "),
+        limits: limits.flatten().join(", "),
     }
 }
 
 fn pairing_report(standings: &Standings, engines: [usize; 2], tally: &Tally) -> PairingReport {
     let [first, second] = engines.map(|index| standings.engines[index].name.clone());
-    let [elo_low, elo_high] = tally.samples().discounted_elo_interval(tally.novelty());
+    let [elo_low, elo_high] = tally.samples.discounted_elo_interval(tally.novelty());
     PairingReport {
         first,
         second,
         results: tally.results,
         repeats: tally.repeats,
         pentanomial: tally.pairs,
-        elo: tally.samples().elo(),
+        elo: tally.samples.elo(),
         elo_low,
         elo_high,
     }

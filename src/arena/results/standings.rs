@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 
-use super::entrant::Entrant;
 use super::header::Header;
 use super::repeats::{GameKey, Seen};
 use super::tally::Tally;
 use crate::arena::tournament::settings::differences;
-use crate::arena::{Hypotheses, Schedule, Settings};
-use crate::records::results::{GameNumber, GameResult, Item, Winner};
+use crate::arena::{EngineSettings, Hypotheses, Schedule, Settings};
+use crate::records::results::{Cause, GameNumber, GameResult, Item, Winner};
 use crate::records::text::excerpt;
+use crate::report::tournament::Incidents;
 use crate::rules::Setting;
 use crate::statistics::PairScore;
 
@@ -26,6 +26,17 @@ struct Score {
     engines: [usize; 2],
     half_points: u8,
     key: GameKey,
+}
+
+/// What is known of one engine, apart from its score.
+#[derive(Default)]
+pub(crate) struct Entrant {
+    pub name: String,
+    /// `None` if it is known only from another manager's games.
+    pub settings: Option<EngineSettings>,
+    pub about: Option<String>,
+    pub forfeits: BTreeMap<Cause, Incidents>,
+    pub stray_lines: Incidents,
 }
 
 /// The files with the same settings are one match, and share its game numbers.
@@ -129,7 +140,7 @@ impl Standings {
     fn enter(&mut self, name: &str) -> Result<usize> {
         self.engine_named(name).or_else(|_| {
             check_count(self.engines.len() + 1)?;
-            self.engines.push(Entrant::new(name));
+            self.engines.push(Entrant { name: name.to_owned(), ..Entrant::default() });
             Ok(self.engines.len() - 1)
         })
     }
@@ -160,9 +171,10 @@ impl Standings {
         tally.results.add(half_points);
         tally.repeats += u64::from(!self.seen.are_new([key]));
         if current.settings.is_none() {
-            tally.singles.add(half_points);
+            tally.samples.add(PairScore::new(2 * half_points));
         } else if let Some((score, _)) = current.pair(game.number.pair()) {
             tally.pairs.add(score);
+            tally.samples.add(score);
         }
         if let Some(date) = self.date.clone() {
             let [first, last] = self.dates.take().unwrap_or([date.clone(), date.clone()]);

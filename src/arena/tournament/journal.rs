@@ -1,7 +1,7 @@
 //! Appends to a results file so that no finished game is lost, and takes up an earlier run's file.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -85,15 +85,12 @@ impl Journal {
     /// Cuts off a torn last line, or ends a whole one that lacks its line end.
     fn mend_last_line(&mut self, torn: bool) -> io::Result<()> {
         self.file.rewind()?;
-        let mut reader = BufReader::new(&self.file);
         let (mut length, mut whole_lines) = (0, 0);
-        while let chunk @ [_, ..] = reader.fill_buf()? {
-            if let Some(index) = chunk.iter().rposition(|&byte| byte == b'\n' || byte == b'\r') {
-                whole_lines = length + index as u64 + 1;
+        for byte in BufReader::new(&self.file).bytes() {
+            length += 1;
+            if matches!(byte?, b'\n' | b'\r') {
+                whole_lines = length;
             }
-            let size = chunk.len();
-            length += size as u64;
-            reader.consume(size);
         }
         if torn {
             self.file.set_len(whole_lines)?;
@@ -145,9 +142,7 @@ impl Journal {
     }
 
     fn cannot_write(&self) -> String {
-        format!(
-            "cannot write {} (the games in it are safe, and the same command resumes)",
-            self.path.display()
-        )
+        let path = self.path.display();
+        format!("cannot write {path} (the games in it are safe, and the same command resumes)")
     }
 }

@@ -10,20 +10,20 @@ pub(super) mod setup;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::thread;
 
 use anyhow::{Context, Result};
 
-use crate::arena::engines::log::{EngineLog, LogFile};
+use crate::arena::engines::log::LogFile;
 use crate::arena::engines::player::{Handshake, MOST_NOTICES};
-use crate::arena::referee::launch::prove_start;
-use crate::arena::referee::{MatchContext, Referee};
+use crate::arena::referee::Referee;
+use crate::arena::referee::launch::Launcher;
 use crate::arena::results::header::Header;
 use crate::arena::results::repeats::Seen;
 use crate::arena::{MatchSetup, Schedule, Sprt, Standings};
 use crate::records::results::GameResult;
+use crate::search::Stop;
 use journal::Journal;
 use schedule::ScheduledGame;
 
@@ -39,7 +39,7 @@ pub(crate) struct Tournament {
     setup: MatchSetup,
     schedule: Schedule,
     handshakes: Vec<Handshake>,
-    log: EngineLog,
+    log: Option<Arc<LogFile>>,
     scorer: Scorer,
 }
 
@@ -101,15 +101,11 @@ impl Scorer {
 
 impl Tournament {
     /// Checks that every engine accepts START, and only then opens the results.
-    pub fn open(
-        setup: MatchSetup,
-        results: &Path,
-        log: Option<&Path>,
-        stop: &AtomicBool,
-    ) -> Result<Tournament> {
-        let log = EngineLog { file: log.map(LogFile::open).transpose()?, label: String::new() };
+    pub fn open(setup: MatchSetup, results: &Path, log: Option<&Path>, stop: &Stop) -> Result<Tournament> {
+        let log = log.map(LogFile::open).transpose()?;
+        let launcher = Launcher { setup: &setup, log: log.as_ref(), stop };
         let introduce = |index| {
-            let mut player = prove_start(&setup, index, log.clone(), stop)?.context("interrupted")?;
+            let mut player = launcher.prove_start(index)?.context("interrupted")?;
             let handshake = player.introduce();
             player.process.end();
             Ok(handshake)
@@ -150,12 +146,12 @@ impl Tournament {
         if self.scorer.is_decided() { 0 } else { unplayed.count() as u64 }
     }
 
-    /// Plays until the schedule ends, the test decides, or `stop` is set.
-    pub fn run(&mut self, concurrency: usize, stop: &AtomicBool, watch: impl Fn(Event) + Sync) -> Result<()> {
+    /// Plays until the schedule ends, the test decides, or `stop` is raised.
+    pub fn run(&mut self, concurrency: usize, stop: &Stop, watch: impl Fn(Event) + Sync) -> Result<()> {
         let referees = self.remaining().min(concurrency as u64);
         // A game holds eight pipes open. If the limit cannot be raised, starting an engine will say so.
         let _ = rlimit::increase_nofile_limit(64 + 16 * referees);
-        let (setup, log) = (&self.setup, &self.log);
+        let (setup, log) = (&self.setup, self.log.as_ref());
         let told = Mutex::new(vec![BTreeSet::new(); setup.programs.len()]);
         let pass_on = |engine: usize, text: String| {
             let told = &mut told.lock().expect("no referee panics")[engine];
@@ -163,7 +159,6 @@ impl Tournament {
                 watch(Event::Notice { engine: &setup.settings.engines[engine].name, text: &text });
             }
         };
-        let context = MatchContext { setup, handshakes: &self.handshakes, log, stop, pass_on: &pass_on };
         let shared = Mutex::new((self.schedule.games_of(setup.shard), &mut self.scorer));
         let lock = || shared.lock().expect("no referee panics");
         let next_game = || -> Option<ScheduledGame> {
@@ -171,8 +166,8 @@ impl Tournament {
             games.find(|scheduled| !scorer.standings.has(scheduled.number))
         };
         let work = || {
-            let mut referee = Referee::new(context);
-            while !stop.load(Ordering::Relaxed)
+            let mut referee = Referee::new(Launcher { setup, log, stop }, &self.handshakes, &pass_on);
+            while !stop.is_raised()
                 && let Some(scheduled) = next_game()
                 && let Some(game) = referee.play(scheduled)?
             {
@@ -181,8 +176,10 @@ impl Tournament {
                 scorer.advance_test();
                 let sprt = scorer.test.as_ref().map(|test| &test.sprt);
                 watch(Event::Game { game: &game, standings: &scorer.standings, sprt });
-                stop.fetch_or(scorer.is_decided(), Ordering::Relaxed);
-                log.file.as_deref().map_or(Ok(()), LogFile::check)?;
+                if scorer.is_decided() {
+                    stop.raise();
+                }
+                log.map_or(Ok(()), |log| log.check())?;
             }
             Ok(())
         };
@@ -192,16 +189,13 @@ impl Tournament {
     }
 }
 
-/// Runs `work` on `count` threads. The first failure sets `stop` for the others.
-fn in_parallel(count: u64, stop: &AtomicBool, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
-    let give_up = |_: &anyhow::Error| stop.store(true, Ordering::Relaxed);
+/// Runs `work` on `count` threads. The first failure raises `stop` for the others.
+fn in_parallel(count: u64, stop: &Stop, work: impl Fn() -> Result<()> + Sync) -> Result<()> {
+    let give_up = |_: &anyhow::Error| stop.raise();
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, || work().inspect_err(give_up));
-        let threads: Result<Vec<_>> =
-            (0..count).map(spawn).collect::<Result<_, _>>().context("cannot start a thread");
-        threads
-            .inspect_err(give_up)?
-            .into_iter()
-            .try_for_each(|thread| thread.join().expect("no referee panics"))
+        let threads: Result<Vec<_>, _> = (0..count).map(spawn).collect();
+        let threads = threads.context("cannot start a thread").inspect_err(give_up)?;
+        threads.into_iter().try_for_each(|thread| thread.join().expect("no referee panics"))
     })
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use fastrand::Rng;
+use itertools::Itertools;
 
 use crate::rules::notation::pos;
 use crate::rules::scatter::{point_near, scatter};
@@ -54,8 +55,8 @@ impl Openings {
 
     /// Tells this list from any other in a few characters.
     pub fn fingerprint(&self) -> String {
-        let lines: Vec<String> = self.list.iter().map(|opening| pos(opening)).collect();
-        format!("{} with checksum {:08x}", self.count(), crc32fast::hash(lines.join("\n").as_bytes()))
+        let lines = self.list.iter().map(|opening| pos(opening)).join("\n");
+        format!("{} with checksum {:08x}", self.count(), crc32fast::hash(lines.as_bytes()))
     }
 
     pub fn get(&self, round: u64) -> Vec<Point> {

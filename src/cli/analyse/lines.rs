@@ -1,11 +1,12 @@
 //! Prints the best lines of one position.
 
 use anyhow::Result;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::app::analysis::Analysis;
 use crate::app::explorer;
 use crate::cli::database::describe;
+use crate::cli::options::work::{ctrl_c, styled};
 use crate::cli::output::{print_json, print_lines};
 use crate::database::Entry;
 use crate::engine::Engine;
@@ -20,17 +21,12 @@ pub(super) fn search(
     engine: &mut Engine,
     position: &Position,
     first_row: FirstRow,
-    limits: &Limits,
+    limits: Limits,
 ) -> Result<Analysis> {
     // Ctrl-C ends the search, and what it has found is printed.
-    let stop = limits.stop.clone();
-    ctrlc::set_handler(move || stop.raise())?;
-    let live = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{msg}")?);
-    let analysis = Analysis::of(position, first_row, engine, limits, |so_far| {
-        live.set_message(table(so_far, LIVE_MOVES))
-    })?;
-    live.finish_and_clear();
-    Ok(analysis)
+    let limits = Limits { stop: ctrl_c()?, ..limits };
+    let live = styled(ProgressBar::new_spinner(), "{msg}");
+    Analysis::of(position, first_row, engine, &limits, |so_far| live.set_message(table(so_far, LIVE_MOVES)))
 }
 
 /// `stored` is what the database had before the search.

@@ -6,20 +6,19 @@ mod lines;
 mod review;
 
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::options::record::RecordOptions;
+use super::options::record::{RecordOptions, final_position};
 use super::options::search::SearchOptions;
 use super::options::work::progress_bar;
-use super::output::{print_json, tell, warn};
+use super::output::{print_json, warn};
 use crate::app::analysis::POSITION_TIME;
 use crate::app::bulk::Job;
 use crate::app::files::{RecordOutput, STANDARD_STREAM, Sink, check_output, open_database};
 use crate::app::review::{REVIEW_TIME, Review};
 use crate::engine::Engine;
-use crate::records::{Conclusion, Format, Record, Style};
+use crate::records::{Format, Record, Style};
 use crate::search::Limits;
 
 #[derive(clap::Args)]
@@ -74,13 +73,15 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
+    let position_limits =
+        Limits { lines: Some(options.lines.into()), ..options.search.limits_or(POSITION_TIME) };
     if let Some(path) = options.file.as_ref().filter(|_| options.all) {
         let job = Job {
             always_reviews: options.review,
             until: options.until,
             first_row: options.input.first_row,
-            position_limits: Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) },
-            review_limits: options.limits(REVIEW_TIME),
+            position_limits,
+            review_limits: options.search.limits_or(REVIEW_TIME),
         };
         return bulk::run(path, &options.input, &options.search, &job, options.json);
     }
@@ -94,39 +95,28 @@ pub(super) fn run(options: &Options) -> Result<()> {
     if !is_review {
         record = record.at(options.until)?;
     }
-    let (position, conclusion) = record.replay();
-    if let Conclusion::Contradicted { legal, why } = conclusion {
-        bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
-    }
+    let position = final_position(&record)?;
     let mut engine = options.search.engine()?;
     let database = options.database.as_deref().map(open_database).transpose()?;
     if is_review {
         ensure!(database.is_none(), "--database is for one position; --until picks it");
-        return options
-            .review(Record { opening: options.opening.unwrap_or(record.opening), ..record }, &mut engine);
+        record.opening = options.opening.unwrap_or(record.opening);
+        return options.review(record, &mut engine);
     }
     ensure!(
         options.svg.is_none() && options.sgf.is_none(),
         "--svg and --sgf write the review of a game, not a position"
     );
     let first_row = options.input.first_row;
-    ensure!(
-        position.ending().is_none(),
-        "the game is over ({}); --review looks back on it",
-        record.summary(first_row)
-    );
-    let limits = Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME) };
-    let analysis = lines::search(&mut engine, &position, first_row, &limits)?;
+    let summary = record.summary(first_row);
+    ensure!(position.ending().is_none(), "the game is over ({summary}); --review looks back on it");
+    let analysis = lines::search(&mut engine, &position, first_row, position_limits)?;
     let stored = database.as_ref().map(|database| database.entry(&position)).transpose()?.flatten();
     lines::print(&analysis, stored.as_ref(), options.json)?;
     database.map_or(Ok(()), |database| database.add_analysis(&position, &analysis.report))
 }
 
 impl Options {
-    fn limits(&self, usual_time: Duration) -> Limits {
-        self.search.limits().unwrap_or(Limits { turn_time: Some(usual_time), ..Limits::default() })
-    }
-
     fn review(&self, record: Record, engine: &mut Engine) -> Result<()> {
         let paths = || self.svg.iter().chain(&self.sgf);
         let piped = paths().filter(|path| path.as_os_str() == STANDARD_STREAM).count();
@@ -136,18 +126,15 @@ impl Options {
         );
         paths().try_for_each(|path| check_output(path, &self.file))?;
         if record.main_line().is_cut {
-            tell("warning: the review ends at the game's first pass or further set-up");
+            warn("the review ends at the game's first pass or further set-up");
         }
         // A file that cannot be written is refused now, rather than after the work.
         let svg = self.svg.as_deref().map(|path| Sink::create(path, self.force)).transpose()?;
-        let sgf = self
-            .sgf
-            .as_deref()
-            .map(|path| RecordOutput::create(path, Format::Sgf, Style::default(), self.force));
-        let sgf = sgf.transpose()?;
+        let create = |path| RecordOutput::create(path, Format::Sgf, Style::default(), self.force);
+        let sgf = self.sgf.as_deref().map(create).transpose()?;
         let bar = progress_bar(record.points().len() as u64).with_message("moves");
-        let review =
-            Review::of(record, self.input.first_row, engine, &self.limits(REVIEW_TIME), |_| bar.inc(1))?;
+        let limits = self.search.limits_or(REVIEW_TIME);
+        let review = Review::of(record, self.input.first_row, engine, &limits, |_| bar.inc(1))?;
         bar.finish_and_clear();
         svg.map_or(Ok(()), |out| out.save(graph::svg(&review).as_bytes()))?;
         if let Some(mut out) = sgf {

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::options::engine::positive;
+use super::options::work::styled;
 use super::output::{print_json, print_lines, warn};
 use super::usage::Usage;
 use crate::app::files::folders::{self, Wanted};
@@ -76,30 +78,21 @@ pub(super) fn run(options: &Options) -> Result<()> {
         patience: options.timeout.duration(),
     };
 
-    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {wide_msg}")?;
-    let bar = ProgressBar::new(suite.len() as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = styled(ProgressBar::new(suite.len() as u64), "{bar:20} {pos}/{len} {wide_msg}");
     let (checks, about) = suite.run(&tested, |name| {
         bar.set_message(printable(name));
         bar.inc(1);
     })?;
     drop(bar);
 
-    let failed: Vec<_> =
-        checks.iter().filter(|it| it.status == Status::Failed).map(|it| it.name.clone()).collect();
-    let (engine, conforms) = (command.name(), failed.is_empty());
+    let failed = checks.iter().filter(|it| it.status == Status::Failed).map(|it| &it.name).join(", ");
+    let (engine, conforms) = (&command.name(), failed.is_empty());
     let printed = if options.json {
-        print_json(&CheckReport {
-            format: "pentad-check",
-            version: 1,
-            engine: &engine,
-            about,
-            conforms,
-            checks,
-        })
+        print_json(&CheckReport { format: "pentad-check", version: 1, engine, about, conforms, checks })
     } else {
-        print_lines(text::lines(&engine, about.as_deref(), &checks, options.only.is_empty()))
+        print_lines(text::lines(engine, about.as_deref(), &checks, options.only.is_empty()))
     };
     // The verdict comes first, so that a closed pipe cannot turn a failure into status 0.
-    ensure!(conforms, "{engine} does not conform: it failed {}", failed.join(", "));
+    ensure!(conforms, "{engine} does not conform: it failed {failed}");
     printed
 }

@@ -9,7 +9,7 @@ use super::position::PositionOptions;
 use crate::app::analysis::Analysis;
 use crate::app::json;
 use crate::cli::options::search::SearchOptions;
-use crate::cli::options::work::progress_bar;
+use crate::cli::options::work::{ctrl_c, progress_bar};
 use crate::cli::output::{print_json, print_lines};
 use crate::database::{Database, TreeBuilder};
 use crate::search::Limits;
@@ -37,11 +37,8 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
-    let limits =
-        options.search.limits().unwrap_or(Limits { turn_time: Some(USUAL_TIME), ..Limits::default() });
-    let limits = Limits { lines: Some(options.lines.into()), ..limits };
-    let stop = limits.stop.clone();
-    ctrlc::set_handler(move || stop.raise())?;
+    let limits = options.search.limits_or(USUAL_TIME);
+    let limits = Limits { lines: Some(options.lines.into()), stop: ctrl_c()?, ..limits };
     let (mut engine, bar) =
         (options.search.engine()?, progress_bar(options.positions).with_message("positions"));
     let mut builder = TreeBuilder::new(database, &options.root.position()?)?;

@@ -1,6 +1,7 @@
 //! `pentad database show`: one position, and the moves from it.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::position::PositionOptions;
 use crate::app::explorer;
@@ -22,10 +23,8 @@ pub(super) struct Options {
 
 pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
     let position = options.position.position()?;
-    let (found, notation) = (
-        database.explore(&position)?,
-        Notation::new(Setting::of(&position), options.position.input.first_row),
-    );
+    let found = database.explore(&position)?;
+    let notation = Notation::new(Setting::of(&position), options.position.input.first_row);
     if options.json {
         return print_json(&explorer::json(&found, &position, notation));
     }
@@ -76,13 +75,9 @@ fn table(found: &Findings, position: &Position, notation: Notation) -> Vec<Strin
         let labels =
             found.entry.iter().flat_map(Entry::labels).filter(|label| each.points.contains(&label.0));
         let comment = each.entry.as_ref().and_then(|entry| entry.comment().trim().lines().next());
-        let notes: Vec<&str> = labels.map(|label| label.1).chain(comment).collect();
-        format!(
-            "{:<4} {:>8} {share:>7} {score:>7}  {}",
-            notation.name(each.points[0]),
-            each.tally.games(),
-            notes.join(": ")
-        )
+        let notes = labels.map(|label| label.1).chain(comment).join(": ");
+        let (name, games) = (notation.name(each.points[0]), each.tally.games());
+        format!("{name:<4} {games:>8} {share:>7} {score:>7}  {notes}")
     };
     let heading = [String::new(), "move    games  points   score  note".into()];
     heading.into_iter().filter(|_| !found.moves.is_empty()).chain(found.moves.iter().map(row)).collect()

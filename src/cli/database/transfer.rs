@@ -1,6 +1,5 @@
 //! `pentad database import` and `export`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +10,7 @@ use crate::app::files::folders::{self, Wanted};
 use crate::app::files::{RecordOutput, check_output};
 use crate::cli::options::record::RecordOptions;
 use crate::cli::options::work::counter;
-use crate::cli::output::{print_json, tell, warn};
+use crate::cli::output::{print_json, print_lines, tell, warn};
 use crate::database::{Database, Imported, Importer};
 use crate::records::{Format, Record, Style};
 
@@ -69,8 +68,8 @@ pub(super) fn import(database: &Database, options: &ImportOptions) -> Result<()>
     let Imported { games, known, studied } = importer.finish()?;
     bar.finish_and_clear();
     if assumed > 0 {
-        tell(&format!(
-            "warning: freestyle was assumed for {assumed} of the records, which name no rule; --rule names another"
+        warn(&format!(
+            "freestyle was assumed for {assumed} of the records, which name no rule; --rule names another"
         ));
     }
     if options.json {
@@ -78,10 +77,9 @@ pub(super) fn import(database: &Database, options: &ImportOptions) -> Result<()>
             &json!({ "format": "pentad-import", "version": 1, "games": games, "known": known, "studied": studied }),
         )?;
     } else {
-        writeln!(
-            io::stdout(),
+        print_lines([format!(
             "Added {games} games and {studied} studied positions; {known} games were there already"
-        )?;
+        )])?;
     }
     ensure!(failures == 0, "{failures} of the files could not be read to their end");
     Ok(())
@@ -94,12 +92,8 @@ pub(super) fn export(database: &Database, options: &ExportOptions) -> Result<()>
     let format = format.with_context(|| format!("end {} in .sgf, .lib, .db or .pos", path.display()))?;
     let position = options.filter.moves.is_some().then(|| options.filter.position()).transpose()?;
     let (variant, size) = (input.game.variant()?, input.game.size);
-    let mut out = RecordOutput::create(
-        path,
-        format,
-        Style { first_row: input.first_row, encoding: None },
-        options.force,
-    )?;
+    let style = Style { first_row: input.first_row, encoding: None };
+    let mut out = RecordOutput::create(path, format, style, options.force)?;
     let mut write = |record: Record| {
         let is_wanted = variant.is_none_or(|it| it == record.assumed_variant())
             && size.is_none_or(|it| it == record.size);

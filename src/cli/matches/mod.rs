@@ -3,7 +3,6 @@
 mod progress;
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -12,7 +11,8 @@ use clap::value_parser;
 use super::options::engine::EngineOptions;
 use super::options::game::GameOptions;
 use super::options::sprt::SprtOptions;
-use super::output::tell;
+use super::options::work::ctrl_c;
+use super::output::{tell, warn};
 use super::report;
 use super::usage::Usage;
 use crate::arena::{Adjudication, League, MatchSetup, Openings, Plan, Settings, Tournament, books};
@@ -90,21 +90,15 @@ pub(super) struct Options {
 
 fn leagues() -> impl TypedValueParser<Value = League> {
     PossibleValuesParser::new(League::ALL.map(|league| league.name)).try_map(|name| {
-        League::ALL
-            .into_iter()
-            .find(|league| league.name.eq_ignore_ascii_case(&name))
-            .context("unknown league")
+        let league = League::ALL.into_iter().find(|league| league.name.eq_ignore_ascii_case(&name));
+        league.context("unknown league")
     })
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ensure!(
-        options.paths.len() >= 2,
-        Usage("a match needs two engines; the same one may be named twice".into())
-    );
-    let most = Settings::MOST_ENGINES;
-    ensure!(options.paths.len() <= most, Usage(format!("a match has at most {most} engines")));
+    let (count, most) = (options.paths.len(), Settings::MOST_ENGINES);
+    ensure!(count >= 2, Usage("a match needs two engines; the same one may be named twice".into()));
+    ensure!(count <= most, Usage(format!("a match has at most {most} engines")));
     let setup = options.setup()?;
     let out = options.out.clone().map_or_else(|| setup.default_file(), Ok)?;
     options.check_outputs(&out, &setup)?;
@@ -112,22 +106,22 @@ pub(super) fn run(options: &Options) -> Result<()> {
     if hypotheses.is_none() && !options.swap2 {
         warn_of_repeats(setup.plan.games.into(), setup.openings.count());
     }
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    let stop = ctrl_c()?;
 
-    let mut tournament = Tournament::open(setup, &out, options.log.as_deref(), &STOP)?;
+    let mut tournament = Tournament::open(setup, &out, options.log.as_deref(), &stop)?;
     let (played, remaining) = (tournament.standings().games(), tournament.remaining());
     if played > 0 {
         tell(&format!("{} already holds {played} games; {remaining} remain", out.display()));
     } else if options.out.is_none() {
         tell(&format!("Saving the games in {}", out.display()));
     }
-    let progress = Progress::new(played, remaining)?;
-    let finished = tournament.run(options.concurrency.into(), &STOP, |event| progress.show(&event));
+    let progress = Progress::new(played, remaining);
+    let finished = tournament.run(options.concurrency.into(), &stop, |event| progress.show(&event));
     drop(progress);
     finished?;
     if tournament.has_run_dry() {
-        tell(
-            "warning: the test has stopped undecided, because the engines now only repeat their games; give it more --openings",
+        warn(
+            "the test has stopped undecided, because the engines now only repeat their games; give it more --openings",
         );
     }
 
@@ -142,8 +136,7 @@ impl Options {
         let rule = self.board.rule.or(league.map(|league| league.rule));
         let size = self.board.size.or(league.map(|league| league.size));
         let board = GameOptions { rule, size, ..self.board }.setting()?;
-        let variant = board.variant();
-        ensure!(!self.swap2 || matches!(variant, Variant::Gomoku(_)), Usage("--swap2 is for gomoku".into()));
+        ensure!(!self.swap2 || board.variant().is_gomoku(), Usage("--swap2 is for gomoku".into()));
 
         let sprt = self.test.hypotheses()?;
         ensure!(sprt.is_none() || self.paths.len() == 2, Usage("--sprt compares two engines".into()));
@@ -192,8 +185,8 @@ impl Options {
 fn warn_of_repeats(games_each: u64, openings: usize) {
     let fresh_games = 2 * openings as u64;
     if games_each > fresh_games {
-        tell(&format!(
-            "warning: the openings come round again, mirrored, after {fresh_games} games of a pairing; \
+        warn(&format!(
+            "the openings come round again, mirrored, after {fresh_games} games of a pairing; \
              games that then repeat will not narrow the interval"
         ));
     }

@@ -3,10 +3,10 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
 use crate::arena::{Event, Sprt};
+use crate::cli::options::work::styled;
 use crate::cli::output::tell;
 use crate::records::text::printable;
 use crate::report::tournament::Report;
@@ -24,13 +24,12 @@ pub(super) struct Progress {
 }
 
 impl Progress {
-    pub fn new(played: u64, remaining: u64) -> Result<Progress> {
-        let style = ProgressStyle::with_template("{msg}{bar:20} {pos}/{len}, {eta} left")?;
-        let bar = ProgressBar::new(played + remaining).with_style(style).with_position(played);
-        let bar = bar.with_finish(ProgressFinish::AndClear);
+    pub fn new(played: u64, remaining: u64) -> Progress {
+        let bar = ProgressBar::new(played + remaining).with_position(played);
+        let bar = styled(bar, "{msg}{bar:20} {pos}/{len}, {eta} left");
         bar.reset_eta();
         bar.tick();
-        Ok(Progress { bar, next_update: Mutex::new(Instant::now()) })
+        Progress { bar, next_update: Mutex::new(Instant::now()) }
     }
 
     pub fn show(&self, event: &Event) {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use crate::arena::{CommandLine, EngineSettings, League, Program, Seconds, TimeControl};
 use crate::cli::usage::Usage;
@@ -47,7 +48,7 @@ pub(in crate::cli) struct EngineOptions {
     arg: Vec<String>,
     /// Set something for the Nth engine only (repeatable), as in 2:tc=5/0.5. KEY is name, dir,
     /// info.KEY, or one of the flags above
-    #[arg(long, value_name = "N:KEY=VALUE")]
+    #[arg(long, value_name = "N:KEY=VALUE", value_parser = Override::parse)]
     set: Vec<Override>,
 }
 
@@ -59,20 +60,14 @@ struct Override {
     value: String,
 }
 
-impl FromStr for Override {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Override> {
-        let parse = || {
-            let (engine, setting) = text.split_once(':')?;
-            let (key, value) = setting.split_once('=')?;
-            Some(Override { engine: engine.parse().ok()?, key: key.to_owned(), value: value.to_owned() })
-        };
-        parse().context("write the engine's number, a key and a value, as in 2:nodes=5000")
-    }
-}
-
 impl Override {
+    fn parse(text: &str) -> Result<Override> {
+        const FORM: &str = "write the engine's number, a key and a value, as in 2:nodes=5000";
+        let (engine, setting) = text.split_once(':').context(FORM)?;
+        let (key, value) = setting.split_once('=').context(FORM)?;
+        Ok(Override { engine: engine.parse().ok().context(FORM)?, key: key.into(), value: value.into() })
+    }
+
     fn apply(&self, engine: &mut EngineSettings) -> Result<()> {
         let value = self.value.as_str();
         match self.key.as_str() {
@@ -181,9 +176,8 @@ fn name_the_rest(engines: &mut [EngineSettings], commands: &[CommandLine]) -> Re
             engine.name = if shared { format!("{wish}#{number}") } else { wish.clone() };
         }
     }
-    for (index, engine) in engines.iter().enumerate() {
-        let taken = engines[..index].iter().any(|other| other.name == engine.name);
-        ensure!(!taken, "two engines are named {:?}", engine.name);
+    if let Some(name) = engines.iter().map(|engine| &engine.name).duplicates().next() {
+        bail!("two engines are named {name:?}");
     }
     Ok(())
 }

@@ -3,16 +3,16 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::game::GameOptions;
 use crate::app::files::Games;
 use crate::cli::output::{tell, warn_of};
-use crate::records::{Format, Hints, Record};
-use crate::rules::Side;
+use crate::records::{Conclusion, Format, Hints, Record};
 use crate::rules::notation::{self, FirstRow, NO_MOVES, Notation};
+use crate::rules::{Position, Side};
 
 #[derive(clap::Args, Clone, Copy)]
 #[command(next_help_heading = "Input")]
@@ -45,10 +45,17 @@ pub(in crate::cli) fn encoding(label: &str) -> Result<&'static Encoding> {
 }
 
 fn side(name: &str) -> Result<Side> {
-    Side::BOTH
-        .into_iter()
-        .find(|side| side.to_string().eq_ignore_ascii_case(name))
-        .context("it is black or white")
+    let side = Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(name));
+    side.context("it is black or white")
+}
+
+/// The position at the end of the main line. Refuses moves that go on where the rule allows none.
+pub(in crate::cli) fn final_position(record: &Record) -> Result<Position> {
+    let (position, conclusion) = record.replay();
+    if let Conclusion::Contradicted { legal, why } = conclusion {
+        bail!("as {}, at move {} {why}; --rule names another rule", position.variant(), legal + 1);
+    }
+    Ok(position)
 }
 
 impl RecordOptions {

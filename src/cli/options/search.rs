@@ -49,6 +49,11 @@ impl SearchOptions {
         Ok(engine)
     }
 
+    /// The limits asked for, or else `usual_time` for each position.
+    pub fn limits_or(&self, usual_time: Duration) -> Limits {
+        self.limits().unwrap_or(Limits::default().with_turn_time(usual_time))
+    }
+
     /// The limits asked for, if any were.
     pub fn limits(&self) -> Option<Limits> {
         let SearchOptions { time, nodes, depth, .. } = *self;

@@ -26,9 +26,7 @@ fn bounds(text: &str) -> Result<[f64; 2]> {
 
 impl SprtOptions {
     pub fn hypotheses(&self) -> Result<Option<Hypotheses>> {
-        self.sprt
-            .map(|bounds| Hypotheses::new(bounds, self.alpha, self.beta))
-            .transpose()
-            .context(Usage("--sprt".into()))
+        let hypotheses = self.sprt.map(|bounds| Hypotheses::new(bounds, self.alpha, self.beta));
+        hypotheses.transpose().context(Usage("--sprt".into()))
     }
 }

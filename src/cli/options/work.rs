@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use clap::builder::RangedU64ValueParser;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::parameters::Assignment;
 use crate::gomoku::nnue::Network;
 use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
 use crate::rules::Setting;
+use crate::search::Stop;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct ThreadsOption {
@@ -29,19 +30,13 @@ impl ThreadsOption {
 #[derive(clap::Args)]
 pub(in crate::cli) struct WorkOptions {
     #[command(flatten)]
-    threads: ThreadsOption,
+    pub threads: ThreadsOption,
     /// The same seed gives the same random choices
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,
-}
-
-impl WorkOptions {
-    pub fn on_pool<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        self.threads.on_pool(job)
-    }
 }
 
 #[derive(clap::Args)]
@@ -53,9 +48,8 @@ pub(in crate::cli) struct NetworkOption {
 
 impl NetworkOption {
     pub fn load(&self) -> Result<Arc<Network>> {
-        self.network
-            .as_deref()
-            .map_or_else(|| Ok(Network::embedded()), |path| Network::read(path).map(Arc::new))
+        let Some(path) = &self.network else { return Ok(Network::embedded()) };
+        Network::read(path).map(Arc::new)
     }
 }
 
@@ -80,6 +74,14 @@ pub(in crate::cli) struct PlayingOptions {
     pub work: WorkOptions,
 }
 
+/// A switch that Ctrl-C raises. A program can have only one.
+pub(in crate::cli) fn ctrl_c() -> Result<Stop> {
+    let stop = Stop::default();
+    let switch = stop.clone();
+    ctrlc::set_handler(move || switch.raise())?;
+    Ok(stop)
+}
+
 /// Parses the nodes for a move.
 pub(in crate::cli) fn nodes() -> RangedU64ValueParser {
     clap::value_parser!(u64).range(FEWEST_NODES..)
@@ -91,17 +93,16 @@ pub(in crate::cli) fn share(text: &str) -> Result<f64> {
 
 /// A bar on stderr, shown only on a terminal.
 pub(in crate::cli) fn progress_bar(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg} ({eta} left)");
-    ProgressBar::new(length)
-        .with_style(style.expect("the template is valid"))
-        .with_finish(indicatif::ProgressFinish::AndClear)
+    styled(ProgressBar::new(length), "{wide_bar} {human_pos}/{human_len} {msg} ({eta} left)")
 }
 
 /// A count on stderr, for work of unknown length. It too is shown only on a terminal.
 pub(in crate::cli) fn counter(unit: &'static str) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} {human_pos} {msg}").expect("the template is valid");
-    ProgressBar::no_length()
-        .with_style(style)
-        .with_message(unit)
-        .with_finish(indicatif::ProgressFinish::AndClear)
+    styled(ProgressBar::no_length(), "{spinner} {human_pos} {msg}").with_message(unit)
+}
+
+/// Draws `bar` by this template, and clears it when it is dropped.
+pub(in crate::cli) fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    bar.with_style(style).with_finish(ProgressFinish::AndClear)
 }
