@@ -132,6 +132,15 @@ fn a_trained_candidate_is_tested_even_when_no_time_is_left() {
 }
 
 #[test]
+fn a_run_remembers_its_parameters_and_plays_by_them() {
+    let folder = TempDir::new().unwrap();
+    json(&folder, &format!("{LEARN} --param smoothing=20 --generations 0"));
+    json(&folder, "learn run --games 8 --test-games 2 --generations 1 --json");
+    let games = fs::read(folder.path().join("run/games/0001-1-1.games")).unwrap();
+    assert!(String::from_utf8_lossy(&games).contains(r#""parameters":{"smoothing":20}"#));
+}
+
+#[test]
 fn the_first_version_of_a_runs_state_still_opens() {
     let folder = folder_with("learn.json", include_str!("samples/learning-v1.json"));
     let run = json(&folder, "learn . --hours 0 --json");

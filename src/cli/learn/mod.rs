@@ -11,9 +11,10 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
 use super::Usage;
-use super::options::work::{ThreadsOption, nodes, share};
+use super::options::work::{ParameterOption, ThreadsOption, nodes, share};
 use super::output::tell;
 use super::selfplay::print_totals;
+use crate::engine::parameters::non_default;
 use crate::gomoku::nnue::Network;
 use crate::learn::generations::{Event, Folder, Leader, Session, Settings, Stage, follow};
 use crate::rules::Setting;
@@ -82,6 +83,8 @@ struct SettingsOptions {
     /// Seeds the random choices [default: 1]
     #[arg(long)]
     seed: Option<u64>,
+    #[command(flatten)]
+    parameters: ParameterOption,
 }
 
 fn hours(text: &str) -> Result<f64> {
@@ -146,6 +149,10 @@ impl SettingsOptions {
             test_nodes: self.test_nodes.unwrap_or(held.test_nodes),
             test_games: self.test_games.unwrap_or(held.test_games),
             seed: self.seed.unwrap_or(held.seed),
+            parameters: match &self.parameters.assignments[..] {
+                [] => held.parameters,
+                given => non_default(given).into_iter().map(|(name, value)| (name.into(), value)).collect(),
+            },
         })
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::state::{Results, Stage};
+use crate::engine::parameters::Assignment;
 use crate::gomoku::nnue::Network;
 use crate::learn::experiment::{Budget, Event, Pairing, Player, Runner};
 use crate::rules::Setting;
@@ -19,6 +20,7 @@ pub(super) struct Gating {
     /// The candidate, and the best network.
     pub networks: [Arc<Network>; 2],
     pub boards: Vec<Setting>,
+    pub parameters: Vec<Assignment>,
     pub nodes: u64,
     pub most_pairs: u64,
     pub seed: u64,
@@ -37,7 +39,11 @@ impl Gating {
             return Ok(());
         }
         let (runner, stop) = (Runner::new(self.boards.clone(), self.seed), Stop::default());
-        let player = |network| Player { network, parameters: Vec::new(), budget: Budget::Nodes(self.nodes) };
+        let player = |network| Player {
+            network,
+            parameters: self.parameters.clone(),
+            budget: Budget::Nodes(self.nodes),
+        };
         let pairing =
             |number| Pairing { number, players: self.networks.clone().map(player), played: [None; 2] };
         runner.run((results.total().pairs()..self.most_pairs).map(pairing), &stop, |event| {

@@ -197,6 +197,7 @@ impl<'a> Leader<'a> {
         let gating = Gating {
             networks: [read(before.number)?, read(before.parent)?],
             boards: settings.boards()?,
+            parameters: settings.parameters()?,
             nodes: settings.test_nodes,
             most_pairs: settings.test_games.div_ceil(2),
             seed: random_stream(!settings.seed, before.number as u64).u64(..),

@@ -61,7 +61,7 @@ impl Session<'_> {
         let selfplay = SelfPlay {
             settings: state.settings.boards()?,
             network: Arc::new(Network::read(&self.folder.network(state.best()))?),
-            parameters: Vec::new(),
+            parameters: state.settings.parameters()?,
             nodes: state.settings.nodes,
             seed: [generation as u64, shard.into(), part].into_iter().fold(state.settings.seed, branch),
             games: u64::MAX,

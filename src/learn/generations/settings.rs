@@ -1,10 +1,12 @@
 //! The choices of a run. Its folder remembers them.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::engine::parameters::Assignment;
 use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
 use crate::rules::Setting;
 
@@ -26,6 +28,9 @@ pub(crate) struct Settings {
     /// The most that one test plays.
     pub test_games: u64,
     pub seed: u64,
+    /// Those of the search that differ from their defaults, in self-play and in tests.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub parameters: BTreeMap<String, i32>,
 }
 
 impl Default for Settings {
@@ -43,6 +48,7 @@ impl Default for Settings {
             test_nodes: 10_000,
             test_games: 4_000,
             seed: 1,
+            parameters: BTreeMap::new(),
         }
     }
 }
@@ -50,6 +56,10 @@ impl Default for Settings {
 impl Settings {
     pub(super) fn boards(&self) -> Result<Vec<Setting>> {
         self.boards.split(',').map(Setting::parse_gomoku).collect()
+    }
+
+    pub(super) fn parameters(&self) -> Result<Vec<Assignment>> {
+        self.parameters.iter().map(|(name, value)| Assignment::new(name, &value.to_string())).collect()
     }
 
     pub(super) fn check(&self) -> Result<()> {

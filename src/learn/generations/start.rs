@@ -63,7 +63,7 @@ fn resume(session: &Session, mut state: State, given: Option<Network>, settings:
     for difference in differences(&to_value(&state.settings)?, &to_value(&settings)?) {
         (session.tell)(Event::Note(format!("{name} had {difference}; it goes on with the new setting")));
     }
-    let test = |settings: &Settings| (settings.boards.clone(), settings.test_nodes, settings.seed);
+    let test = |it: &Settings| (it.boards.clone(), it.parameters.clone(), it.test_nodes, it.seed);
     if test(&settings) != test(&state.settings) {
         state.current_mut().test = Results::default();
     }
