@@ -21,7 +21,7 @@ pub(crate) const DEEPEST_ITERATION: u32 = 250;
 /// Hears of each finished iteration.
 type Progress<'a, M> = &'a mut dyn FnMut(&Report<M>);
 /// The same, but it may also use the leading thread's search, which is then at the root.
-type Interlude<'a, N> = &'a mut dyn FnMut(&mut N, Report<<N as NodeSearch>::Move>);
+type OnIteration<'a, N> = &'a mut dyn FnMut(&mut N, Report<<N as NodeSearch>::Move>);
 
 /// All that a search needs besides the position.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Driver<'_> {
     }
 
     /// The same as [`Driver::run`], for a caller with work of its own to do between iterations.
-    pub fn run_with<N: NodeSearch>(self, searches: &mut [N], progress: Interlude<N>) -> Report<N::Move> {
+    pub fn run_with<N: NodeSearch>(self, searches: &mut [N], progress: OnIteration<N>) -> Report<N::Move> {
         let control = Control::new(self.limits, self.clock);
         let (main, others) = searches.split_first_mut().expect("there is a search for each thread");
         let moves = main.root_moves();
@@ -92,7 +92,7 @@ impl Driver<'_> {
         search: &mut N,
         moves: &[N::Move],
         control: &Control,
-        mut progress: Option<Interlude<N>>,
+        mut progress: Option<OnIteration<N>>,
     ) -> (Report<N::Move>, Vec<N::Move>) {
         let (mut worker, p) = (Worker::new(self.tt, control), self.parameters);
         let mut root = Root::new(search, moves, self.multi_pv, p);
