@@ -1,14 +1,17 @@
 //! The formats, and what a user can say or be told about a file.
 
-use std::fmt;
 use std::path::Path;
 
+use derive_more::Display;
 use encoding_rs::Encoding;
+use strum::{EnumIter, IntoEnumIterator, IntoStaticStr};
 
 use crate::rules::notation::FirstRow;
 use crate::rules::{Side, Size, Variant};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A format's name is also its usual extension, if it has one. The first eight can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Format {
     Psq,
     Rec,
@@ -17,39 +20,27 @@ pub(crate) enum Format {
     Pos,
     Offset,
     Coordinates,
+    #[strum(serialize = "lib")]
     RenLib,
+    #[strum(serialize = "db")]
     YixinDatabase,
+    #[strum(serialize = "binary-pos")]
     BinaryPos,
+    #[strum(serialize = "sav")]
     YixinSav,
+    #[strum(serialize = "rif")]
     RenjuNet,
     PlayOk,
     C5,
 }
 
 impl Format {
-    /// Each format's name, which is also its usual extension, if it has one. The first eight can be written.
-    const NAMES: [(Format, &str); 13] = [
-        (Format::Psq, "psq"),
-        (Format::Rec, "rec"),
-        (Format::Sgf, "sgf"),
-        (Format::Pos, "pos"),
-        (Format::Offset, "offset"),
-        (Format::Coordinates, "coordinates"),
-        (Format::RenLib, "lib"),
-        (Format::YixinDatabase, "db"),
-        (Format::BinaryPos, "binary-pos"),
-        (Format::YixinSav, "sav"),
-        (Format::RenjuNet, "rif"),
-        (Format::PlayOk, "playok"),
-        (Format::C5, "c5"),
-    ];
-
     /// For a message about a file that fits none of them.
     pub const IN_WORDS: &str = "SGF, Piskvork's psq and rec, RenLib, RenjuNet's rif, Yixin's sav and db, \
                                 binary pos, PlayOK, C5, and lists of moves";
 
     pub fn all() -> impl Iterator<Item = Format> {
-        Format::NAMES.into_iter().map(|(format, _)| format)
+        Format::iter()
     }
 
     pub fn writable() -> impl Iterator<Item = Format> {
@@ -57,7 +48,7 @@ impl Format {
     }
 
     pub fn name(self) -> &'static str {
-        Format::NAMES[self as usize].1
+        self.into()
     }
 
     /// The format of this name or extension, in any letter case.
@@ -103,35 +94,27 @@ pub(crate) struct Hints {
 }
 
 /// Something that a reader had to guess or leave out.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
 pub(crate) enum Warning {
+    #[display("read as {}", _0.name())]
     Encoding(&'static Encoding),
-    /// Pairs of numbers were read as offsets, but would also do as coordinates.
+    /// They would also do as coordinates.
+    #[display("its numbers were read as offsets from the centre")]
     Offsets,
-    /// The numbers of a list of moves skip or repeat, from this line on.
-    Numbering {
-        line: usize,
-    },
+    #[display("line {line}: the number does not fit the moves before it; one may be missing")]
+    Numbering { line: usize },
+    #[display("a diagram does not say who is to move, so {_0} was taken")]
     ToMove(Side),
+    #[display("the rule {_0} is not known as renju or as gomoku")]
     UnknownRule(String),
-    Skipped {
-        games: usize,
-        first: String,
-    },
+    #[display("{}: {first}", left_out(*games))]
+    Skipped { games: usize, first: String },
 }
 
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Warning::Encoding(encoding) => write!(f, "read as {}", encoding.name()),
-            Warning::Offsets => f.write_str("its numbers were read as offsets from the centre"),
-            Warning::Numbering { line } => {
-                write!(f, "line {line}: the number does not fit the moves before it; one may be missing")
-            }
-            Warning::ToMove(side) => write!(f, "a diagram does not say who is to move, so {side} was taken"),
-            Warning::UnknownRule(name) => write!(f, "the rule {name} is not known as renju or as gomoku"),
-            Warning::Skipped { games: 1, first } => write!(f, "one game was left out: {first}"),
-            Warning::Skipped { games, first } => write!(f, "{games} games were left out; the first: {first}"),
-        }
+fn left_out(games: usize) -> String {
+    if games == 1 {
+        "one game was left out".into()
+    } else {
+        format!("{games} games were left out; the first")
     }
 }

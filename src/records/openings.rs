@@ -1,6 +1,5 @@
 //! Opening books: files of one opening a line.
 
-use std::fmt;
 use std::fs::File;
 use std::path::Path;
 
@@ -13,14 +12,9 @@ use crate::rules::notation::{FirstRow, parse_list};
 use crate::rules::{Point, Position, Size, Variant};
 
 /// A game record was given where a list of openings belongs.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("it is a game record")]
 pub(crate) struct NotOpenings;
-
-impl fmt::Display for NotOpenings {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("it is a game record")
-    }
-}
 
 /// Reads a file of openings, one a line. Each must be legal and leave the game undecided.
 pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result<Vec<Vec<Point>>> {

@@ -1,7 +1,6 @@
 //! A file that appears whole or not at all, and never in the place of an input.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -16,14 +15,9 @@ const DRAFT_START: &str = ".pentad-";
 const DRAFT_END: &str = ".draft";
 
 /// The refusal to replace a file.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{} exists", .0.display())]
 pub(crate) struct FileExists(PathBuf);
-
-impl fmt::Display for FileExists {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} exists", self.0.display())
-    }
-}
 
 /// Written beside its destination, which stays as it was until [`NewFile::commit`].
 pub(crate) struct NewFile {

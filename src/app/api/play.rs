@@ -40,7 +40,7 @@ pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Resul
         .map_or([None, None], |names| names.each_ref().map(|it| Some(Player::named(it))));
     let game = GameState::new(setting, Seats::new(players.clone()), request.first_row()?);
     engine.options.strength =
-        request.level.as_ref().map_or(Ok(engine.options.strength), |it| parse_level(&it.text()))?;
+        request.level.as_ref().map_or(Ok(engine.options.strength), |it| parse_level(&it.to_string()))?;
     engine.options.seed = request.seed;
     let (level, limits) = (engine.options.strength, request.limits(Limits::default(), stop)?);
 

@@ -40,20 +40,11 @@ pub(super) enum Action {
 }
 
 /// A word that people also write as a number, such as the size `15` or the level `30`.
-#[derive(Deserialize)]
+#[derive(Deserialize, derive_more::Display)]
 #[serde(untagged, expecting = "expected a string or a whole number")]
 pub(super) enum Word {
     Text(String),
     Number(u64),
-}
-
-impl Word {
-    pub fn text(&self) -> String {
-        match self {
-            Word::Text(text) => text.clone(),
-            Word::Number(number) => number.to_string(),
-        }
-    }
 }
 
 /// Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
@@ -158,13 +149,13 @@ impl Request {
 
     pub(super) fn variant(&self) -> Result<Option<Variant>> {
         let game = self.game.as_deref().map(str::parse).transpose()?;
-        let rule = self.rule.as_ref().map(|rule| rule.text().parse()).transpose()?;
+        let rule = self.rule.as_ref().map(|rule| rule.to_string().parse()).transpose()?;
         Variant::of_parts(game, rule, self.win_length)
             .context("rule is for gomoku only, and win_length for tictactoe only")
     }
 
     fn size(&self) -> Result<Option<Size>> {
-        self.size.as_ref().map(|size| size.text().parse()).transpose()
+        self.size.as_ref().map(|size| size.to_string().parse()).transpose()
     }
 
     pub(super) fn setting(&self) -> Result<Setting> {

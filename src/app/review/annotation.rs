@@ -71,11 +71,7 @@ impl ReviewedMove {
 
     /// The fault's name, if the move has one.
     pub fn remark(&self) -> Option<&'static str> {
-        Some(match self.fault()? {
-            Fault::Mistake => "mistake",
-            Fault::Blunder => "blunder",
-            Fault::MissedWin => "missed win",
-        })
+        self.fault().map(Into::into)
     }
 }
 

@@ -23,12 +23,14 @@ const HOPELESS: f64 = 0.05;
 /// A win within this many plies should be seen, however good the position stays without it.
 const SHORT_WIN: usize = 9;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Fault {
     Mistake,
     Blunder,
+    #[strum(serialize = "missed win")]
     MissedWin,
 }
 

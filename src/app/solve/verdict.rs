@@ -42,9 +42,10 @@ pub(crate) struct Verdict {
     pub(super) seconds: f64,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Finding {
     Win,
     Draw,
@@ -74,17 +75,10 @@ impl fmt::Display for Verdict {
             }),
             (.., Some(score)) if self.shows_line => write!(f, " {score}: {}", self.line.join(" ")),
             (.., Some(score)) => write!(f, " {score}"),
-            _ => {
-                let result = match self.result {
-                    Finding::Win => "win",
-                    Finding::Loss => "loss",
-                    _ => "draw",
-                };
-                match self.plies {
-                    Some(plies @ 1..) => write!(f, " {result} in {plies}: {}", self.line.join(" ")),
-                    _ => write!(f, " {result}: the game is over"),
-                }
-            }
+            _ => match self.plies {
+                Some(plies @ 1..) => write!(f, " {} in {plies}: {}", self.result, self.line.join(" ")),
+                _ => write!(f, " {}: the game is over", self.result),
+            },
         }
     }
 }

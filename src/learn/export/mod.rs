@@ -9,9 +9,11 @@ use anyhow::Result;
 
 use crate::records::played_game::PlayedGame;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 pub(crate) enum Export {
+    #[strum(serialize = "jsonl")]
     JsonLines,
+    #[strum(serialize = "npy")]
     NumPy,
 }
 
@@ -20,10 +22,7 @@ impl Export {
 
     /// Also its extension.
     pub fn name(self) -> &'static str {
-        match self {
-            Export::JsonLines => "jsonl",
-            Export::NumPy => "npy",
-        }
+        self.into()
     }
 
     /// The export of this name or extension, in any letter case.

@@ -1,7 +1,5 @@
 //! Lists of moves: one game a line in pos notation or in numbers, or numbered moves over many lines.
 
-use std::fmt;
-
 use anyhow::{Context, Result, bail, ensure};
 
 use super::numbered::{NumberedGame, Token, next_token};
@@ -18,14 +16,9 @@ const LONGEST_LIST: usize = 10 * Record::MOST_MOVES;
 const SPREADSHEET_ERRORS: [&str; 6] = ["N/A", "NAME?", "VALUE!", "REF!", "NUM!", "DIV/0!"];
 
 /// Numbers that leave the board as offsets, but would fit it as coordinates.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("its numbers were read as offsets")]
 pub(crate) struct MayBeCoordinates;
-
-impl fmt::Display for MayBeCoordinates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("its numbers were read as offsets")
-    }
-}
 
 /// The next line that holds moves. `#` starts a comment.
 pub(crate) fn next_list(text: &mut Text) -> Result<Option<Line>> {

@@ -1,17 +1,18 @@
 //! The score that an engine gave for one of its moves.
 
-use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 /// A score for the side that moves, on the engine's own scale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
 #[serde(into = "Written", try_from = "Written")]
 pub(crate) enum Eval {
     Points(i32),
+    #[display("+M{_0}")]
     WinIn(u16),
+    #[display("-M{_0}")]
     LossIn(u16),
 }
 
@@ -41,16 +42,6 @@ impl FromStr for Eval {
     }
 }
 
-impl fmt::Display for Eval {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Eval::Points(points) => write!(f, "{points}"),
-            Eval::WinIn(plies) => write!(f, "+M{plies}"),
-            Eval::LossIn(plies) => write!(f, "-M{plies}"),
-        }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum Written {
@@ -60,10 +51,9 @@ enum Written {
 
 impl From<Eval> for Written {
     fn from(eval: Eval) -> Written {
-        if let Eval::Points(points) = eval {
-            Written::Number(points)
-        } else {
-            Written::Text(eval.to_string())
+        match eval {
+            Eval::Points(points) => Written::Number(points),
+            proven => Written::Text(proven.to_string()),
         }
     }
 }

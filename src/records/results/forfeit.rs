@@ -1,10 +1,9 @@
 //! The ways to lose by misbehaving.
 
-use std::fmt;
-
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Cause {
     /// Overran its clock.
@@ -24,12 +23,6 @@ pub(crate) enum Cause {
 impl Cause {
     pub fn of(self, reason: impl Into<String>) -> Forfeit {
         Forfeit { cause: self, reason: reason.into() }
-    }
-}
-
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }
 

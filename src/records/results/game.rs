@@ -1,9 +1,9 @@
 //! One line of a results file: a finished game.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use anyhow::{Result, ensure};
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
 use super::eval::Eval;
@@ -130,7 +130,7 @@ impl Finish {
 }
 
 /// A game's place in the schedule, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
 pub(crate) struct GameNumber(std::num::NonZeroU64);
 
 impl GameNumber {
@@ -146,12 +146,6 @@ impl GameNumber {
 
     pub fn pair(self) -> u64 {
         (self.0.get() - 1) / 2
-    }
-}
-
-impl fmt::Display for GameNumber {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 
