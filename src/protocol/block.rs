@@ -18,12 +18,12 @@ pub(super) enum Meaning {
     Unknown,
 }
 
+type Cell = (Point, Field);
 type Completion = dyn FnOnce(&str) -> Option<Command>;
 
 /// A command whose body has not ended yet.
 pub(super) enum Block {
-    Cells(Body<(Point, Field)>),
-    Points(Body<Point>),
+    Body(Body),
     /// Refused, or not supported, so its lines are dropped up to DONE.
     Skipped,
     /// The next line, whatever it holds, completes the command, if there is one.
@@ -33,62 +33,40 @@ pub(super) enum Block {
 }
 
 /// The lines of a block so far, and the command that they will make.
-pub(super) struct Body<T> {
-    name: &'static str,
-    lines: Vec<T>,
-    command: Box<dyn FnOnce(Vec<T>) -> Command>,
+pub(super) struct Body {
+    /// The word that opened the block.
+    pub name: &'static str,
+    parse: fn(&str) -> Result<Cell>,
+    cells: Vec<Cell>,
+    command: Box<dyn FnOnce(Vec<Cell>) -> Command>,
 }
 
 impl Block {
-    pub fn cells(
-        name: &'static str,
-        command: impl FnOnce(Vec<(Point, Field)>) -> Command + 'static,
-    ) -> Block {
-        Block::Cells(Body { name, lines: Vec::new(), command: Box::new(command) })
+    pub fn cells(name: &'static str, command: impl FnOnce(Vec<Cell>) -> Command + 'static) -> Block {
+        Block::Body(Body { name, parse: parse_cell, cells: Vec::new(), command: Box::new(command) })
     }
 
+    /// Its lines have no field, so they are kept with one that nothing reads.
     pub fn points(name: &'static str, command: impl FnOnce(Vec<Point>) -> Command + 'static) -> Block {
-        Block::Points(Body { name, lines: Vec::new(), command: Box::new(command) })
-    }
-
-    /// The word that opened the block, unless it is being skipped.
-    pub fn name(&self) -> Option<&'static str> {
-        match self {
-            Block::Cells(Body { name, .. }) | Block::Points(Body { name, .. }) => Some(name),
-            Block::Skipped | Block::Line(_) | Block::Quote(..) => None,
-        }
-    }
-
-    /// The command that the block makes once DONE has come.
-    pub fn into_command(self) -> Option<Command> {
-        match self {
-            Block::Cells(body) => Some((body.command)(body.lines)),
-            Block::Points(body) => Some((body.command)(body.lines)),
-            Block::Skipped | Block::Line(_) | Block::Quote(..) => None,
-        }
-    }
-
-    pub fn add(&mut self, line: &Line) -> Result<()> {
-        match self {
-            Block::Cells(body) => body.add(line, parse_cell),
-            Block::Points(body) => body.add(line, parse_stone),
-            Block::Skipped | Block::Line(_) | Block::Quote(..) => Ok(()),
-        }
+        let parse = |text: &str| Ok((parse_stone(text)?, Field::Ours));
+        let command = Box::new(|cells: Vec<Cell>| command(cells.iter().map(|cell| cell.0).collect()));
+        Block::Body(Body { name, parse, cells: Vec::new(), command })
     }
 }
 
-impl<T> Body<T> {
-    fn add(&mut self, line: &Line, parse: fn(&str) -> Result<T>) -> Result<()> {
+impl Body {
+    pub fn add(&mut self, line: &Line) -> Result<()> {
+        let count = self.cells.len();
         let read = || {
             ensure!(!line.too_long, too_long());
-            ensure!(
-                self.lines.len() < MOST_CELLS,
-                "more lines than cells; the largest board has {MOST_CELLS}"
-            );
-            parse(&line.text).with_context(|| quote(&line.text))
+            ensure!(count < MOST_CELLS, "more lines than cells; the largest board has {MOST_CELLS}");
+            (self.parse)(&line.text).with_context(|| quote(&line.text))
         };
-        let item = read().with_context(|| format!("{} line {}", self.name, self.lines.len() + 1))?;
-        self.lines.push(item);
+        self.cells.push(read().with_context(|| format!("{} line {}", self.name, count + 1))?);
         Ok(())
+    }
+
+    pub fn into_command(self) -> Command {
+        (self.command)(self.cells)
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn execute(mut exchange: Exchange, command: Command, yixin: &mut Yixi
     if exchange.interrupt.abandon.is_raised() {
         return ControlFlow::Break(());
     }
-    exchange.session.take_messages().into_iter().for_each(|message| exchange.output.message(message));
+    exchange.session.messages.drain(..).for_each(|message| exchange.output.message(message));
     match reply {
         Ok(lines) => lines.into_iter().for_each(|line| exchange.output.line(line)),
         Err(why) => exchange.output.error(why),

@@ -10,7 +10,7 @@ use super::arguments::{Target, parse_target};
 use super::command::{Command, Request};
 use super::dispatch::execute;
 use super::exchange::Exchange;
-use super::info::Info;
+use super::info::{Info, KEYS};
 use super::output::Output;
 use super::parser::Parser;
 use super::queue::Interrupt;
@@ -32,22 +32,6 @@ const WORDS: [&str; 12] = [
     "TURN",
     "START",
     "#",
-];
-const KEYS: [&str; 14] = [
-    "strength",
-    "pondering",
-    "timeout_turn",
-    "timeout_match",
-    "time_left",
-    "time_increment",
-    "max_memory",
-    "hash_size",
-    "max_depth",
-    "max_node",
-    "thread_num",
-    "seed",
-    "rule",
-    "win_length",
 ];
 const ODD_NUMBERS: [&str; 10] =
     ["-1", "0", "255", "256", "2147483647", "-9223372036854775809", "18446744073709551616", "1e400", "x", ""];
@@ -94,18 +78,10 @@ fn every_search_of_the_dialect_gets_one_reply() {
         let lines =
             (0..60).map(|_| if rng.bool() { pick(&mut rng, &DIALECT).into() } else { line(&mut rng, side) });
         let script = lines.fold(format!("START {side}\n"), |script, line| script + &line + "\n");
-        let (mut session, mut yixin, interrupt) =
-            (Session::default(), Yixin::default(), Interrupt::default());
-        interrupt.stop.raise();
+        let (mut session, mut yixin) = Default::default();
         for command in commands(script.as_bytes()) {
-            let (context, is_search, mut bytes) =
-                (format!("seed {seed}, {command:?}"), command.is_search(), Vec::new());
-            let _ = execute(
-                Exchange::new(&interrupt, &mut session, &mut Output::new(&mut bytes)),
-                command,
-                &mut yixin,
-            );
-            let text = String::from_utf8(bytes).unwrap();
+            let (context, is_search) = (format!("seed {seed}, {command:?}"), command.is_search());
+            let text = reply(command, &mut session, &mut yixin);
             let replies =
                 text.lines().filter(|line| !line.starts_with("MESSAGE ") && !line.starts_with("INFO "));
             assert!((usize::from(is_search)..=1).contains(&replies.count()), "{context} gave {text:?}");
@@ -122,6 +98,14 @@ fn commands(script: &[u8]) -> Vec<Command> {
     parser.finish(|command| commands.push(command));
     commands.retain(|command| !matches!(command, Command::Info(Info::Threads(0 | 4..))));
     commands
+}
+
+/// All that is written in reply. A search stops at once.
+fn reply(command: Command, session: &mut Session, yixin: &mut Yixin) -> String {
+    let (mut bytes, interrupt) = (Vec::new(), Interrupt::default());
+    interrupt.stop.raise();
+    let _ = execute(Exchange::new(&interrupt, session, &mut Output::new(&mut bytes)), command, yixin);
+    String::from_utf8(bytes).unwrap()
 }
 
 /// Gives the number of moves that the engine made.
@@ -142,11 +126,7 @@ fn check(command: Command, session: &mut Session, yixin: &mut Yixin, seed: u64) 
         Command::Move(Request::Turn(_)) => before.as_ref().map_or(0, filled) + 1,
         _ => 0,
     };
-
-    let (mut bytes, interrupt) = (Vec::new(), Interrupt::default());
-    interrupt.stop.raise();
-    let _ = execute(Exchange::new(&interrupt, session, &mut Output::new(&mut bytes)), command, yixin);
-    let text = String::from_utf8(bytes).unwrap();
+    let text = reply(command, session, yixin);
     let context = format!("{context} gave {text:?}");
     assert!(!PANICKED.get(), "{context}");
     assert!(text.bytes().all(|byte| byte == b'\n' || (b' '..=b'~').contains(&byte)), "{context}");
@@ -198,8 +178,8 @@ fn line(rng: &mut Rng, side: u8) -> String {
         0 => format!("RECTSTART {},{}", side + rng.u8(..3), side + rng.u8(..2)),
         1 => format!("INFO game {}", pick(rng, &["gomoku", "TTT", "c4", "go"])),
         2 => format!("INFO rule {}", rng.u8(..17)),
-        3 | 4 => format!("INFO {} {x}", pick(rng, &KEYS)),
-        5 | 6 => format!("info {} {}", pick(rng, &KEYS), pick(rng, &ODD_NUMBERS)),
+        3 | 4 => format!("INFO {} {x}", pick(rng, &KEYS).0),
+        5 | 6 => format!("info {} {}", pick(rng, &KEYS).0, pick(rng, &ODD_NUMBERS)),
         7..10 => pick(rng, &WORDS).into(),
         10..12 => block(rng, side),
         12..15 => format!("TAKEBACK {x},{y}"),
@@ -218,6 +198,6 @@ fn block(rng: &mut Rng, side: u8) -> String {
     format!("BOARD\n{}DONE", lines.concat())
 }
 
-fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }

@@ -50,7 +50,7 @@ pub(super) enum Info {
 
 type Reader = fn(&str) -> Result<Info>;
 
-const KEYS: [(&str, Reader); 15] = [
+pub(super) const KEYS: [(&str, Reader); 15] = [
     ("timeout_turn", |text| Ok(Info::TurnTime(time_limit(natural(text)?)))),
     ("timeout_match", |text| Ok(Info::MatchTime(positive(natural(text)?).and_then(time_limit)))),
     ("time_left", |text| Ok(Info::TimeLeft(time_limit(at_least_zero(text)?)))),

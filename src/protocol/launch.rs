@@ -1,6 +1,5 @@
 //! Settings from the command line and the environment, for managers that cannot send our keys.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -68,12 +67,8 @@ pub(super) enum Launch {
 }
 
 impl Launch {
-    pub fn from_environment() -> Launch {
-        Launch::new(&env::args_os().collect::<Vec<_>>(), |name| env::var(name).ok())
-    }
-
     /// `arguments` begin with the program's own path.
-    fn new(arguments: &[OsString], variable: impl Fn(&str) -> Option<String>) -> Launch {
+    pub fn new(arguments: &[OsString], variable: impl Fn(&str) -> Option<String>) -> Launch {
         let (mut settings, mut network, mut notices) = (Vec::new(), None, Vec::new());
         let mut set = |source: &str, key, value: &str| match Info::parse(key, value) {
             Some(Info::Bad { why, .. }) => notices.push(format!("ignored {source}: {why}")),
@@ -142,20 +137,17 @@ fn strength_in_name(program: &Path) -> Option<String> {
 mod tests {
     use super::*;
 
+    /// `threads` is the only variable that is set.
+    fn launch(arguments: &[&str], threads: &str) -> Launch {
+        let arguments: Vec<_> = arguments.iter().map(OsString::from).collect();
+        Launch::new(&arguments, |name| (name == "PENTAD_THREADS").then(|| threads.into()))
+    }
+
     #[test]
     fn flags_follow_the_name_and_the_variables() {
-        let arguments = [
-            "strength9/pbrain-Strength30.exe",
-            "--force-utf8",
-            "--threads",
-            "4",
-            "--seed=7",
-            "--network",
-            "a b",
-        ];
-        let launch = Launch::new(&arguments.map(OsString::from), |name| {
-            (name == "PENTAD_THREADS").then(|| "2".into())
-        });
+        let program = "strength9/pbrain-Strength30.exe";
+        let launch =
+            launch(&[program, "--force-utf8", "--threads", "4", "--seed=7", "--network", "a b"], "2");
         let settings = vec![Info::Threads(2), Info::Strength(30), Info::Threads(4), Info::Seed(7)];
         let notices = vec![r#"network: "a b""#.to_owned()];
         assert_eq!(launch, Launch::Serve { settings, network: Some("a b".into()), notices });
@@ -164,9 +156,7 @@ mod tests {
     #[test]
     fn whatever_is_ignored_is_named_as_the_user_wrote_it() {
         let arguments = ["pbrain", "--strength", "300", "--seed", "--netwrok=my.nn", "--network my.nn"];
-        let launch = Launch::new(&arguments.map(OsString::from), |name| {
-            (name == "PENTAD_THREADS").then(|| "many".into())
-        });
+        let launch = launch(&arguments, "many");
         let notices = [
             r#"ignored PENTAD_THREADS: "many" is not a number"#,
             r#"ignored --strength: "300" is not from 0 to 100"#,

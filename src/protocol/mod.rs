@@ -29,8 +29,8 @@ use std::io::{self, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 use std::sync::Arc;
-use std::thread;
 use std::time::Instant;
+use std::{env, thread};
 
 use crate::gomoku::nnue::Network;
 use crate::platform::threads::on_deep_stack;
@@ -47,7 +47,8 @@ use yixin::dialect::Yixin;
 pub fn run() -> ExitCode {
     let launched = Instant::now();
     diagnostics::install();
-    let (settings, network, notices) = match Launch::from_environment() {
+    let arguments: Vec<_> = env::args_os().collect();
+    let (settings, network, notices) = match Launch::new(&arguments, |name| env::var(name).ok()) {
         Launch::Serve { settings, network, notices } => (settings, network, notices),
         Launch::Print(text) => {
             // A reader that has left needs no help.
@@ -62,9 +63,8 @@ pub fn run() -> ExitCode {
     let session = on_deep_stack(move || {
         let mut session = Session::default();
         if let Some(path) = network {
-            session.engine.use_network(
-                Network::read(&path).map_err(|why| io::Error::other(format!("{why:#}")))?.into(),
-            );
+            let network = Network::read(&path).map_err(|why| io::Error::other(format!("{why:#}")))?;
+            session.engine.use_network(network.into());
         }
         settings.into_iter().for_each(|info| session.apply(info));
         session.notices = notices;

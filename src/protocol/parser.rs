@@ -42,15 +42,18 @@ impl Parser {
                 }
             }
             Meaning::Done => match self.block.take() {
-                Some(block) => block.into_command().into_iter().for_each(emit),
+                Some(Block::Body(body)) => emit(body.into_command()),
+                Some(_) => {}
                 None => emit(Command::Invalid("DONE without BOARD".into())),
             },
-            Meaning::Unknown => match self.block.as_mut().map(|block| block.add(line)) {
-                Some(Ok(())) => {}
-                Some(Err(why)) => {
-                    emit(Command::Invalid(format!("{why:#}")));
-                    self.block = Some(Block::Skipped);
+            Meaning::Unknown => match &mut self.block {
+                Some(Block::Body(body)) => {
+                    if let Err(why) = body.add(line) {
+                        emit(Command::Invalid(format!("{why:#}")));
+                        self.block = Some(Block::Skipped);
+                    }
                 }
+                Some(_) => {}
                 None if line.too_long => emit(Command::Invalid(too_long())),
                 None => emit(Command::Unknown(quote(first_word(&line.text).0))),
             },
@@ -65,31 +68,25 @@ impl Parser {
         line: &str,
         emit: &mut dyn FnMut(Command),
     ) {
-        match unquote(line, &mut text) {
-            None => {
-                // Past its limit a text is still read to its end, so that none of it is obeyed.
-                text.truncate(
-                    (LONGEST_QUOTE + 1..text.len())
-                        .find(|&end| text.is_char_boundary(end))
-                        .unwrap_or(text.len()),
-                );
-                self.block = Some(Block::Quote(text, then));
-            }
-            Some(rest) => {
-                let is_too_long = text.len() > LONGEST_QUOTE;
-                if is_too_long {
-                    emit(Command::Invalid("the text is longer than the limit of 64 KiB".into()));
-                }
-                self.block = Some(if is_too_long { Block::Skipped } else { then(text) });
-                self.feed(&Line { text: rest.trim().into(), too_long: false }, emit);
-            }
+        let Some(rest) = unquote(line, &mut text) else {
+            // Past its limit a text is still read to its end, so that none of it is obeyed.
+            let end = (LONGEST_QUOTE + 1..text.len()).find(|&end| text.is_char_boundary(end));
+            text.truncate(end.unwrap_or(text.len()));
+            self.block = Some(Block::Quote(text, then));
+            return;
+        };
+        let is_too_long = text.len() > LONGEST_QUOTE;
+        if is_too_long {
+            emit(Command::Invalid("the text is longer than the limit of 64 KiB".into()));
         }
+        self.block = Some(if is_too_long { Block::Skipped } else { then(text) });
+        self.feed(&Line { text: rest.trim().into(), too_long: false }, emit);
     }
 
     /// Refuses a block that will never get its DONE.
     pub fn finish(&mut self, mut emit: impl FnMut(Command)) {
-        if let Some(name) = self.block.take().and_then(|block| block.name()) {
-            emit(Command::Invalid(format!("{name} has no DONE")));
+        if let Some(Block::Body(body)) = self.block.take() {
+            emit(Command::Invalid(format!("{} has no DONE", body.name)));
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) struct Session {
     stones: StoneList,
     limits: Limits,
     /// Points that the user has told the engine not to play.
-    excluded: Vec<Point>,
+    pub excluded: Vec<Point>,
     clock: GameClock,
     ponders: bool,
     /// The side whose move we wait for.
@@ -43,7 +43,7 @@ pub(super) struct Session {
     /// The setup that the user has been told of in this game.
     introduced: Option<Setup>,
     /// For the user, before the next reply.
-    messages: Vec<String>,
+    pub messages: Vec<String>,
 }
 
 /// What the manager has said about the game. The parts come in any order, or not at all.
@@ -108,11 +108,6 @@ impl Session {
         self.choice.size()
     }
 
-    /// The points that the engine is not to play.
-    pub fn excluded(&mut self) -> &mut Vec<Point> {
-        &mut self.excluded
-    }
-
     pub fn restart(&mut self) {
         self.stones = StoneList::default();
         self.introduced = None;
@@ -165,10 +160,6 @@ impl Session {
 
     pub fn charge_next_move(&mut self, work: Duration) {
         self.unpaid = (self.unpaid + work).min(MOST_UNPAID);
-    }
-
-    pub fn take_messages(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.messages)
     }
 
     /// The board, for drawing.

@@ -13,7 +13,7 @@ pub(super) struct Setup {
     pub continuous: bool,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Default)]
 pub(super) struct StoneList {
     /// Oldest first.
     stones: Vec<Stone>,
@@ -38,11 +38,9 @@ impl StoneList {
     pub fn from_cells(setup: Setup, cells: &[(Point, Field)]) -> Result<StoneList> {
         let (size, most) = (setup.setting.size(), setup.setting.size().cells());
         ensure!(cells.len() <= most, "BOARD has more lines than the {most} cells of the {size} board");
-        ensure!(
-            matches!(setup.setting.variant(), Variant::Gomoku(_))
-                || cells.iter().all(|cell| cell.1 != Field::Dead),
-            "only gomoku has dead cells (field 3)"
-        );
+        let has_dead_cells = cells.iter().any(|cell| cell.1 == Field::Dead);
+        let is_gomoku = matches!(setup.setting.variant(), Variant::Gomoku(_));
+        ensure!(is_gomoku || !has_dead_cells, "only gomoku has dead cells (field 3)");
         let stones = cells.iter().map(|&(point, placed_as)| Stone { point, placed_as, killed_by: None });
         let list = StoneList { stones: stones.collect() };
         list.position(setup, Field::Ours)?;

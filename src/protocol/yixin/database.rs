@@ -62,10 +62,8 @@ impl OpenDatabase {
     pub fn keep(&self, position: &Position, report: &Report) -> Vec<String> {
         let has_dead_cells = position.size().points().any(|point| position.cell(point) == Cell::Dead);
         let is_wanted = self.is_used && !self.is_read_only && !has_dead_cells && report.depth > 0;
-        messages(
-            if is_wanted { self.database.add_analysis(position, report) } else { Ok(()) }
-                .map(|()| Vec::new()),
-        )
+        let stored = if is_wanted { self.database.add_analysis(position, report) } else { Ok(()) };
+        messages(stored.map(|()| Vec::new()))
     }
 
     fn name(&self) -> String {
@@ -105,9 +103,8 @@ impl OpenDatabase {
             Query::Delete => database.forget(position)?,
             Query::DeleteAfter { filter, is_recursive } => {
                 let count = database.forget_after(position, |entry| passes(filter, entry), is_recursive)?;
-                return Ok(
-                    [vec![format!("deleted {count} positions")], self.moves(position, false)?].concat()
-                );
+                let said = vec![format!("deleted {count} positions")];
+                return Ok([said, self.moves(position, false)?].concat());
             }
         }
         Ok(Vec::new())
@@ -136,22 +133,12 @@ impl OpenDatabase {
                 continue;
             }
             let entry = child.and_then(|child| child.entry.as_ref());
-            // The GUI draws up to four characters, packed into one number.
-            let tag = entry
-                .map(tag)
-                .unwrap_or_default()
-                .bytes()
-                .take(4)
-                .map(i32::from)
-                .reduce(|packed, byte| packed << 8 | byte);
+            let tag = entry.and_then(|entry| packed(&tag(entry))).unwrap_or(-1);
             let Evaluation { value, depth, bound, .. } =
                 entry.and_then(Entry::evaluation).unwrap_or_default();
             let has_comment = u8::from(entry.is_some_and(|entry| !entry.comment().is_empty()));
             let (Point { x, y }, label) = (point, printable(label.map_or("", |label| label.1)));
-            lines.push(format!(
-                "DATABASE {x} {y} {} {value} {depth} {bound} {has_comment} {label}",
-                tag.unwrap_or(-1)
-            ));
+            lines.push(format!("DATABASE {x} {y} {tag} {value} {depth} {bound} {has_comment} {label}"));
         }
         lines.push("DATABASE DONE".into());
         lines.extend(with_text.then(|| text_line(found.entry.as_ref())));
@@ -249,12 +236,16 @@ fn tag(entry: &Entry) -> String {
     }
 }
 
+/// The GUI draws up to four characters, packed into one number.
+fn packed(tag: &str) -> Option<i32> {
+    tag.bytes().take(4).map(i32::from).reduce(|packed, byte| packed << 8 | byte)
+}
+
 fn value_line(entry: Option<&Entry>) -> String {
     let Evaluation { value, depth, bound, label } = entry.and_then(Entry::evaluation).unwrap_or_default();
     let label = label.map_or(if entry.is_some() { -1 } else { 0 }, |label| label as i32);
-    format!("DATABASE ONE {label} {value} {depth} {bound} {}", entry.map(tag).unwrap_or_default())
-        .trim_end()
-        .into()
+    let tag = entry.map(tag).unwrap_or_default();
+    format!("DATABASE ONE {label} {value} {depth} {bound} {tag}").trim_end().into()
 }
 
 /// The GUI reads on over line ends until the closing quote.

@@ -80,13 +80,13 @@ impl Yixin {
             }
             YixinCommand::Block(points) => {
                 let largest = Size::square(Size::MAX_SIDE);
-                let excluded = session.excluded();
+                let excluded = &mut session.excluded;
                 excluded.extend(points.into_iter().filter(|&point| largest.contains(point)));
                 excluded.sort_unstable();
                 excluded.dedup();
             }
-            YixinCommand::Unblock(points) => session.excluded().retain(|point| !points.contains(point)),
-            YixinCommand::UnblockAll => session.excluded().clear(),
+            YixinCommand::Unblock(points) => session.excluded.retain(|point| !points.contains(point)),
+            YixinCommand::UnblockAll => session.excluded.clear(),
             YixinCommand::ClearHash => session.engine.forget(),
             YixinCommand::ShowHashUsage => {
                 return Ok(vec![format!("MESSAGE hash table {}% full", session.engine.table_percent_full())]);
@@ -116,8 +116,8 @@ impl Yixin {
 
     /// Searches for this many best lines, and plays the first. A search of all moves at full strength is stored.
     pub fn make_move(&self, lines: usize, exchange: &mut Exchange) -> Result<Vec<String>> {
-        let is_true = exchange.session.excluded().is_empty()
-            && exchange.session.engine.options.strength == MAX_STRENGTH;
+        let is_true =
+            exchange.session.excluded.is_empty() && exchange.session.engine.options.strength == MAX_STRENGTH;
         let (position, report) = exchange.search(lines, self.view)?;
         let complaints = if is_true { self.database.keep(&position, &report) } else { Vec::new() };
         Ok([complaints, exchange.announce(&report, self.view)?].concat())

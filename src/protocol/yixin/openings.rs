@@ -40,7 +40,7 @@ pub(super) fn soosyrv(
     let needed = [0, 3, 3, 4, 4, stones.len().max(5)][step - 1];
     ensure!(stones.len() == needed, "yxsoosorvstep{step} needs {needed} stones");
     exchange.session.set_board(&[])?;
-    let lines = exchange.think(|engine, empty, limits, _| {
+    let mut lines = exchange.think(|engine, empty, limits, _| {
         let mut position = Setting::of(empty).empty_position();
         // The GUI has checked the opening's zones in its own way, so we take its first three stones as they are.
         stones.iter().take(3).try_for_each(|&point| position.place(point).map(drop))?;
@@ -79,12 +79,11 @@ pub(super) fn soosyrv(
             }
         }
     })?;
-    let framed = if step == 5 {
-        [vec!["MOVE5 REFRESH".into()], lines, vec!["MOVE5 DONE".into()]].concat()
-    } else {
-        lines
-    };
-    Ok(framed.into_iter().map(|line| format!("MESSAGE SOOSORV {line}")).collect())
+    if step == 5 {
+        lines.insert(0, "MOVE5 REFRESH".into());
+        lines.push("MOVE5 DONE".into());
+    }
+    Ok(lines.into_iter().map(|line| format!("MESSAGE SOOSORV {line}")).collect())
 }
 
 fn spaced(point: Point) -> String {

@@ -22,35 +22,21 @@ fn query(query: Query) -> Block {
 /// What a line means in the dialect, if anything. The GUI expects no reply to unsupported commands.
 pub(in crate::protocol) fn meaning(word: &str, rest: &str) -> Option<Meaning> {
     let word = word.to_ascii_lowercase();
+    (command(&word, rest).map(Command::Yixin).map(Meaning::Command))
+        .or_else(|| block(&word, rest).map(Meaning::Opens))
+        .or((word.starts_with("yx") && word != "yxstop").then_some(Meaning::Nothing))
+}
+
+/// A command of one line.
+fn command(word: &str, rest: &str) -> Option<YixinCommand> {
     let balance =
         |stones| YixinCommand::Search(Search::Balance { stones, target: rest.parse().unwrap_or(0) });
-    let opens = |block| Some(Meaning::Opens(block));
-    let transfer = |transfer| {
-        opens(Block::Line(Box::new(move |path| {
-            Some(database(DatabaseCommand::Transfer(transfer, path.into())))
-        })))
-    };
-    if let Some(parsed) = Query::parse(&word, rest) {
-        // Its body follows all the same.
-        return opens(parsed.map_or_else(
-            |why| Block::points("the database's command", move |_| Command::Invalid(format!("{why:#}"))),
-            query,
-        ));
-    }
-    let command = match word.as_str() {
-        "info" => match first_word(rest) {
-            (key, value) if key.eq_ignore_ascii_case("show_detail") => {
-                YixinCommand::Detail(value.parse().unwrap_or(0))
-            }
-            (key, value) if key.eq_ignore_ascii_case("usedatabase") => {
-                YixinCommand::Database(DatabaseCommand::Use(value == "1"))
-            }
-            (key, value) if key.eq_ignore_ascii_case("database_readonly") => {
-                YixinCommand::Database(DatabaseCommand::ReadOnly(value == "1"))
-            }
-            _ => return None,
-        },
-        "yxstop" => return None,
+    let (key, value) = first_word(rest);
+    let is_info = |name| word == "info" && key.eq_ignore_ascii_case(name);
+    Some(match word {
+        _ if is_info("show_detail") => YixinCommand::Detail(value.parse().unwrap_or(0)),
+        _ if is_info("usedatabase") => YixinCommand::Database(DatabaseCommand::Use(value == "1")),
+        _ if is_info("database_readonly") => YixinCommand::Database(DatabaseCommand::ReadOnly(value == "1")),
         "yxshowinfo" => YixinCommand::ShowInfo,
         "yxshowforbid" => YixinCommand::ShowForbidden,
         "yxhashclear" => YixinCommand::ClearHash,
@@ -63,42 +49,43 @@ pub(in crate::protocol) fn meaning(word: &str, rest: &str) -> Option<Meaning> {
         "yxswap2step1" => YixinCommand::Search(Search::Swap2(1)),
         "yxswap2step2" => YixinCommand::Search(Search::Swap2(2)),
         "yxswap2step3" => YixinCommand::Search(Search::Swap2(3)),
-        "yxboard" => {
-            return opens(Block::cells("YXBOARD", |cells| Command::Yixin(YixinCommand::Board(cells))));
-        }
-        "yxblock" => {
-            return opens(Block::points("YXBLOCK", |points| Command::Yixin(YixinCommand::Block(points))));
-        }
-        "yxblockundo" => {
-            return opens(Block::points("YXBLOCKUNDO", |points| {
-                Command::Yixin(YixinCommand::Unblock(points))
-            }));
-        }
         "yxsoosorvstep1" => YixinCommand::Search(Search::Soosyrv(1, 0, Vec::new())),
+        "yxsavedatabase" => YixinCommand::Database(DatabaseCommand::Save),
+        _ => return None,
+    })
+}
+
+/// A command that goes on over further lines.
+fn block(word: &str, rest: &str) -> Option<Block> {
+    let transfer = |kind| {
+        Block::Line(Box::new(move |path| Some(database(DatabaseCommand::Transfer(kind, path.into())))))
+    };
+    Some(match word {
+        "yxboard" => Block::cells("YXBOARD", |cells| Command::Yixin(YixinCommand::Board(cells))),
+        "yxblock" => Block::points("YXBLOCK", |points| Command::Yixin(YixinCommand::Block(points))),
+        "yxblockundo" => Block::points("YXBLOCKUNDO", |points| Command::Yixin(YixinCommand::Unblock(points))),
         "yxsoosorvstep2" | "yxsoosorvstep3" | "yxsoosorvstep4" | "yxsoosorvstep5" | "yxsoosorvstep6" => {
-            let (step, declared) =
-                (usize::from(word.as_bytes()[word.len() - 1] - b'0'), rest.parse().unwrap_or(0));
-            return opens(Block::points("YXSOOSORVSTEP", move |stones| {
+            let (step, declared) = (word[word.len() - 1..].parse().ok()?, rest.parse().unwrap_or(0));
+            Block::points("YXSOOSORVSTEP", move |stones| {
                 Command::Yixin(YixinCommand::Search(Search::Soosyrv(step, declared, stones)))
-            }));
+            })
         }
         "yxedittextdatabase" => {
             let then = |text| query(Query::SetText(text));
-            return opens(
-                rest.strip_prefix('"')
-                    .map_or_else(|| then(rest.into()), |start| Block::Quote(start.into(), then)),
-            );
+            rest.strip_prefix('"').map_or_else(|| then(rest.into()), |start| Block::Quote(start.into(), then))
         }
-        "yxsavedatabase" => YixinCommand::Database(DatabaseCommand::Save),
-        "yxsetdatabase" => return transfer(Transfer::Open),
-        "yxlibtodb" | "yxdbmerge" => return transfer(Transfer::Import),
-        "yxdbsplit" => return transfer(Transfer::Split),
-        "yxdbtolib" => return transfer(Transfer::ToLibrary),
-        word if WITH_BODY.contains(&word) => return opens(Block::Skipped),
-        word if WITH_PATH.iter().any(|name| word.starts_with(name)) => {
-            return opens(Block::Line(Box::new(|_| None)));
-        }
-        _ => return word.starts_with("yx").then_some(Meaning::Nothing),
-    };
-    Some(Meaning::Command(Command::Yixin(command)))
+        "yxsetdatabase" => transfer(Transfer::Open),
+        "yxlibtodb" | "yxdbmerge" => transfer(Transfer::Import),
+        "yxdbsplit" => transfer(Transfer::Split),
+        "yxdbtolib" => transfer(Transfer::ToLibrary),
+        _ if WITH_BODY.contains(&word) => Block::Skipped,
+        _ if WITH_PATH.iter().any(|name| word.starts_with(name)) => Block::Line(Box::new(|_| None)),
+        _ => match Query::parse(word, rest)? {
+            Ok(parsed) => query(parsed),
+            // Its body follows all the same.
+            Err(why) => {
+                Block::points("the database's command", move |_| Command::Invalid(format!("{why:#}")))
+            }
+        },
+    })
 }

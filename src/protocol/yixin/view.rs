@@ -1,8 +1,8 @@
-//! The search as Yixin-Board shows it while it runs.
+//! A search in the words that managers parse, and as Yixin-Board shows it while it runs.
 
 use std::time::Duration;
 
-use crate::protocol::output::{Output, summary};
+use crate::protocol::output::Output;
 use crate::rules::{Point, Size, notation};
 use crate::search::Report;
 
@@ -31,9 +31,21 @@ impl View {
         moves.iter().map(|&point| notation::letters(as_drawn(point))).collect::<Vec<_>>().join(" ")
     }
 
-    /// The report's line of this rank, from 0.
+    /// One line of a search in the shape that clients parse: `depth 12-20 ev 35 n 1500K n/ms 900 tm 1650 pv h8 i9`.
+    /// Among several lines, `multipv 2` follows the depth. `rank` is from 0.
     pub fn summary(self, report: &Report, rank: usize, size: Size) -> String {
-        summary(report, rank, &self.names(&report.lines[rank].moves, size))
+        let Report { depth, selective_depth, nodes, elapsed, .. } = *report;
+        let count = match nodes {
+            ..10_000 => nodes.to_string(),
+            10_000..10_000_000 => format!("{}K", nodes / 1_000),
+            _ => format!("{}M", nodes / 1_000_000),
+        };
+        let (score, ms) = (report.lines[rank].score, elapsed.as_millis());
+        let speed = u128::from(nodes) * 1_000 / elapsed.as_micros().max(1);
+        let deepest = selective_depth.max(depth);
+        let multipv = if report.lines.len() > 1 { format!(" multipv {}", rank + 1) } else { String::new() };
+        let pv = self.names(&report.lines[rank].moves, size);
+        format!("depth {depth}-{deepest}{multipv} ev {score} n {count} n/ms {speed} tm {ms} pv {pv}")
     }
 
     /// Tells of a finished iteration, as far as the manager has asked for that.
