@@ -1,6 +1,6 @@
 //! A game's main line and result, as JSON shows them.
 
-use super::json::{self, objects, result_name};
+use super::json::{self, Winner, objects};
 use crate::records::{Conclusion, Record};
 use crate::rules::notation::FirstRow;
 use crate::rules::{Ending, SettingFields, Side};
@@ -16,7 +16,7 @@ objects! {
         moves: String, length: usize,
         /// The moves in all variations.
         nodes: usize,
-        to_move: json::Side, result: Option<String>,
+        to_move: json::Side, result: Option<Winner>,
         /// What the moves alone show.
         ending: &'static str,
         summary: String,
@@ -50,7 +50,7 @@ impl Description {
             length: line.moves.len(),
             nodes: record.tree.count_plays(),
             to_move: line.to_move().into(),
-            result: record.result().map(|decision| result_name(decision.outcome)),
+            result: record.result().map(|decision| decision.outcome.into()),
             ending: match conclusion {
                 Conclusion::Ended(Ending::Row(_)) => "row",
                 Conclusion::Ended(Ending::Foul(_)) => "foul",

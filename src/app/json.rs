@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use crate::records::results::Winner;
 use crate::{rules, search};
 
 /// Declares JSON objects, from which a test generates the page's TypeScript types.
@@ -41,8 +42,4 @@ impl From<rules::Side> for Side {
     fn from(side: rules::Side) -> Side {
         [Side::Black, Side::White][side.index()]
     }
-}
-
-pub(crate) fn result_name(outcome: rules::Outcome) -> String {
-    if let rules::Outcome::Win(side) = outcome { side.to_string() } else { "draw".into() }
 }

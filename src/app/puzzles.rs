@@ -89,12 +89,8 @@ impl Puzzle {
         let (is_by_fours, solution) = (by_fours.is_some(), by_fours.unwrap_or_else(|| line.to_vec()));
         let mut end = position.clone();
         solution.iter().for_each(|&point| end.play(point));
-        (end.winner() == Some(position.turn())).then(|| Puzzle {
-            position: position.clone(),
-            solution,
-            is_by_fours,
-            source,
-        })
+        let wins = end.winner() == Some(position.turn());
+        wins.then(|| Puzzle { position: position.clone(), solution, is_by_fours, source })
     }
 
     /// The winner's moves.

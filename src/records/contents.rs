@@ -8,9 +8,7 @@ use flate2::read::MultiGzDecoder;
 use lz4_flex::frame::FrameDecoder;
 
 use super::format::{Format, Hints};
-use super::formats::{
-    binary_pos, c5, move_list, piskvork, playok, renjunet, renlib, sgf, yixin_db, yixin_sav,
-};
+use super::formats::*;
 use super::text::Text;
 
 /// Enough bytes to tell every binary format.
@@ -46,31 +44,27 @@ impl Contents {
         };
         let by_name = Format::of_path(name);
         let is_binary = |format: &Format| format.is_library() || *format == Format::BinaryPos;
-        match hints.format.map_or_else(|| binary_format(&head, by_name), |named| Ok(Some(named)))? {
-            Some(format) if is_binary(&format) => Ok(Contents::Binary(format, source)),
-            named => {
-                let mut text = Text::new(source, hints.encoding)?;
-                let head = String::from_utf8_lossy(text.peek()?).into_owned();
-                // Pentad's own results are JSON, whatever their name.
-                let is_json = head.trim_start().starts_with('{');
-                let by_name =
-                    by_name.filter(|format| !is_binary(format) && *format != Format::Pos && !is_json);
-                ensure!(
-                    named.is_some() || !head.contains('\0'),
-                    "its format is unknown: it has zero bytes, as UTF-16 with no byte-order mark does; Pentad reads {}",
-                    Format::IN_WORDS
-                );
-                let head = head.trim_start();
-                // A rec file has no mark, only a shape.
-                let is_rec = !is_json && !move_list::begins_with_a_move(head) && piskvork::fits_rec(head);
-                // Its first line is a name, which may look like the mark of another format.
-                let by_both =
-                    by_name.filter(|&format| format == Format::Rec && is_rec && !piskvork::fits_psq(head));
-                let format = named.or(by_both).or_else(|| text_format(head)).or(by_name);
-                let format = format.or(is_rec.then_some(Format::Rec));
-                Ok(Contents::Text(format, text))
-            }
+        let named = hints.format.map_or_else(|| binary_format(&head, by_name), |named| Ok(Some(named)))?;
+        if let Some(format) = named.filter(is_binary) {
+            return Ok(Contents::Binary(format, source));
         }
+        let mut text = Text::new(source, hints.encoding)?;
+        let head = &String::from_utf8_lossy(text.peek()?).trim_start().to_owned();
+        // Pentad's own results are JSON, whatever their name.
+        let is_json = head.starts_with('{');
+        let by_name = by_name.filter(|format| !is_binary(format) && *format != Format::Pos && !is_json);
+        ensure!(
+            named.is_some() || !head.contains('\0'),
+            "its format is unknown: it has zero bytes, as UTF-16 with no byte-order mark does; Pentad reads {}",
+            Format::IN_WORDS
+        );
+        // A rec file has no mark, only a shape.
+        let is_rec = !is_json && !move_list::begins_with_a_move(head) && piskvork::fits_rec(head);
+        // Its first line is a name, which may look like the mark of another format.
+        let by_both = by_name.filter(|&format| format == Format::Rec && is_rec && !piskvork::fits_psq(head));
+        let format = named.or(by_both).or_else(|| text_format(head)).or(by_name);
+        let format = format.or(is_rec.then_some(Format::Rec));
+        Ok(Contents::Text(format, text))
     }
 
     pub fn format(&self) -> Format {

@@ -57,6 +57,10 @@ impl Note {
         if let Note::Comment(text) = self { Some(text) } else { None }
     }
 
+    pub fn as_label(&self) -> Option<(Point, &str)> {
+        if let Note::Label(point, text) = self { Some((*point, text)) } else { None }
+    }
+
     pub fn as_evaluation(&self) -> Option<Evaluation> {
         if let Note::Evaluation(evaluation) = self { Some(*evaluation) } else { None }
     }

@@ -24,9 +24,8 @@ pub(crate) fn read_openings(path: &Path, variant: Variant, size: Size) -> Result
         let Contents::Text(_, mut text) = contents else { unreachable!("a list of moves is text") };
         let mut openings = Vec::new();
         while let Some(line) = next_list(&mut text)? {
-            openings.push(
-                parse_opening(&line.text, variant, size).with_context(|| format!("line {}", line.number))?,
-            );
+            let opening = parse_opening(&line.text, variant, size);
+            openings.push(opening.with_context(|| format!("line {}", line.number))?);
         }
         ensure!(!openings.is_empty(), "the file holds no openings");
         Ok(openings)

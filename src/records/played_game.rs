@@ -1,6 +1,6 @@
 //! One game of self-play: its moves, and what the search thought of each position.
 
-use crate::records::{Decision, Manner, Record};
+use crate::records::Record;
 use crate::rules::{Outcome, Point, Setting, Size};
 use crate::search::Score;
 
@@ -43,7 +43,7 @@ impl PlayedGame {
         record.opening = self.opening.len();
         record.names = ["Pentad", "Pentad"].map(String::from);
         record.title = self.number.to_string();
-        record.decision = Some(Decision { outcome: self.outcome, manner: Manner::Play });
+        record.decision = Some(self.outcome.into());
         if self.outcome == Outcome::Draw && stones.len() < size.cells() {
             record.remark = "adjudicated".into();
         }

@@ -7,12 +7,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::contents::Contents;
 use super::format::{Format, Hints, Warning};
-use super::formats::{
-    binary_pos, c5, move_list, piskvork, playok, renjunet, renlib, sgf, yixin_db, yixin_sav,
-};
+use super::formats::*;
 use super::note::Note;
 use super::record::Record;
-use super::tree::NodeId;
 
 /// The most bytes in a binary file, which is read whole.
 const BINARY_LIMIT: u64 = 1 << 30;
@@ -91,8 +88,7 @@ impl Reader {
         record.start_of(&line).with_context(|| format!("game {}", self.games))?;
         let is_diagram = !line.setup.is_empty() && line.moves.is_empty();
         if let Some(side) = self.hints.to_move.filter(|_| is_diagram) {
-            let last = record.tree.line_from(NodeId::ROOT).last().unwrap_or(NodeId::ROOT);
-            let notes = record.tree.notes_mut(last);
+            let notes = record.tree.notes_mut(record.last_node());
             notes.retain(|note| !matches!(note, Note::ToMove(_)));
             notes.push(Note::ToMove(side));
         } else if line.is_turn_guessed() {

@@ -36,6 +36,12 @@ pub(crate) struct Decision {
     pub manner: Manner,
 }
 
+impl From<Outcome> for Decision {
+    fn from(outcome: Outcome) -> Decision {
+        Decision { outcome, manner: Manner::Play }
+    }
+}
+
 /// How a result came about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -190,7 +196,7 @@ impl Record {
     /// The stated result, or else the one that the moves give.
     pub fn result(&self) -> Option<Decision> {
         self.decision.or_else(|| match self.replay().1 {
-            Conclusion::Ended(ending) => Some(Decision { outcome: ending.outcome(), manner: Manner::Play }),
+            Conclusion::Ended(ending) => Some(ending.outcome().into()),
             Conclusion::Illegal(_) => {
                 Some(Decision { outcome: Outcome::Win(self.main_line().to_move()), manner: Manner::Forfeit })
             }

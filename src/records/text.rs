@@ -14,12 +14,13 @@ pub(super) const TOO_LONG: &str = "the game is longer than the limit of 16 MiB";
 
 /// Streams a file in any common encoding as UTF-8 with LF line ends.
 pub(crate) struct Text {
-    decoded: Decoded,
+    pub(super) decoded: Decoded,
     pub encoding: &'static Encoding,
     /// Whether it is not UTF-8, and neither the user nor the file named it.
     pub guessed: bool,
     lines_read: usize,
-    put_back: Option<Line>,
+    /// A line that is to be the next again.
+    pub(super) put_back: Option<Line>,
 }
 
 pub(super) type Decoded = BufReader<LineFeeds>;
@@ -33,14 +34,9 @@ impl Text {
         let source = Cursor::new(head).chain(source);
         let decoder: Box<dyn Read> =
             Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source));
-        let decoded = LineFeeds { bytes: BufReader::new(decoder).bytes(), after_carriage_return: false };
-        Ok(Text {
-            decoded: BufReader::with_capacity(64 << 10, decoded),
-            encoding,
-            guessed,
-            lines_read: 0,
-            put_back: None,
-        })
+        let line_feeds = LineFeeds { bytes: BufReader::new(decoder).bytes(), after_carriage_return: false };
+        let decoded = BufReader::with_capacity(64 << 10, line_feeds);
+        Ok(Text { decoded, encoding, guessed, lines_read: 0, put_back: None })
     }
 
     /// The next line that is not blank, trimmed.
@@ -65,15 +61,6 @@ impl Text {
                 return Ok(Some(Line { number, ended: text.ends_with('\n'), text: text.trim().to_owned() }));
             }
         }
-    }
-
-    /// Makes `line` the next line again.
-    pub(super) fn put_back(&mut self, line: Line) {
-        self.put_back = Some(line);
-    }
-
-    pub(super) fn into_decoded(self) -> Decoded {
-        self.decoded
     }
 
     /// The bytes that come next, left unread. They are empty only at the end.

@@ -14,7 +14,7 @@ use super::reader::Reader;
 use super::record::{Manner, Record};
 use super::tree::NodeId;
 use crate::rules::notation::{self, FirstRow, NO_MOVES};
-use crate::rules::{Point, Side};
+use crate::rules::{Cell, Point, Side};
 
 /// The choices that some formats leave open.
 #[derive(Clone, Copy, Default)]
@@ -113,7 +113,8 @@ impl Writer {
                     Note::Mark(..) => lose("marks", true, &[]),
                     Note::Time(_) => lose("times", true, &[Psq, Rec]),
                     Note::Evaluation(_) => lose("scores", true, &[Db]),
-                    Note::Setup(_, cell) if renlib::cannot_set_up(*cell) && node != NodeId::ROOT => {
+                    // A library can only add stones, by playing them.
+                    Note::Setup(_, Cell::Empty | Cell::Dead) if node != NodeId::ROOT => {
                         lose("variations that remove stones", format == RenLib, &[]);
                     }
                     Note::Other { name, .. } if renlib::keeps(name) => lose("marks", true, &[RenLib]),

@@ -32,14 +32,9 @@ impl NewFile {
     /// Refuses to replace a file unless `overwrite` is set.
     pub fn create(path: &Path, overwrite: bool) -> Result<NewFile> {
         ensure!(overwrite || !path.is_file(), FileExists(path.into()));
-        let open = || -> io::Result<NewFile> {
+        let open = || -> io::Result<_> {
             if path.exists() && !path.is_file() {
-                return Ok(NewFile {
-                    writer: BufWriter::new(File::create(path)?),
-                    draft: None,
-                    destination: path.into(),
-                    overwrite,
-                });
+                return Ok((File::create(path)?, None, path.into()));
             }
             // A symbolic link stays, and its target is replaced.
             let destination = true_path(path)?;
@@ -48,9 +43,11 @@ impl NewFile {
             let mut names = tempfile::Builder::new();
             let (file, draft) =
                 names.prefix(DRAFT_START).suffix(DRAFT_END).make_in(folder, create_draft)?.into_parts();
-            Ok(NewFile { writer: BufWriter::new(file), draft: Some(draft), destination, overwrite })
+            Ok((file, Some(draft), destination))
         };
-        open().with_context(|| format!("cannot write {}", path.display()))
+        let (file, draft, destination) =
+            open().with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(NewFile { writer: BufWriter::new(file), draft, destination, overwrite })
     }
 
     /// Waits until what has been written would outlast a power cut.

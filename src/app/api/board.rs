@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::app::json::{Side, objects, result_name};
+use crate::app::json::{Side, Winner, objects};
 use crate::records::Record;
 use crate::rules::notation::FirstRow;
 use crate::rules::{Ending, Position, SettingFields, Variant};
@@ -12,7 +12,7 @@ objects! {
     Board {
         #[serde(flatten)] setting: SettingFields, stones: Vec<Stone>, last: Option<String>, to_move: Side,
         forbidden: BTreeMap<String, String>, landings: Option<Vec<String>>,
-        winning_row: Vec<String>, result: Option<String>, summary: Option<String>,
+        winning_row: Vec<String>, result: Option<Winner>, summary: Option<String>,
     }
     Stone { point: String, side: Side, number: Option<usize> }
 }
@@ -32,7 +32,7 @@ pub(super) fn json(record: &Record, position: &Position, first_row: FirstRow) ->
         forbidden: position.open_points().filter_map(foul).collect(),
         landings: has_gravity.then(|| position.open_points().map(letters).collect()),
         winning_row: position.winning_row().into_iter().map(letters).collect(),
-        result: position.ending().map(Ending::outcome).map(result_name),
+        result: position.ending().map(Ending::outcome).map(Winner::from),
         summary: position.ending().map(|_| record.summary(first_row)),
     }
 }

@@ -38,18 +38,11 @@ pub(super) fn read(request: &Request) -> Result<Opened> {
         wanted = wanted.or((count == number).then_some(record));
     }
     let record = wanted.with_context(|| format!("there is no game {number} among its {count}"))?;
-    ensure!(
-        record.tree.count_plays() <= MOST_MOVES,
-        "the tree has more than the limit of 500,000 moves for JSON"
-    );
+    let moves = record.tree.count_plays();
+    ensure!(moves <= MOST_MOVES, "the tree has more than the limit of 500,000 moves for JSON");
     let warnings = reader.warnings().iter().map(ToString::to_string).collect();
-    Ok(Opened {
-        source: reader.format().name(),
-        count,
-        games,
-        tree: GameTree::of(&record, first_row),
-        warnings,
-    })
+    let tree = GameTree::of(&record, first_row);
+    Ok(Opened { source: reader.format().name(), count, games, tree, warnings })
 }
 
 pub(super) fn write(request: &Request) -> Result<Written> {

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::board::{self, Board};
 use super::request::Request;
 use super::tree::GameTree;
-use crate::app::json::{self, objects, result_name};
+use crate::app::json::{self, Winner, objects};
 use crate::app::play::{Action, GameState, Player, Seats, Session};
 use crate::engine::{Engine, parse_level};
 use crate::rules::notation::Notation;
@@ -19,7 +19,7 @@ const MOST_ACTS: usize = 5_000;
 objects! {
     Play {
         acts: Vec<String>, said: String, status: String, players: [Seat; 2], seat: json::Side,
-        engine_to_act: bool, result: Option<String>, opening: Option<OpeningStep>, position: Board,
+        engine_to_act: bool, result: Option<Winner>, opening: Option<OpeningStep>, position: Board,
         tree: Option<GameTree>,
     }
     Seat { name: String, engine: bool }
@@ -34,10 +34,7 @@ pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Resul
     if opening_rule.is_some_and(OpeningRule::is_for_renju) && request.variant()?.is_none() {
         setting = Setting::new(Variant::Gomoku(Rule::Renju), setting.size())?;
     }
-    let players = request
-        .players
-        .as_ref()
-        .map_or([None, None], |names| names.each_ref().map(|it| Some(Player::named(it))));
+    let players = [0, 1].map(|seat| request.players.as_ref().map(|names| Player::named(&names[seat])));
     let game = GameState::new(setting, Seats::new(players.clone()), request.first_row()?);
     engine.options.strength =
         request.level.as_ref().map_or(Ok(engine.options.strength), |it| parse_level(&it.to_string()))?;
@@ -46,7 +43,7 @@ pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Resul
 
     let mut session = Session::new(game, std::mem::take(engine), Some(limits));
     let mut carry_out = || {
-        if request.has_game() {
+        if request.games_named() > 0 {
             let (record, _) = request.position()?;
             let end = record.last_node();
             session.load(record, end, false)?;
@@ -70,11 +67,8 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
             session.apply(action, stop)
         };
         // The last act is the new one, and its refusal is for the person to read.
-        said = vec![if number == acts.len() {
-            apply()?
-        } else {
-            apply().with_context(|| format!("act {number}"))?
-        }];
+        let is_new = number == acts.len();
+        said = vec![if is_new { apply()? } else { apply().with_context(|| format!("act {number}"))? }];
     }
     // Engines that play each other make one move for each request.
     let is_watched = !session.game().seats.has_person();
@@ -97,7 +91,7 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
         players: Side::BOTH.map(player),
         seat: game.seat_to_act().into(),
         engine_to_act: game.is_engines_turn(),
-        result: game.outcome().map(result_name),
+        result: game.outcome().map(Winner::from),
         opening: game.opening.as_ref().map(|opening| OpeningStep {
             task: task_in_words(opening, &game.position),
             choices: choices(opening.task()),

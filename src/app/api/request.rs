@@ -165,12 +165,9 @@ impl Request {
 
     fn hints(&self) -> Result<Hints> {
         let known = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
+        let encoding = self.encoding.as_deref().map(|it| known(it).context("the encoding is unknown"));
         Ok(Hints {
-            encoding: self
-                .encoding
-                .as_deref()
-                .map(|it| known(it).context("the encoding is unknown"))
-                .transpose()?,
+            encoding: encoding.transpose()?,
             variant: self.variant()?,
             size: self.size()?,
             first_row: self.first_row()?,
@@ -196,21 +193,18 @@ impl Request {
         found.context("games are numbered from 1")
     }
 
-    /// Whether any field names a game.
-    pub(super) fn has_game(&self) -> bool {
-        self.moves.is_some() || self.tree.is_some() || self.record.is_some() || self.base64.is_some()
+    /// How many fields name a game.
+    pub(super) fn games_named(&self) -> usize {
+        usize::from(self.tree.is_some())
+            + [&self.moves, &self.record, &self.base64].into_iter().flatten().count()
     }
 
     /// The whole game that the request names. With no field for one, that is the empty board.
     pub(super) fn record(&self) -> Result<Record> {
-        let sources =
-            [self.moves.is_some(), self.tree.is_some(), self.record.is_some(), self.base64.is_some()];
-        let has_file = self.record.is_some() || self.base64.is_some();
-        let count = sources.into_iter().filter(|&given| given).count();
-        ensure!(count <= 1, "only one of moves, tree, record and base64 can name the game");
+        ensure!(self.games_named() <= 1, "only one of moves, tree, record and base64 can name the game");
         if let Some(tree) = &self.tree {
             return tree.to_record(self.first_row()?).context("tree");
-        } else if has_file {
+        } else if self.record.is_some() || self.base64.is_some() {
             return self.game_of_file();
         }
         let (moves, setting) = (self.moves.as_deref().unwrap_or_default().trim(), self.setting()?);

@@ -1,14 +1,14 @@
 //! A whole record as JSON. Its nodes are a flat list, since a deep tree would overflow a parser's stack.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::app::json::{self, result_name};
-use crate::records::{Decision, Evaluation, Manner, NodeId, Note, Play, Record, Shape, Visit};
+use crate::app::json::{self, Winner};
+use crate::records::{Decision, Evaluation, Manner, NodeId, Note, Play, Record, Shape};
 use crate::rules::notation::{FirstRow, Notation, parse_points};
-use crate::rules::{Cell, Outcome, Point, Setting, Side};
+use crate::rules::{Cell, Point, Setting, Side};
 
 #[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Tree"))]
@@ -36,7 +36,7 @@ pub(super) struct Details {
     event: String,
     date: String,
     remark: String,
-    result: Option<String>,
+    result: Option<Winner>,
     manner: Option<Manner>,
 }
 
@@ -92,18 +92,10 @@ fn side_of(side: json::Side) -> Side {
 
 impl GameTree {
     pub fn of(record: &Record, first_row: FirstRow) -> GameTree {
-        let (mut nodes, mut path) = (Vec::new(), Vec::new());
-        for visit in record.tree.walk() {
-            let Visit::Enter(id) = visit else {
-                path.pop();
-                continue;
-            };
-            nodes.push(Node {
-                parent: path.last().copied(),
-                ..Node::of(record, id, record.notation(first_row))
-            });
-            path.push(nodes.len() - 1);
-        }
+        let (tree, notation) = (&record.tree, record.notation(first_row));
+        let places: HashMap<NodeId, usize> = tree.preorder().zip(0..).collect();
+        let node =
+            |id| Node { parent: tree.parent(id).map(|it| places[&it]), ..Node::of(record, id, notation) };
         let [black, white] = record.names.clone();
         let details = Details {
             assumed: record.variant.is_none(),
@@ -115,10 +107,10 @@ impl GameTree {
             event: record.event.clone(),
             date: record.date.clone(),
             remark: record.remark.clone(),
-            result: record.decision.map(|decision| result_name(decision.outcome)),
+            result: record.decision.map(|decision| decision.outcome.into()),
             manner: record.decision.map(|decision| decision.manner).filter(|&it| it != Manner::Play),
         };
-        GameTree { board: record.setting(), details, nodes }
+        GameTree { board: record.setting(), details, nodes: tree.preorder().map(node).collect() }
     }
 
     pub fn to_record(&self, first_row: FirstRow) -> Result<Record> {
@@ -129,12 +121,8 @@ impl GameTree {
         (record.opening, record.names) = (it.opening, [it.black.clone(), it.white.clone()]);
         [record.opening_rule, record.title, record.event, record.date, record.remark] =
             [&it.opening_rule, &it.title, &it.event, &it.date, &it.remark].map(String::clone);
-        if let Some(result) = &it.result {
-            let outcomes = [Outcome::Win(Side::Black), Outcome::Win(Side::White), Outcome::Draw];
-            let outcome = outcomes.into_iter().find(|&outcome| result_name(outcome) == *result);
-            let outcome = outcome.with_context(|| format!("{result:?} is none of black, white, draw"))?;
-            record.decision = Some(Decision { outcome, manner: it.manner.unwrap_or(Manner::Play) });
-        }
+        let manner = it.manner.unwrap_or(Manner::Play);
+        record.decision = it.result.map(|winner| Decision { outcome: winner.into(), manner });
         let (notation, mut ids) = (Notation::new(self.board, first_row), Vec::new());
         for (index, node) in self.nodes.iter().enumerate() {
             ids.push(node.add_to(&mut record, &ids, notation).with_context(|| format!("node {index}"))?);

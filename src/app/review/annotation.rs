@@ -82,12 +82,8 @@ impl Review {
 
     /// A move as `move 8 (white g9)`.
     fn title(&self, each: &ReviewedMove) -> String {
-        format!(
-            "move {} ({} {})",
-            each.number,
-            self.side(each.side),
-            self.notation.name(each.played.moves[0])
-        )
+        let (side, played) = (self.side(each.side), self.notation.name(each.played.moves[0]));
+        format!("move {} ({side} {played})", each.number)
     }
 
     /// What was wrong with a move, in sentences. There are none for a move with no fault.
@@ -97,17 +93,11 @@ impl Review {
         let better = self.notation.line(shown(&each.best));
         let (before, after) = (percent(&each.best), percent(&each.played));
         let mut comment = vec![format!("A {remark}: the win chance falls from {before}% to {after}%.")];
-        comment.push(if each.best.score.is_win() {
-            format!("The win was {better}.")
-        } else {
-            format!("Better is {better}.")
-        });
+        let lead = if each.best.score.is_win() { "The win was" } else { "Better is" };
+        comment.push(format!("{lead} {better}."));
         if each.allows_win() && each.played.moves.len() > 1 {
-            comment.push(format!(
-                "Now {} wins by {}.",
-                self.side(!each.side),
-                self.notation.line(&each.played.moves[1..])
-            ));
+            let (winner, win) = (self.side(!each.side), self.notation.line(&each.played.moves[1..]));
+            comment.push(format!("Now {winner} wins by {win}."));
         }
         comment
     }

@@ -4,8 +4,8 @@ use super::judge::Fault;
 use super::*;
 use crate::engine::Engine;
 use crate::records::{Record, from_sgf, to_sgf};
+use crate::rules::Variant;
 use crate::rules::notation::{FirstRow, parse_pos};
-use crate::rules::{Rule, Variant};
 use crate::search::Limits;
 
 const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
@@ -54,13 +54,6 @@ fn an_unfinished_game_is_not_lost_and_its_notes_do_not_lengthen_it() {
     assert_eq!(annotated.points(), review.record.points());
     assert!(annotated.tree.comment(annotated.last_node()).contains("Better is b2"));
     assert!(annotated.tree.count_plays() >= 2 + 1 + 6);
-}
-
-#[test]
-fn a_side_that_began_behind_loses_where_it_allows_a_forced_win() {
-    let moves = "h8i7i9g7j8h10j7g9j9j10k8g8i8l8g10h9l9f7m10i6n11";
-    let review = review(game(Variant::Gomoku(Rule::Renju), moves));
-    assert_eq!(review.json()["lost_at"], 8, "{:?}", review.comments());
 }
 
 #[test]

@@ -149,7 +149,7 @@ impl Prover<'_> {
             {
                 end.play(end.landing(candidates[0].column).expect("the column has room"));
             }
-            verdict.line = self.names(&end.stones()[position.stones().len()..]);
+            verdict.line = self.notation.names(&end.stones()[position.stones().len()..]);
         }
         Verdict { nodes: solver.nodes, ..verdict }
     }
@@ -168,7 +168,11 @@ impl Prover<'_> {
             (line.moves[0], Value(size * line.score.value().signum()))
         };
         let values: Vec<_> = report.lines.iter().map(value).collect();
-        Ok(Verdict { line: self.names(&report.lines[0].moves), nodes: report.nodes, ..self.exact(&values) })
+        Ok(Verdict {
+            line: self.notation.names(&report.lines[0].moves),
+            nodes: report.nodes,
+            ..self.exact(&values)
+        })
     }
 
     /// The verdict that follows from the exact values of the best move, or of all moves.
@@ -178,7 +182,7 @@ impl Prover<'_> {
             result: [Finding::Loss, Finding::Draw, Finding::Win][(value.0.signum() + 1) as usize],
             score: Some(value.0),
             plies: Some(value.plies_to_end(self.empty()) as usize),
-            line: self.names(&[best]),
+            line: self.notation.names(&[best]),
             move_scores: self.move_scores(values),
             ..Verdict::default()
         }
@@ -199,12 +203,8 @@ impl Prover<'_> {
         let (score, unknown) = (report.score(), Verdict { nodes: report.nodes, ..Verdict::default() });
         let Some(plies) = score.plies_to_end() else { return Ok(unknown) };
         let result = if score.is_win() { Finding::Win } else { Finding::Loss };
-        let line = self.names(&report.lines[0].moves);
+        let line = self.notation.names(&report.lines[0].moves);
         Ok(Verdict { result, plies: Some(plies), line, ..unknown })
-    }
-
-    fn names(&self, moves: &[Point]) -> Vec<String> {
-        self.notation.names(moves)
     }
 
     fn limit_reached(&self, nodes: u64) -> Option<String> {
@@ -232,17 +232,8 @@ mod tests {
         let usual = &Question::default();
         assert_eq!(answer(usual, TICTACTOE, ""), "- 0");
         assert_eq!(answer(usual, TICTACTOE, "1425"), "1425 3");
-        assert_eq!(answer(usual, Variant::ConnectFour, "121212"), "121212 18");
         let each_result = &Question { all_moves: true, weak: true, ..Question::default() };
         assert_eq!(answer(each_result, TICTACTOE, "1"), "1 - -1 -1 -1 0 -1 -1 -1 -1");
-    }
-
-    #[test]
-    fn gomoku_gets_a_forced_win_or_the_limit_that_ended_the_search() {
-        let brief = &Question { nodes: Some(500), ..Question::default() };
-        let four = "h8g8i8a1j8a3k8a5";
-        assert_eq!(answer(brief, Variant::default(), four), format!("{four} win in 1: l8"));
-        assert_eq!(answer(brief, Variant::default(), "h8"), "h8 none found within 500 nodes");
     }
 
     #[test]

@@ -2,18 +2,15 @@
 
 use std::io::{self, Write};
 
-use crate::app::json::{self, objects, result_name};
+use crate::app::json::{self, Winner, objects};
 use crate::records::played_game::{PlayedGame, SearchedMove, WHOLE_SHARE};
 use crate::rules::notation::{letters, pos};
 use crate::rules::{Point, SettingFields, Side};
 
-const FORMAT: &str = "pentad-selfplay";
-const VERSION: u32 = 1;
-
 objects! {
     GameLine {
         format: &'static str, version: u32, number: u64, #[serde(flatten)] board: SettingFields,
-        result: String, opening: usize, moves: String, positions: Vec<Search>,
+        result: Winner, opening: usize, moves: String, positions: Vec<Search>,
     }
     Search { to_move: json::Side, played: String, best: String, score: json::Score, distribution: Vec<Share> }
     Share { r#move: String, share: f64 }
@@ -33,11 +30,11 @@ pub(super) fn write(out: &mut impl Write, game: &PlayedGame) -> io::Result<()> {
         distribution: searched.distribution.iter().map(share).collect(),
     };
     let line = GameLine {
-        format: FORMAT,
-        version: VERSION,
+        format: "pentad-selfplay",
+        version: 1,
         number: game.number,
         board: game.setting.into(),
-        result: result_name(game.outcome),
+        result: game.outcome.into(),
         opening: game.opening.len(),
         moves: pos(&game.stones().collect::<Vec<_>>()),
         positions: game.moves.iter().zip(game.opening.len()..).map(search).collect(),

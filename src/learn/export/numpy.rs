@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::records::games_file::{self, GamesReader};
 use crate::records::played_game::{LISTED_MOVES, PlayedGame, WHOLE_SHARE};
-use crate::rules::{Outcome, Point, Side};
+use crate::rules::{Outcome, Point, Side, Size};
 
 /// Of our fields. Each row holds it, since the format allows nothing more in its header.
 const VERSION: u8 = 1;
@@ -77,7 +77,7 @@ impl Array {
     fn write_rows(&self, out: &mut impl Write, game: &PlayedGame, index: i64) -> Result<()> {
         let cell = |point: Point| i16::from(point.y) * i16::from(self.width) + i16::from(point.x);
         let colour = |ply| Side::after(ply).index() as u8 + 1;
-        let points = (0..self.height).flat_map(|y| (0..self.width).map(move |x| Point::new(x, y)));
+        let points = Size::new(self.width, self.height).points();
         let mut board: Vec<u8> =
             points.map(|point| if game.setting.size().contains(point) { EMPTY } else { OFF_BOARD }).collect();
         for (ply, &point) in game.opening.iter().enumerate() {

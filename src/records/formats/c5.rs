@@ -7,7 +7,7 @@
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::records::note::Note;
-use crate::records::record::{Decision, Manner, Record};
+use crate::records::record::{Decision, Record};
 use crate::records::text::{RECORD_LIMIT, TOO_LONG, Text, excerpt};
 use crate::records::tree::{NodeId, Play};
 use crate::rules::notation::{FirstRow, is_separator, parse_points};
@@ -75,7 +75,7 @@ fn take_field(record: &mut Record, index: usize, value: &str) {
     match index {
         0 | 1 => record.names[index] = value.strip_suffix([" B", " W"][index]).unwrap_or(value).trim().into(),
         2 => match outcome(value) {
-            Some(outcome) => record.decision = Some(Decision { outcome, manner: Manner::Play }),
+            Some(outcome) => record.decision = Some(Decision::from(outcome)),
             None => record.remark = value.into(),
         },
         3 => record.date = value.into(),

@@ -102,7 +102,7 @@ impl Lists {
         let (mut next, mut game) = (Some(first), NumberedGame::new(self.size, self.hints.first_row));
         while let Some(line) = next {
             if let Some(unread) = game.take_line(&line) {
-                self.text.put_back(Line { text: unread.to_owned(), ..line });
+                self.text.put_back = Some(Line { text: unread.to_owned(), ..line });
                 break;
             }
             next = next_list(&mut self.text)?;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::records::format::Warning;
-use crate::records::record::{Decision, Manner, Record};
+use crate::records::record::{Decision, Record};
 use crate::records::text::{Line, excerpt};
 use crate::rules::notation::{FirstRow, is_separator, parse_points};
 use crate::rules::{Outcome, Point, Side, Size};
@@ -116,7 +116,7 @@ impl NumberedGame {
     }
 
     pub fn into_record(self) -> Result<Record> {
-        let decision = self.outcome.map(|outcome| Decision { outcome, manner: Manner::Play });
+        let decision = self.outcome.map(Decision::from);
         Ok(Record { decision, ..Record::new(None, self.size, &self.points?) })
     }
 }

@@ -128,7 +128,7 @@ pub(crate) fn read_psq(text: &mut Text) -> Result<Option<Record>> {
         record.variant = league_rule(league).map(Variant::Gomoku);
         record.event.clone_from(league);
         // A winner's colour depends on the opening's length, which the file does not give.
-        record.decision = (*result == 0).then_some(Decision { outcome: Outcome::Draw, manner: Manner::Play });
+        record.decision = (*result == 0).then_some(Outcome::Draw.into());
     }
     record.psq = Some(details);
     Ok(Some(record))
@@ -189,7 +189,7 @@ fn split_status(lines: &[Line]) -> (&[Line], Option<i32>) {
 
 /// Adds moves counted from `origin` to `record`, and returns the lines after them.
 fn read_moves<'a>(lines: &'a [Line], origin: i64, record: &mut Record) -> Result<&'a [Line]> {
-    let mut moves = Vec::new();
+    let (size, mut moves) = (record.size, Vec::new());
     for line in lines {
         let fields = line.text.trim_end_matches(',').split(',');
         let numbers: Option<Vec<i64>> = fields.take(4).map(|field| field.trim().parse().ok()).collect();
@@ -200,12 +200,8 @@ fn read_moves<'a>(lines: &'a [Line], origin: i64, record: &mut Record) -> Result
         };
         let coordinate = |value: i64| u8::try_from(value.checked_sub(origin)?).ok();
         let point = coordinate(x).zip(coordinate(y)).map(|(x, y)| Point::new(x, y));
-        let Some(point) = point.filter(|&point| record.size.contains(point)) else {
-            bail!(
-                "line {}: {x},{y} is outside the {} board, which counts from {origin}",
-                line.number,
-                record.size
-            );
+        let Some(point) = point.filter(|&point| size.contains(point)) else {
+            bail!("line {}: {x},{y} is outside the {size} board, which counts from {origin}", line.number);
         };
         moves.push((point, time_ms));
     }

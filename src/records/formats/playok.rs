@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::numbered::{Token, next_token};
 use crate::records::note::Note;
-use crate::records::record::{Decision, Manner, Record};
+use crate::records::record::{Decision, Record};
 use crate::records::text::{Text, excerpt};
 use crate::records::tree::NodeId;
 use crate::rules::notation::{FirstRow, parse_points};
@@ -47,7 +47,7 @@ pub(crate) fn read(text: &mut Text) -> Result<Option<Record>> {
         });
         let taken = match tag(&line.text) {
             Some(_) if game.has_body => {
-                text.put_back(line);
+                text.put_back = Some(line);
                 break;
             }
             Some((name, value)) => game.take_tag(name, value),
@@ -131,14 +131,11 @@ impl Draft {
         let has_swapped = last.is_some_and(|(ply, stone)| stone.1 != Side::after(ply));
         if has_swapped {
             record.names.reverse();
+            if let Some(Outcome::Win(seat)) = &mut self.outcome {
+                *seat = !*seat;
+            }
         }
-        record.decision = self
-            .outcome
-            .map(|outcome| match outcome {
-                Outcome::Win(seat) if has_swapped => Outcome::Win(!seat),
-                same => same,
-            })
-            .map(|outcome| Decision { outcome, manner: Manner::Play });
+        record.decision = self.outcome.map(Decision::from);
         record.extend(self.stones.into_iter().map(|(point, _)| (point, None)));
         record
     }

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use crate::records::format::Warning;
 use crate::records::note::Note;
-use crate::records::record::{Decision, Manner, Record};
+use crate::records::record::{Decision, Record};
 use crate::records::rule_names;
 use crate::records::text::{Decoded, RECORD_LIMIT, TOO_LONG, Text, excerpt};
 use crate::records::tree::NodeId;
@@ -61,7 +61,7 @@ pub(crate) struct Database {
 
 impl Database {
     pub fn new(text: Text) -> Database {
-        let mut xml = quick_xml::Reader::from_reader(text.into_decoded().take(0));
+        let mut xml = quick_xml::Reader::from_reader(text.decoded.take(0));
         xml.config_mut().expand_empty_elements = true;
         xml.config_mut().allow_dangling_amp = true;
         Database { xml, rows: HashMap::new(), bytes_in_tables: 0, has_ended: false }
@@ -72,16 +72,13 @@ impl Database {
         while let Some(game) =
             self.next_fields().with_context(|| format!("byte {}", self.xml.buffer_position()))?
         {
-            match (
-                self.record(&game, warnings),
-                warnings.iter_mut().find(|it| matches!(it, Warning::Skipped { .. })),
-            ) {
-                (Ok(record), _) => return Ok(Some(record)),
-                (Err(_), Some(Warning::Skipped { games, .. })) => *games += 1,
-                (Err(why), _) => warnings.push(Warning::Skipped {
-                    games: 1,
-                    first: format!("id {}: {why:#}", excerpt(game.get("id"))),
-                }),
+            let first = match self.record(&game, warnings) {
+                Ok(record) => return Ok(Some(record)),
+                Err(why) => format!("id {}: {why:#}", excerpt(game.get("id"))),
+            };
+            match warnings.iter_mut().find(|it| matches!(it, Warning::Skipped { .. })) {
+                Some(Warning::Skipped { games, .. }) => *games += 1,
+                _ => warnings.push(Warning::Skipped { games: 1, first }),
             }
         }
         Ok(None)
@@ -97,26 +94,20 @@ impl Database {
             buffer.clear();
             let event = self.xml.read_event_into(&mut buffer);
             ensure!(self.xml.get_ref().limit() > 0, TOO_LONG);
-            let text = match (event?, &mut game) {
-                (Event::Start(element), _) => {
-                    self.start(&element, &mut game)?;
-                    continue;
-                }
+            let field = game.as_mut().and_then(|game| game.0.last_mut());
+            match (event?, field) {
+                (Event::Start(element), _) => self.start(&element, &mut game)?,
                 (Event::End(element), _) => match text_of(element.name().as_ref()).as_str() {
                     "game" => return Ok(game),
-                    name => {
-                        self.has_ended = name == "database";
-                        continue;
-                    }
+                    name => self.has_ended = name == "database",
                 },
                 (Event::Eof, _) => bail!("the file ends before </database>, so it is cut short"),
-                (Event::Text(text), Some(_)) => text_of(&*text),
-                (Event::CData(text), Some(_)) => text_of(&*text),
-                (Event::GeneralRef(name), Some(_)) => resolved(&format!("&{};", text_of(&*name))),
-                _ => continue,
-            };
-            if let Some(field) = game.as_mut().and_then(|game| game.0.last_mut()) {
-                field.1 += &text;
+                (Event::Text(text), Some(field)) => field.1 += &text_of(&*text),
+                (Event::CData(text), Some(field)) => field.1 += &text_of(&*text),
+                (Event::GeneralRef(name), Some(field)) => {
+                    field.1 += &resolved(&format!("&{};", text_of(&*name)))
+                }
+                _ => {}
             }
         }
         Ok(None)
@@ -174,7 +165,7 @@ impl Database {
             Ok(0.0f32) => Some(Outcome::Win(Side::White)),
             _ => None,
         };
-        record.decision = outcome.map(|outcome| Decision { outcome, manner: Manner::Play });
+        record.decision = outcome.map(Decision::from);
         for (property, field) in [("RO", "round"), ("SW", "swap"), ("FA", "alt")] {
             if !game.get(field).is_empty() {
                 record.tree.annotate(NodeId::ROOT, Note::other(property, game.get(field)));

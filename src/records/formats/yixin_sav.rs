@@ -1,6 +1,6 @@
 //! Yixin-Board's `.sav`: the size twice, the number of moves, and then `row column` from 0 for each move.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::records::record::Record;
 use crate::records::text::{Text, excerpt};
@@ -34,9 +34,7 @@ pub(crate) fn read(text: &mut Text) -> Result<Option<Record>> {
         cells.len()
     );
     let point = |&[(line, row), (_, column)]: &[(usize, u16); 2]| {
-        if row.max(column) >= side {
-            bail!("line {line}: {row} {column} is outside the {size} board");
-        }
+        ensure!(row.max(column) < side, "line {line}: {row} {column} is outside the {size} board");
         Ok(Point::new(column as u8, row as u8))
     };
     let points: Vec<Point> = cells.as_chunks().0.iter().map(point).collect::<Result<_>>()?;

@@ -75,6 +75,7 @@ impl GameResult {
 
 /// An [`Outcome`] as our JSON spells it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Winner {
     Black,

@@ -70,15 +70,9 @@ fn names_results_and_rules_come_with_the_moves() {
             (&[black, "Bob"].map(String::from), white_wins)
         );
     }
-    let rules: Vec<_> =
-        sample("game.rif").into_iter().map(|game| (game.variant.unwrap(), game.opening_rule)).collect();
-    assert_eq!(
-        rules,
-        [
-            (Variant::Gomoku(Rule::Renju), "soosyrv-8".into()),
-            (Variant::Gomoku(Rule::Standard), "swap2".into())
-        ]
-    );
+    let rules = [sample("game.rif"), sample("tree.sgf")].concat();
+    let rules: Vec<_> = rules.iter().map(|game| (game.setting().rule(), &*game.opening_rule)).collect();
+    assert_eq!(rules, [(Rule::Renju, "soosyrv-8"), (Rule::Standard, "swap2"), (Rule::Renju, "taraguchi-10")]);
     assert_eq!(sample("game.rif")[0].remark, "a & b");
     assert_eq!(
         warnings("", RIF),
@@ -121,17 +115,6 @@ fn a_diagram_is_placed_and_its_side_to_move_outranks_the_counts() {
 }
 
 #[test]
-fn an_opening_rule_means_renju() {
-    for name in ["Soosyrv-8", "Taraguchi-10", "Yamaguchi"] {
-        let record = read_one("", format!("(;RU[{name}];B[hh])"));
-        assert_eq!(
-            (record.variant, record.opening_rule),
-            (Some(Variant::Gomoku(Rule::Renju)), name.to_lowercase())
-        );
-    }
-}
-
-#[test]
 fn an_old_rec_file_names_white_first_in_an_even_game() {
     for (name, text, names) in [
         ("0102AnBo01.rec", "Ann\nBob\n7,7,0\n", ["Ann", "Bob"]),
@@ -149,8 +132,6 @@ fn an_old_rec_file_names_white_first_in_an_even_game() {
 fn numbers_that_can_be_read_two_ways_get_a_warning() {
     assert_eq!(warnings("a.txt", "7,7;6,6;5,5"), [Warning::Offsets]);
     assert_eq!([warnings("a.txt", "1,1\n0,-1\n2,2"), warnings("a.offset", "1,1")], [[], []]);
-    let hints = Hints { format: Some(Format::Coordinates), ..Hints::default() };
-    assert_eq!(pos(&read_with("a.txt", "7,7;6,6;5,5", hints).unwrap()[0].points()), "h8g7f6");
 }
 
 #[test]

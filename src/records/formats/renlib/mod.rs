@@ -13,4 +13,4 @@ mod write;
 
 pub(crate) use layout::keeps;
 pub(crate) use read::{fits, read};
-pub(crate) use write::{Library, cannot_set_up};
+pub(crate) use write::Library;

@@ -15,11 +15,6 @@ use crate::rules::{Cell, Point, Side};
 #[derive(Default)]
 pub(crate) struct Library(Tree);
 
-/// A library can only add stones, by playing them.
-pub(crate) fn cannot_set_up(cell: Cell) -> bool {
-    !matches!(cell, Cell::Stone(_))
-}
-
 impl Library {
     pub fn add(&mut self, record: &Record) -> Result<()> {
         ensure!(record.size == SIZE, "a RenLib library is of {SIZE}, and the game is of {}", record.size);
@@ -36,11 +31,12 @@ impl Library {
     }
 
     fn copy(&mut self, tree: &Tree, node: NodeId, mut here: NodeId) -> Result<Option<NodeId>> {
-        let mut setup = [Vec::new(), Vec::new()];
+        let (mut setup, mut stated) = ([Vec::new(), Vec::new()], None);
         for note in tree.notes(node).iter().rev() {
             match *note {
                 Note::Setup(point, Cell::Stone(side)) => setup[side.index()].push(point),
                 Note::Setup(..) if node != NodeId::ROOT => return Ok(None),
+                Note::ToMove(side) => stated = Some(side),
                 _ => {}
             }
         }
@@ -48,10 +44,6 @@ impl Library {
             let side = self.to_move(here);
             here = self.0.find_or_add(here, Play { side, point: setup[side.index()].pop() })?;
         }
-        let stated = tree
-            .notes(node)
-            .iter()
-            .find_map(|note| if let Note::ToMove(side) = *note { Some(side) } else { None });
         if let Some(side) = tree.play(node).map(|play| play.side).or(stated)
             && side != self.to_move(here)
         {
@@ -113,10 +105,7 @@ fn point_of(tree: &Tree, node: NodeId) -> Option<Point> {
 }
 
 fn labels(tree: &Tree, node: NodeId) -> impl Iterator<Item = (Point, &str)> {
-    tree.notes(node).iter().filter_map(|note| match note {
-        Note::Label(point, text) => Some((*point, text.as_str())),
-        _ => None,
-    })
+    tree.notes(node).iter().filter_map(Note::as_label)
 }
 
 fn label_on(tree: &Tree, node: NodeId, point: Point) -> Option<&str> {
@@ -143,11 +132,8 @@ impl<W: Write> NodeWriter<'_, W> {
         if !text.is_empty() {
             let text = text.replace('\0', " ");
             let (bytes, _, is_lossy) = self.encoding.encode(&text);
-            ensure!(
-                !is_lossy,
-                "{} cannot write all the letters of a comment or a label",
-                self.encoding.name()
-            );
+            let name = self.encoding.name();
+            ensure!(!is_lossy, "{name} cannot write all the letters of a comment or a label");
             self.out.write_all(&bytes)?;
             self.out.write_all(&[0, 0][bytes.len() % 2..])?;
         }

@@ -1,6 +1,6 @@
 //! Makes a record of an SGF game, with every node and every property.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::syntax::{Property, Scanner, Token};
 use super::values::*;
@@ -12,15 +12,8 @@ use crate::rules::{Point, Rule, Side, Variant};
 
 pub(crate) fn read(scanner: &mut Scanner) -> Result<Option<Record>> {
     let mut game = Draft::new();
-    let mut scan = || -> Result<bool> {
-        let found = scanner.find_game()?;
-        if found {
-            scanner.scan_game(|token| game.take(token))?;
-        }
-        Ok(found)
-    };
-    let found = scan().with_context(|| format!("line {}", scanner.line()))?;
-    Ok(found.then(|| game.finish()))
+    let found = scanner.scan_game(|token| game.take(token));
+    Ok(found.with_context(|| format!("line {}", scanner.line()))?.then(|| game.finish()))
 }
 
 /// The node that is being read, and how many moves lead to it.
@@ -84,10 +77,8 @@ impl Draft {
         }
         for property in properties.drain(..) {
             if is_move(&property) {
-                self.play(
-                    if property.name == "B" { Side::Black } else { Side::White },
-                    property.value.trim(),
-                )?;
+                let side = if property.name == "B" { Side::Black } else { Side::White };
+                self.play(side, property.value.trim())?;
             } else if !(self.is_on_main_line && self.take_detail(&property.name, property.value.trim())?) {
                 self.take_note(property)?;
             }
@@ -155,9 +146,7 @@ impl Draft {
         let on_board = |points: &Vec<Point>| points.iter().all(|&point| size.contains(point));
         if let Some((_, cell)) = SETUPS.into_iter().find(|setup| setup.0 == name) {
             let points = if value.trim().is_empty() { Vec::new() } else { parse_points(&value)? };
-            if !on_board(&points) {
-                bail!("{name}[{}] is outside the {size} board", value.trim());
-            }
+            ensure!(on_board(&points), "{name}[{}] is outside the {size} board", value.trim());
             return points.into_iter().try_for_each(|point| self.annotate(Note::Setup(point, cell)));
         }
         if let Some((_, shape)) = MARKS.into_iter().find(|mark| mark.0 == name)

@@ -52,7 +52,7 @@ impl Scanner {
     }
 
     /// Skips past the next `(;`, and says whether there was one. Prose may stand between games.
-    pub(super) fn find_game(&mut self) -> Result<bool> {
+    fn find_game(&mut self) -> Result<bool> {
         let mut after_parenthesis = false;
         while let Some(byte) = self.next_byte()? {
             match byte {
@@ -68,8 +68,11 @@ impl Scanner {
         Ok(false)
     }
 
-    /// Reads to the end of the game. Its first token is the root node.
-    pub(super) fn scan_game(&mut self, mut take: impl FnMut(Token) -> Result<()>) -> Result<()> {
+    /// Reads the next game, and says whether there was one. Its first token is the root node.
+    pub(super) fn scan_game(&mut self, mut take: impl FnMut(Token) -> Result<()>) -> Result<bool> {
+        if !self.find_game()? {
+            return Ok(false);
+        }
         let first_line = self.line();
         let (mut depth, mut is_in_node, mut properties) = (1, true, Vec::new());
         let (mut name, mut name_is_complete) = (String::new(), false);
@@ -111,7 +114,7 @@ impl Scanner {
                 }
             }
         }
-        Ok(())
+        Ok(true)
     }
 
     /// Text pasted from a web page or typed in Chinese has no-break, ideographic and zero-width spaces.

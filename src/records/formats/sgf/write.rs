@@ -8,7 +8,7 @@ use crate::records::record::Record;
 use crate::records::rule_names;
 use crate::records::text::printable;
 use crate::records::tree::{NodeId, Play, Visit};
-use crate::rules::{Size, Variant};
+use crate::rules::{Point, Size, Variant};
 
 const NODES_IN_A_LINE: usize = 6;
 
@@ -22,12 +22,8 @@ pub(crate) fn write(out: &mut impl Write, record: &Record) -> io::Result<()> {
         write!(out, "PSQ[{VERSION}]")?;
         details.to_lines().iter().try_for_each(|line| write!(out, "[{}]", escape(line)))?;
     }
-    let root_notes = tree.notes(NodeId::ROOT).iter();
-    write_notes(
-        out,
-        root_notes.filter(|note| !matches!(note, Note::Other { name, .. } if is_respelt(name))),
-        false,
-    )?;
+    let is_written = |note: &&Note| matches!(note, Note::Other { name, .. } if is_respelt(name));
+    write_notes(out, tree.notes(NodeId::ROOT).iter().filter(|note| !is_written(note)), false)?;
     // The main line comes first, so its moves are the first to be counted.
     let (mut column, mut prescribed) = (0, record.opening);
     for visit in tree.walk().skip(1) {
@@ -40,14 +36,8 @@ pub(crate) fn write(out: &mut impl Write, record: &Record) -> io::Result<()> {
             }
         };
         column = if tree.is_variation(node) { 0 } else { column % NODES_IN_A_LINE };
-        let start = if tree.is_variation(node) {
-            "\n(;"
-        } else if column == 0 {
-            "\n;"
-        } else {
-            ";"
-        };
-        out.write_all(start.as_bytes())?;
+        out.write_all(if column == 0 { b"\n" } else { b"" })?;
+        out.write_all(if tree.is_variation(node) { b"(;" } else { b";" })?;
         column += 1;
         if let Some(Play { side, point }) = tree.play(node) {
             write!(out, "{}[{}]", initial(side), point.map(point_value).unwrap_or_default())?;
@@ -103,12 +93,8 @@ fn write_notes<'a>(
     let mut first_line = Vec::from_iter(is_prescribed.then(|| OPENING_MOVE.to_owned()));
     for note in notes {
         match note {
-            Note::Setup(point, cell) => {
-                values.extend(name_in(SETUPS, *cell).map(|name| (name, point_value(*point))))
-            }
-            Note::Mark(point, shape) => {
-                values.extend(name_in(MARKS, *shape).map(|name| (name, point_value(*point))))
-            }
+            Note::Setup(point, cell) => values.extend(property(*point, &SETUPS, *cell)),
+            Note::Mark(point, shape) => values.extend(property(*point, &MARKS, *shape)),
             Note::ToMove(side) => values.push(("PL", initial(*side).into())),
             Note::Label(point, text) => values.push(("LB", format!("{}:{text}", point_value(*point)))),
             Note::Evaluation(evaluation) => values.push(("SCORE", evaluation_value(*evaluation))),
@@ -128,8 +114,9 @@ fn write_notes<'a>(
     Ok(())
 }
 
-fn name_in<T: PartialEq, const N: usize>(table: [(&str, T); N], meaning: T) -> Option<&str> {
-    table.into_iter().find(|row| row.1 == meaning).map(|row| row.0)
+/// The name that `table` has for a meaning, with the point as its value.
+fn property<'a, T: PartialEq>(at: Point, table: &[(&'a str, T)], meaning: T) -> Option<(&'a str, String)> {
+    table.iter().find(|row| row.1 == meaning).map(|row| (row.0, point_value(at)))
 }
 
 /// Line ends and tabs stay, and other control codes do not.

@@ -54,9 +54,8 @@ pub(crate) fn read(
     for (number, key, value) in stored {
         let (setting, mut diagram) = read_key(key).with_context(|| format!("record {number}"))?;
         diagram.notes.extend(evaluation(value).map(Note::Evaluation));
-        diagram
-            .notes
-            .extend(text_notes(&encoding.decode_without_bom_handling(text_of(value)).0, setting.size()));
+        let (text, _) = encoding.decode_without_bom_handling(text_of(value));
+        diagram.notes.extend(text_notes(&text, setting.size()));
         match boards.iter_mut().find(|board| board.0 == setting) {
             Some(board) => board.1.push(diagram),
             None => boards.push((setting, vec![diagram])),

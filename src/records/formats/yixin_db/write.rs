@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
 
 use super::layout::*;
@@ -12,7 +13,7 @@ use crate::records::positions::{self, Diagram};
 use crate::records::record::Record;
 use crate::records::tree::Tree;
 use crate::rules::symmetry::Symmetry;
-use crate::rules::{Side, Size, Variant};
+use crate::rules::{Point, Side, Size, Variant};
 
 /// The notes on each position, by its rule and size, its count of stones, and their bytes.
 #[derive(Default)]
@@ -68,13 +69,10 @@ fn stone_bytes(diagram: &Diagram) -> Vec<u8> {
 fn value_bytes(notes: &[Note]) -> Vec<u8> {
     let evaluation = notes.iter().find_map(Note::as_evaluation).unwrap_or_default();
     let digit = |value: u8| char::from_digit(value.into(), DIGITS_BASE).unwrap_or('0').to_ascii_uppercase();
-    let label = |note: &Note| match note {
-        Note::Label(point, text) => {
-            Some(format!("{}{}{}", digit(point.x), digit(point.y), text.replace('\n', " ")))
-        }
-        _ => None,
+    let label = |(Point { x, y }, text): (Point, &str)| {
+        format!("{}{}{}", digit(x), digit(y), text.replace('\n', " "))
     };
-    let labels = notes.iter().filter_map(label).collect::<Vec<_>>().join("\n");
+    let labels = notes.iter().filter_map(Note::as_label).map(label).join("\n");
     let comment =
         notes.iter().find_map(Note::as_comment).unwrap_or_default().replace('\n', &BREAK.to_string());
     let needs_labels = !labels.is_empty() || comment.starts_with(LABELS_START);
