@@ -30,6 +30,6 @@ pub(crate) use main_line::MainLine;
 pub(crate) use note::{Evaluation, Note, Shape};
 pub(crate) use openings::{NotOpenings, read_openings};
 pub(crate) use reader::Reader;
-pub(crate) use record::{Conclusion, Decision, Manner, Record};
+pub(crate) use record::{Conclusion, Decision, Reason, Record};
 pub(crate) use tree::{NodeId, Play, Visit};
 pub(crate) use writer::{Style, Writer, from_sgf, to_sgf};

@@ -33,12 +33,12 @@ pub(crate) struct Record {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Decision {
     pub outcome: Outcome,
-    pub manner: Manner,
+    pub reason: Reason,
 }
 
 impl From<Outcome> for Decision {
     fn from(outcome: Outcome) -> Decision {
-        Decision { outcome, manner: Manner::Play }
+        Decision { outcome, reason: Reason::Play }
     }
 }
 
@@ -46,7 +46,7 @@ impl From<Outcome> for Decision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Manner {
+pub(crate) enum Reason {
     /// On the board, or in a way that the file does not name.
     #[serde(skip)]
     Play,
@@ -198,7 +198,7 @@ impl Record {
         self.decision.or_else(|| match self.replay().1 {
             Conclusion::Ended(ending) => Some(ending.outcome().into()),
             Conclusion::Illegal(_) => {
-                Some(Decision { outcome: Outcome::Win(self.main_line().to_move()), manner: Manner::Forfeit })
+                Some(Decision { outcome: Outcome::Win(self.main_line().to_move()), reason: Reason::Forfeit })
             }
             Conclusion::Undecided | Conclusion::Contradicted { .. } => None,
         })
@@ -300,14 +300,14 @@ impl Record {
         let verdict = match self.result() {
             None => "no result".to_owned(),
             Some(Decision { outcome: Outcome::Draw, .. }) => "a draw".to_owned(),
-            Some(Decision { outcome: Outcome::Win(side), manner }) => {
-                let manner = match manner {
-                    Manner::Play => "",
-                    Manner::Time => " on time",
-                    Manner::Forfeit => " by forfeit",
-                    Manner::Resignation => " by resignation",
+            Some(Decision { outcome: Outcome::Win(side), reason }) => {
+                let reason = match reason {
+                    Reason::Play => "",
+                    Reason::Time => " on time",
+                    Reason::Forfeit => " by forfeit",
+                    Reason::Resignation => " by resignation",
                 };
-                format!("{} wins{manner}", side_name(self.assumed_variant(), side))
+                format!("{} wins{reason}", side_name(self.assumed_variant(), side))
             }
         };
         let (points, notation) = (self.points(), self.notation(first_row));

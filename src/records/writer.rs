@@ -11,7 +11,7 @@ use super::format::{Format, Hints};
 use super::formats::{piskvork, renlib, sgf, yixin_db};
 use super::note::Note;
 use super::reader::Reader;
-use super::record::{Manner, Record};
+use super::record::{Reason, Record};
 use super::tree::NodeId;
 use crate::rules::notation::{self, FirstRow, NO_MOVES};
 use crate::rules::{Cell, Point, Side};
@@ -91,7 +91,7 @@ impl Writer {
         let details = [&record.title, &record.date, &record.remark, &record.opening_rule];
         let is_from_psq = format == Psq && record.psq.is_some();
         let implied_size = record.assumed_variant().classic_size();
-        let ends_off_board = record.decision.is_some_and(|decision| decision.manner != Manner::Play);
+        let ends_off_board = record.decision.is_some_and(|decision| decision.reason != Reason::Play);
         lose("names", record.names.iter().any(|name| !name.is_empty()), &[Psq, Rec]);
         lose("the rule", record.variant.is_some() && !is_from_psq, &[Db]);
         lose("the board's size", format != Rec && record.size != implied_size, &[Psq, Db]);

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::app::json::{self, Winner};
-use crate::records::{Decision, Evaluation, Manner, NodeId, Note, Play, Record, Shape};
+use crate::records::{Decision, Evaluation, NodeId, Note, Play, Reason, Record, Shape};
 use crate::rules::notation::{FirstRow, Notation, parse_points};
 use crate::rules::{Cell, Point, Setting, Side};
 
@@ -37,7 +37,7 @@ pub(super) struct Details {
     date: String,
     remark: String,
     result: Option<Winner>,
-    manner: Option<Manner>,
+    manner: Option<Reason>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -108,7 +108,7 @@ impl GameTree {
             date: record.date.clone(),
             remark: record.remark.clone(),
             result: record.decision.map(|decision| decision.outcome.into()),
-            manner: record.decision.map(|decision| decision.manner).filter(|&it| it != Manner::Play),
+            manner: record.decision.map(|decision| decision.reason).filter(|&it| it != Reason::Play),
         };
         GameTree { board: record.setting(), details, nodes: tree.preorder().map(node).collect() }
     }
@@ -121,8 +121,8 @@ impl GameTree {
         (record.opening, record.names) = (it.opening, [it.black.clone(), it.white.clone()]);
         [record.opening_rule, record.title, record.event, record.date, record.remark] =
             [&it.opening_rule, &it.title, &it.event, &it.date, &it.remark].map(String::clone);
-        let manner = it.manner.unwrap_or(Manner::Play);
-        record.decision = it.result.map(|winner| Decision { outcome: winner.into(), manner });
+        let reason = it.manner.unwrap_or(Reason::Play);
+        record.decision = it.result.map(|winner| Decision { outcome: winner.into(), reason });
         let (notation, mut ids) = (Notation::new(self.board, first_row), Vec::new());
         for (index, node) in self.nodes.iter().enumerate() {
             ids.push(node.add_to(&mut record, &ids, notation).with_context(|| format!("node {index}"))?);

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::game_state::GameState;
 use super::seats::{Player, Seats};
-use crate::records::{Decision, Manner, NodeId, Note, Record};
+use crate::records::{Decision, NodeId, Note, Reason, Record};
 use crate::rules::notation::FirstRow;
 use crate::rules::{Outcome, Side};
 
@@ -16,7 +16,7 @@ impl GameState {
             record.names = Side::BOTH.map(|side| self.seats.player(side).recorded_name(level));
         }
         if let Some((side, _)) = self.resigned.filter(|&(_, node)| node == record.last_node()) {
-            record.decision = Some(Decision { outcome: Outcome::Win(!side), manner: Manner::Resignation });
+            record.decision = Some(Decision { outcome: Outcome::Win(!side), reason: Reason::Resignation });
         }
         record.decision = record.result();
         record
@@ -56,7 +56,7 @@ impl GameState {
                 None => Some(Player::Person(record.names[seat].clone())),
             }));
         }
-        if let Some(Decision { outcome: Outcome::Win(side), manner: Manner::Resignation }) = record.decision {
+        if let Some(Decision { outcome: Outcome::Win(side), reason: Reason::Resignation }) = record.decision {
             game.resigned = Some((!side, record.last_node()));
         }
         game.record = record;

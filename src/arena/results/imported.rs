@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use crate::records::results::{Cause, Finish, GameNumber, GameResult};
-use crate::records::{Conclusion, Decision, Manner, Record};
+use crate::records::{Conclusion, Decision, Reason, Record};
 use crate::rules::notation::pos;
 use crate::rules::{Outcome, Position, Setting, Side};
 
@@ -42,22 +42,22 @@ pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable>
         return Err(Unusable::AgainstItself);
     }
     let (position, conclusion) = record.replay();
-    let Decision { outcome, manner } = match record.result() {
+    let Decision { outcome, reason } = match record.result() {
         Some(decision) => decision,
         None if conclusion != Conclusion::Undecided => return Err(Unusable::OtherRule),
         None => {
             let outcome = unwritten_result(&position, path).ok_or(Unusable::Undecided)?;
-            Decision { outcome, manner: Manner::Play }
+            Decision { outcome, reason: Reason::Play }
         }
     };
-    let (ending, reason) = match (conclusion, manner) {
-        (_, Manner::Time) => (Finish::Forfeit(Cause::Time), Some("overran its clock".to_owned())),
+    let (ending, reason) = match (conclusion, reason) {
+        (_, Reason::Time) => (Finish::Forfeit(Cause::Time), Some("overran its clock".to_owned())),
         (Conclusion::Illegal(why), _) if outcome == Outcome::Win(!position.turn()) => {
             (Finish::Forfeit(Cause::IllegalMove), Some(format!("played a point, but {why}")))
         }
         (Conclusion::Ended(ending), _) if ending.outcome() == outcome => Finish::on_the_board(ending),
-        (_, Manner::Resignation) => (Finish::Stated, Some("by resignation".to_owned())),
-        (_, Manner::Forfeit) => (Finish::Stated, Some("by forfeit".to_owned())),
+        (_, Reason::Resignation) => (Finish::Stated, Some("by resignation".to_owned())),
+        (_, Reason::Forfeit) => (Finish::Stated, Some("by forfeit".to_owned())),
         _ => (Finish::Stated, Some(record.remark.clone()).filter(|remark| !remark.is_empty())),
     };
     let played = record.main_line().moves.into_iter().skip(record.opening);

@@ -15,7 +15,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::records::format::Hints;
-use crate::records::record::{Conclusion, Decision, Manner, PsqDetails, Record};
+use crate::records::record::{Conclusion, Decision, PsqDetails, Reason, Record};
 use crate::records::text::{Line, RECORD_LIMIT, TOO_LONG, Text, excerpt, printable};
 use crate::rules::{Outcome, Point, Rule, Size, Variant};
 
@@ -59,9 +59,9 @@ impl PsqDetails {
         // Piskvork lays a timeout or an error at the door of the side to move.
         let mover_lost = |decision: Decision| decision.outcome == Outcome::Win(!record.main_line().to_move());
         let status = match record.decision {
-            Some(decision @ Decision { manner: Manner::Time, .. }) if mover_lost(decision) => TIMEOUT,
-            Some(decision @ Decision { manner: Manner::Forfeit, .. }) if mover_lost(decision) => ENGINE_ERROR,
-            Some(Decision { manner: Manner::Play, .. }) => FINISHED,
+            Some(decision @ Decision { reason: Reason::Time, .. }) if mover_lost(decision) => TIMEOUT,
+            Some(decision @ Decision { reason: Reason::Forfeit, .. }) if mover_lost(decision) => ENGINE_ERROR,
+            Some(Decision { reason: Reason::Play, .. }) => FINISHED,
             _ => SAVED,
         };
         PsqDetails { levels: [0, 0], swapped: false, status: Some(status), judgement: None }
@@ -236,16 +236,16 @@ fn needs_quotes(name: &str) -> bool {
 }
 
 fn status_decision(status: Option<i32>, record: &Record) -> Option<Decision> {
-    let manner = match status? {
-        TIMEOUT => Manner::Time,
-        ENGINE_ERROR => Manner::Forfeit,
+    let reason = match status? {
+        TIMEOUT => Reason::Time,
+        ENGINE_ERROR => Reason::Forfeit,
         _ => return None,
     };
     // An illegal move that was kept tells its own story.
     let line = record.main_line();
     let repeats =
         line.moves.split_last().is_some_and(|(last, rest)| rest.iter().any(|it| it.point == last.point));
-    (!repeats).then_some(Decision { outcome: Outcome::Win(!line.to_move()), manner })
+    (!repeats).then_some(Decision { outcome: Outcome::Win(!line.to_move()), reason })
 }
 
 /// The rule of a Gomocup league such as `Standard2`.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::eval::Eval;
 use super::forfeit::Cause;
-use crate::records::{Decision, Manner, Record};
+use crate::records::{Decision, Reason, Record};
 use crate::rules::notation::parse_pos;
 use crate::rules::{Ending, Outcome, Setting, Side};
 
@@ -54,17 +54,17 @@ impl GameResult {
         let mut record = Record::new(Some(board.variant()), size, &[]);
         let time = |ply: usize| Some(i64::from(*self.times_ms.get(ply.checked_sub(self.opening)?)?));
         record.extend(points.iter().enumerate().map(|(ply, &point)| (point, time(ply))));
-        let manner = match self.ending {
-            Finish::Forfeit(Cause::Time) => Manner::Time,
-            Finish::Forfeit(_) => Manner::Forfeit,
-            _ => Manner::Play,
+        let reason = match self.ending {
+            Finish::Forfeit(Cause::Time) => Reason::Time,
+            Finish::Forfeit(_) => Reason::Forfeit,
+            _ => Reason::Play,
         };
         record.remark = match (self.forfeit(), &self.reason) {
             (Some((name, _)), Some(reason)) => format!("{name} {reason}"),
             (None, Some(reason)) => reason.clone(),
             (_, None) => String::new(),
         };
-        record.decision = Some(Decision { outcome: self.result.into(), manner });
+        record.decision = Some(Decision { outcome: self.result.into(), reason });
         record.opening = self.opening.min(points.len());
         record.title = self.number.to_string();
         record.date = date.unwrap_or_default().to_owned();

@@ -27,7 +27,7 @@ setup: Setup | null, moves: string, length: number,
 /**
  * The moves in all variations.
  */
-nodes: number, to_move: Side, result: string | null,
+nodes: number, to_move: Side, result: Winner | null,
 /**
  * What the moves alone show.
  */
@@ -37,7 +37,7 @@ export type Details = {
 /**
  * Whether nothing named the game and its rule.
  */
-assumed: boolean, opening_rule: string, opening: number, black: string, white: string, title: string, event: string, date: string, remark: string, result: string | null, manner: Manner | null, };
+assumed: boolean, opening_rule: string, opening: number, black: string, white: string, title: string, event: string, date: string, remark: string, result: Winner | null, manner: Reason | null, };
 
 /**
  * What is known of a position's value, in the terms of Yixin's database.
@@ -72,11 +72,6 @@ export type Line = { score: Score, moves: Array<string>, mirrors: Array<string>,
 
 export type Lines = { format: string, version: number, to_move: Side, depth: number, nodes: number, seconds: number, lines: Array<Line>, };
 
-/**
- * How a result came about.
- */
-export type Manner = "time" | "forfeit" | "resignation";
-
 export type NamedLevel = { name: string, level: number, };
 
 export type NamedOpeningRule = { name: string, renju: boolean, };
@@ -95,9 +90,9 @@ export type Opened = { source: string, count: number, games: Array<Description>,
 
 export type OpeningStep = { task: string | null, choices: Array<string>, offers: Array<string>, points: Array<string>, };
 
-export type Play = { acts: Array<string>, said: string, status: string, players: [Seat, Seat], seat: Side, engine_to_act: boolean, result: string | null, opening: OpeningStep | null, position: Position, tree: Tree | null, };
+export type Play = { acts: Array<string>, said: string, status: string, players: [Seat, Seat], seat: Side, engine_to_act: boolean, result: Winner | null, opening: OpeningStep | null, position: Position, tree: Tree | null, };
 
-export type Position = { stones: Array<Stone>, last: string | null, to_move: Side, forbidden: { [key in string]: string }, landings: Array<string> | null, winning_row: Array<string>, result: string | null, summary: string | null, game: Game, rule?: string, win_length?: number, size: string, };
+export type Position = { stones: Array<Stone>, last: string | null, to_move: Side, forbidden: { [key in string]: string }, landings: Array<string> | null, winning_row: Array<string>, result: Winner | null, summary: string | null, game: Game, rule?: string, win_length?: number, size: string, };
 
 /**
  * The events before it.
@@ -107,6 +102,11 @@ export type Progress = { analyse: Lines, review: ReviewedMove, };
 export type Puzzle = { format: string, version: number, to_move: Side, difficulty: number, by_fours: boolean, solution: Array<string>, source: string, sgf: string, };
 
 export type Puzzles = { puzzles: Array<Puzzle>, };
+
+/**
+ * How a result came about.
+ */
+export type Reason = "time" | "forfeit" | "resignation";
 
 export type Results = { black: number, white: number, draws: number, unknown: number, };
 
@@ -169,5 +169,10 @@ defences?: Array<string> | null,
  * Why the result is unknown.
  */
 limit: string | null, nodes: number, seconds: number, };
+
+/**
+ * An [`Outcome`] as our JSON spells it.
+ */
+export type Winner = "black" | "white" | "draw";
 
 export type Written = { text?: string, base64?: string, warnings: Array<string>, };

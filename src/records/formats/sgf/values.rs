@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use crate::records::note::{Evaluation, Shape};
-use crate::records::record::{Decision, Manner};
+use crate::records::record::{Decision, Reason};
 use crate::records::text::excerpt;
 use crate::rules::{Cell, Outcome, Point, Side, Variant};
 
@@ -63,22 +63,22 @@ pub(super) fn parse_result(text: &str) -> Option<Decision> {
         "0" | "D" | "DRAW" | "1/2-1/2" | "½-½" => Outcome::Draw,
         _ => return None,
     };
-    let manner = match margin.trim().chars().next().filter(|_| outcome != Outcome::Draw) {
-        Some('T') => Manner::Time,
-        Some('F') => Manner::Forfeit,
-        Some('R') => Manner::Resignation,
-        _ => Manner::Play,
+    let reason = match margin.trim().chars().next().filter(|_| outcome != Outcome::Draw) {
+        Some('T') => Reason::Time,
+        Some('F') => Reason::Forfeit,
+        Some('R') => Reason::Resignation,
+        _ => Reason::Play,
     };
-    Some(Decision { outcome, manner })
+    Some(Decision { outcome, reason })
 }
 
-pub(super) fn result_value(Decision { outcome, manner }: Decision) -> String {
+pub(super) fn result_value(Decision { outcome, reason }: Decision) -> String {
     let Outcome::Win(side) = outcome else { return "0".to_owned() };
-    let margin = match manner {
-        Manner::Play => "",
-        Manner::Time => "T",
-        Manner::Forfeit => "F",
-        Manner::Resignation => "R",
+    let margin = match reason {
+        Reason::Play => "",
+        Reason::Time => "T",
+        Reason::Forfeit => "F",
+        Reason::Resignation => "R",
     };
     format!("{}+{margin}", initial(side))
 }
