@@ -10,7 +10,7 @@ use super::json::{self, objects};
 use crate::engine::Engine;
 use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::symmetry::Symmetry;
-use crate::rules::{Point, Position, Setting, Side, Variant};
+use crate::rules::{Point, Position, Setting, Side};
 use crate::search::{Limits, Line, Report};
 
 /// The time for a position, if the user sets no limit.
@@ -52,7 +52,7 @@ impl Analysis {
         let distinct: Vec<Point> = position.open_points().filter(|&it| Some(it) == least_image(it)).collect();
         let wanted = limits.lines.unwrap_or(1).max(1);
         // The small games' searches cannot leave moves out, so they find the images too.
-        let images = if matches!(position.variant(), Variant::Gomoku(_)) { 1 } else { symmetries.len() };
+        let images = if position.variant().is_gomoku() { 1 } else { symmetries.len() };
         let limits = Limits { analysis: true, lines: Some(wanted.saturating_mul(images)), ..limits.clone() };
         let analysis = |mut report: Report| {
             let mut seen = HashSet::new();
@@ -100,13 +100,13 @@ impl Analysis {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::Rule;
     use crate::rules::notation::parse_game;
     use crate::rules::symmetry::Keys;
+    use crate::rules::{Rule, Variant};
 
     #[test]
     fn the_lines_come_best_first_and_progress_is_told() {
-        let position = parse_game("1425", Setting::classic(Variant::TicTacToe { win_length: 3 })).unwrap();
+        let position = parse_game("1425", Setting::classic(Variant::TICTACTOE)).unwrap();
         let limits = Limits { depth: Some(9), lines: Some(3), ..Limits::default() };
         let mut depths = Vec::new();
         let note_depth = |so_far: &Analysis| depths.push(so_far.report.depth);
@@ -122,8 +122,7 @@ mod tests {
 
     #[test]
     fn moves_that_mirror_each_other_are_one_candidate() {
-        let cases =
-            [(Variant::Gomoku(Rule::Renju), "h8h9h10h7", 10), (Variant::TicTacToe { win_length: 3 }, "", 3)];
+        let cases = [(Variant::Gomoku(Rule::Renju), "h8h9h10h7", 10), (Variant::TICTACTOE, "", 3)];
         for (variant, moves, count) in cases {
             let position = parse_game(moves, Setting::classic(variant)).unwrap();
             let limits = Limits { nodes: Some(20_000), lines: Some(10), ..Limits::default() };

@@ -75,7 +75,7 @@ impl Choice {
     /// Fails while the game does not fit the board, which a later command may still put right.
     fn setup(&self) -> Result<Setup> {
         let setting = Setting::new(self.variant(), self.size())?;
-        Ok(Setup { setting, continuous: self.continuous && matches!(setting.variant(), Variant::Gomoku(_)) })
+        Ok(Setup { setting, continuous: self.continuous && setting.variant().is_gomoku() })
     }
 }
 

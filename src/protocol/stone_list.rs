@@ -39,8 +39,10 @@ impl StoneList {
         let (size, most) = (setup.setting.size(), setup.setting.size().cells());
         ensure!(cells.len() <= most, "BOARD has more lines than the {most} cells of the {size} board");
         let has_dead_cells = cells.iter().any(|cell| cell.1 == Field::Dead);
-        let is_gomoku = matches!(setup.setting.variant(), Variant::Gomoku(_));
-        ensure!(is_gomoku || !has_dead_cells, "only gomoku has dead cells (field 3)");
+        ensure!(
+            setup.setting.variant().is_gomoku() || !has_dead_cells,
+            "only gomoku has dead cells (field 3)"
+        );
         let stones = cells.iter().map(|&(point, placed_as)| Stone { point, placed_as, killed_by: None });
         let list = StoneList { stones: stones.collect() };
         list.position(setup, Field::Ours)?;

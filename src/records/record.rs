@@ -167,7 +167,7 @@ impl Record {
     /// The stated game. Failing that it is freestyle gomoku, or tic-tac-toe on a board too small for it.
     pub fn assumed_variant(&self) -> Variant {
         let fits = Variant::default().check_size(self.size).is_ok();
-        self.variant.unwrap_or(if fits { Variant::default() } else { Variant::TicTacToe { win_length: 3 } })
+        self.variant.unwrap_or(if fits { Variant::default() } else { Variant::TICTACTOE })
     }
 
     /// The position before the moves of `line`. Fails if the game cannot use the board or the set-up.

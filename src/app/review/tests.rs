@@ -8,8 +8,6 @@ use crate::rules::Variant;
 use crate::rules::notation::{FirstRow, parse_pos};
 use crate::search::Limits;
 
-const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
-
 fn game(variant: Variant, moves: &str) -> Record {
     Record::new(Some(variant), variant.classic_size(), &parse_pos(moves).unwrap())
 }
@@ -29,7 +27,7 @@ fn faults(review: &Review) -> Vec<(usize, Fault)> {
 
 #[test]
 fn the_losing_move_is_found_by_working_backwards() {
-    let review = review(game(TICTACTOE, "a1b1b2c3a3a2c1"));
+    let review = review(game(Variant::TICTACTOE, "a1b1b2c3a3a2c1"));
     assert_eq!(faults(&review), [(2, Fault::Blunder)]);
     assert_eq!(review.conclusion().unwrap(), "The game was lost at move 2 (O b1); b2 was better");
     assert_eq!(review.comment(&review.moves[1])[2], "Now X wins by b2 c3 a3 a2 c1.");
@@ -39,7 +37,7 @@ fn the_losing_move_is_found_by_working_backwards() {
 #[test]
 fn a_prescribed_move_is_no_fault_but_a_missed_win_is() {
     let by_book = from_sgf("(;PENTAD[1 tictactoe 3]SZ[3];B[aa]C[0ms];W[ba]C[0ms];B[ca]C[70ms])").unwrap();
-    for record in [Record { opening: 2, ..game(TICTACTOE, "a1b1c1") }, by_book] {
+    for record in [Record { opening: 2, ..game(Variant::TICTACTOE, "a1b1c1") }, by_book] {
         let review = review(record);
         assert_eq!(faults(&review), [(3, Fault::MissedWin)]);
         assert_eq!(review.moves[2].best.moves.len(), 5);
@@ -48,7 +46,7 @@ fn a_prescribed_move_is_no_fault_but_a_missed_win_is() {
 
 #[test]
 fn an_unfinished_game_is_not_lost_and_its_notes_do_not_lengthen_it() {
-    let review = review(game(TICTACTOE, "a1b1"));
+    let review = review(game(Variant::TICTACTOE, "a1b1"));
     assert!(review.json()["lost_at"].is_null() && !review.conclusion().unwrap().contains("lost"));
     let annotated = from_sgf(&to_sgf(&review.annotated().unwrap())).unwrap();
     assert_eq!(annotated.points(), review.record.points());
@@ -64,7 +62,7 @@ fn a_short_win_is_missed_however_good_the_position_stays() {
 
 #[test]
 fn a_stopped_review_draws_no_conclusion() {
-    let mut review = review(game(TICTACTOE, "a1b1b2c3a3a2c1"));
+    let mut review = review(game(Variant::TICTACTOE, "a1b1b2c3a3a2c1"));
     review.moves.drain(..3);
     assert_eq!(review.conclusion(), None);
 }

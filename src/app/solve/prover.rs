@@ -48,7 +48,7 @@ impl Question {
     /// Solves the position. The verdict repeats `moves`, which name it.
     pub fn answer(&self, position: Position, moves: &str, engine: &mut Engine) -> Result<Verdict> {
         let setting = Setting::of(&position);
-        let needs_limit = matches!(setting.variant(), Variant::Gomoku(_)) && self.nodes.is_none();
+        let needs_limit = setting.variant().is_gomoku() && self.nodes.is_none();
         let limits = Limits {
             turn_time: self.time.or(needs_limit.then_some(GOMOKU_TIME)),
             started: Some(Instant::now()),
@@ -115,7 +115,7 @@ impl Prover<'_> {
             Some(_) => Finding::Loss,
         };
         let mut verdict = Verdict { result, plies: Some(0), ..Verdict::default() };
-        if !matches!(self.position.variant(), Variant::Gomoku(_)) {
+        if !self.position.variant().is_gomoku() {
             verdict.score = Some(if result == Finding::Draw { 0 } else { -Value::win_in(0, self.empty()).0 });
             verdict.move_scores = self.move_scores(&[]);
         }
@@ -220,8 +220,6 @@ impl Prover<'_> {
 mod tests {
     use super::*;
 
-    const TICTACTOE: Variant = Variant::TicTacToe { win_length: 3 };
-
     fn answer(question: &Question, variant: Variant, moves: &str) -> String {
         let position = crate::rules::notation::parse_game(moves, Setting::classic(variant)).unwrap();
         question.answer(position, moves, &mut Engine::default()).unwrap().to_string()
@@ -230,10 +228,10 @@ mod tests {
     #[test]
     fn the_small_games_get_exact_scores() {
         let usual = &Question::default();
-        assert_eq!(answer(usual, TICTACTOE, ""), "- 0");
-        assert_eq!(answer(usual, TICTACTOE, "1425"), "1425 3");
+        assert_eq!(answer(usual, Variant::TICTACTOE, ""), "- 0");
+        assert_eq!(answer(usual, Variant::TICTACTOE, "1425"), "1425 3");
         let each_result = &Question { all_moves: true, weak: true, ..Question::default() };
-        assert_eq!(answer(each_result, TICTACTOE, "1"), "1 - -1 -1 -1 0 -1 -1 -1 -1");
+        assert_eq!(answer(each_result, Variant::TICTACTOE, "1"), "1 - -1 -1 -1 0 -1 -1 -1 -1");
     }
 
     #[test]
