@@ -1,9 +1,9 @@
 //! Runs a schedule on several threads, and records what comes back.
 
 pub(crate) mod books;
-pub(super) mod journal;
 pub(super) mod league;
 pub(super) mod openings;
+pub(super) mod results_file;
 pub(super) mod schedule;
 pub(super) mod settings;
 pub(super) mod setup;
@@ -24,7 +24,7 @@ use crate::arena::results::repeats::Seen;
 use crate::arena::{MatchSetup, Schedule, Sprt, Standings};
 use crate::records::results::GameResult;
 use crate::search::Stop;
-use journal::Journal;
+use results_file::ResultsFile;
 use schedule::ScheduledGame;
 
 pub(crate) enum Event<'a> {
@@ -45,7 +45,7 @@ pub(crate) struct Tournament {
 
 /// Keeps the score on disk and in memory.
 struct Scorer {
-    journal: Journal,
+    file: ResultsFile,
     standings: Standings,
     test: Option<RunningTest>,
 }
@@ -116,7 +116,7 @@ impl Tournament {
         let header = Header::new(setup.settings.clone(), setup.plan, about.collect());
 
         let mut standings = Standings::default();
-        let journal = Journal::open(results, header, &mut standings)?;
+        let file = ResultsFile::open(results, header, &mut standings)?;
         let test = setup.plan.sprt.map(|hypotheses| RunningTest {
             sprt: Sprt::new(hypotheses),
             next_pair: 0,
@@ -124,7 +124,7 @@ impl Tournament {
             stale_pairs: 0,
             patience: setup.openings.count().max(RunningTest::LEAST_PATIENCE),
         });
-        let mut scorer = Scorer { journal, standings, test };
+        let mut scorer = Scorer { file, standings, test };
         scorer.advance_test();
         let schedule = Schedule::new(&setup.settings, setup.plan);
         Ok(Tournament { schedule, setup, handshakes, log, scorer })
@@ -172,7 +172,7 @@ impl Tournament {
                 && let Some(game) = referee.play(scheduled)?
             {
                 let (_, scorer) = &mut *lock();
-                scorer.journal.record(&game, &mut scorer.standings)?;
+                scorer.file.record(&game, &mut scorer.standings)?;
                 scorer.advance_test();
                 let sprt = scorer.test.as_ref().map(|test| &test.sprt);
                 watch(Event::Game { game: &game, standings: &scorer.standings, sprt });
@@ -185,7 +185,7 @@ impl Tournament {
         };
         in_parallel(referees, stop, work)?;
         drop(shared);
-        self.scorer.journal.sync()
+        self.scorer.file.journal.sync()
     }
 }
 

@@ -6,7 +6,6 @@
 mod deal;
 mod file;
 mod game;
-mod journal;
 mod plan;
 mod results;
 mod runner;

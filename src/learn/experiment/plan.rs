@@ -5,10 +5,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::game::Player;
-use super::journal::Journal;
 use super::results::{GameLine, Header, Results};
 use super::runner::{Event, Pairing, Runner};
 use super::settings::Design;
@@ -70,10 +69,11 @@ impl Experiment {
             "SPSA cannot be sharded, because each batch of pairs starts from the one before; \
              give each machine its own seed, and average the values"
         );
-        let mut journal = Journal::open(path, &self.header)?;
+        let (mut results, mut journal) =
+            Results::resume(path, &self.header).with_context(|| format!("cannot use {}", path.display()))?;
         // A shard sees too few of the pairs to end a sequential test.
         let hypotheses = design.hypotheses().filter(|_| shard == Shard::WHOLE);
-        let earlier = journal.results.half_points();
+        let earlier = results.half_points();
         let is_ours =
             |pair: u64| pair < self.pairs && pair % u64::from(shard.count) + 1 == u64::from(shard.number);
         let ours = earlier.iter().filter(|&(&pair, _)| is_ours(pair));
@@ -81,12 +81,12 @@ impl Experiment {
             games: ours.map(|(_, games)| games.iter().flatten().count() as u64).sum(),
             wanted_games: 2
                 * (self.pairs + 1).saturating_sub(shard.number.into()).div_ceil(shard.count.into()),
-            time_losses: journal.results.time_losses(),
+            time_losses: results.time_losses(),
             pentanomial: Pentanomial::default(),
             sprt: hypotheses.map(Sprt::new),
         };
-        if hypotheses.is_some() && journal.results.sprt().is_some_and(|test| test.verdict.is_some()) {
-            return Ok((journal.close()?, true));
+        if hypotheses.is_some() && results.sprt().is_some_and(|test| test.verdict.is_some()) {
+            return Ok((results, true));
         }
         show(&progress);
 
@@ -94,7 +94,7 @@ impl Experiment {
         let batch = spsa.map_or(self.pairs, |spsa| spsa.batch);
         let mut pairs: Range<u64> = 0..0;
         while pairs.end < self.pairs && !stop.is_raised() {
-            journal.results.tune(&mut values, pairs.clone());
+            results.tune(&mut values, pairs.clone());
             pairs = pairs.end..self.pairs.min(pairs.end + batch);
             let pairings = pairs.clone().filter(|&pair| is_ours(pair)).map(|number| Pairing {
                 number,
@@ -114,7 +114,8 @@ impl Experiment {
                         };
                         progress.games += 1;
                         progress.time_losses += u64::from(line.is_time_loss());
-                        journal.append(line)?;
+                        results.add(line.clone())?;
+                        journal.append(&line)?;
                     }
                     Event::Pair { half_points, .. } if matches!(design, Design::Test { .. }) => {
                         progress.pentanomial.add(PairScore::new(half_points));
@@ -129,7 +130,8 @@ impl Experiment {
                 Ok(())
             })?;
         }
-        Ok((journal.close()?, progress.is_decided() || progress.games == progress.wanted_games))
+        journal.sync()?;
+        Ok((results, progress.is_decided() || progress.games == progress.wanted_games))
     }
 
     /// `values` are those round which SPSA plays at present.

@@ -18,6 +18,7 @@ use super::settings::{Design, Settings};
 use crate::learn::differences;
 use crate::records::text::Text;
 use crate::statistics::{PairScore, Sprt};
+use crate::system::journal::Journal;
 
 const FORMAT: &str = "pentad-experiment";
 const VERSION: u32 = 1;
@@ -77,11 +78,11 @@ pub(crate) struct Results {
 
 /// What reading a file has found out about it.
 #[derive(Default)]
-pub(super) struct Reading {
-    pub has_header: bool,
+struct Reading {
+    has_header: bool,
     /// It ends in part of a line, as a failed write leaves it.
-    pub is_torn: bool,
-    pub is_utf8: bool,
+    is_torn: bool,
+    is_utf8: bool,
 }
 
 impl Results {
@@ -97,6 +98,20 @@ impl Results {
             ensure!(reading.has_header, "{}: it holds no results", path.display());
         }
         results.context("no results file is given")
+    }
+
+    /// Opens or makes the file of a run, and gives what it holds. One that is refused is untouched.
+    pub(super) fn resume(path: &Path, header: &Header) -> Result<(Results, Journal)> {
+        ensure!(!path.exists() || path.is_file(), "it is not an ordinary file");
+        let mut journal = Journal::open(path, "another run is writing to it; give each its own file")?;
+        let mut results = Some(Results::new(header.clone()));
+        let reading = read_into(&mut results, path)?;
+        ensure!(reading.is_utf8, "games cannot be added to UTF-16; save the file as UTF-8");
+        journal.mend_last_line(reading.is_torn)?;
+        if !reading.has_header {
+            journal.append(header)?;
+        }
+        Ok((results.expect("reading keeps the results"), journal))
     }
 
     pub(super) fn add(&mut self, line: GameLine) -> Result<()> {
@@ -161,7 +176,7 @@ impl Results {
 }
 
 /// Adds a file's games to `results`. If there are none yet, the file's header says what the experiment is.
-pub(super) fn read_into(results: &mut Option<Results>, path: &Path) -> Result<Reading> {
+fn read_into(results: &mut Option<Results>, path: &Path) -> Result<Reading> {
     let mut text = Text::new(File::open(path)?, Some(UTF_8))?;
     let mut reading = Reading { is_utf8: text.encoding == UTF_8, ..Reading::default() };
     let opening = format!(r#"{{"format":"{FORMAT}","#);
