@@ -9,6 +9,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::options::record::{RecordOptions, final_position};
 use super::options::search::seconds;
+use super::options::work::ParameterOption;
 use super::output::{print_json, tell, warn, warn_of};
 use crate::app::files::{Games, STANDARD_STREAM};
 use crate::app::solve::{Question, Verdict};
@@ -67,6 +68,8 @@ pub(super) struct Options {
     #[command(flatten)]
     solver: SolverOptions,
     #[command(flatten)]
+    parameters: ParameterOption,
+    #[command(flatten)]
     input: RecordOptions,
 }
 
@@ -97,6 +100,7 @@ impl SolverOptions {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let mut engine = options.solver.engine();
+    engine.set_parameters(&options.parameters.assignments);
     if let Some(moves) = &options.moves {
         let (position, _) = options.input.game_of(moves)?.replay();
         return options.solve(position, &moves.split_whitespace().collect::<Vec<_>>().join(";"), &mut engine);

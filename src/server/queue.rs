@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::app::api::{Request, Service, failure};
 use crate::database::Database;
+use crate::engine::parameters::Assignment;
 use crate::engine::{Engine, Options};
 use crate::gomoku::nnue::Network;
 use crate::platform::threads::STACK_BYTES;
@@ -25,12 +26,14 @@ pub(crate) struct ServiceConfig {
     pub database: Option<Database>,
     pub threads: usize,
     pub network: Arc<Network>,
+    pub parameters: Vec<Assignment>,
 }
 
 impl ServiceConfig {
     fn service(&self) -> Service {
         let mut engine = Engine::new(Options { threads: self.threads, ..Options::default() });
         engine.use_network(Arc::clone(&self.network));
+        engine.set_parameters(&self.parameters);
         Service { engine, database: self.database.clone() }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::work::NetworkOption;
+use super::work::{NetworkOption, ParameterOption};
 use crate::app::files::open_database;
 use crate::engine::MAX_THREADS;
 use crate::server::ServiceConfig;
@@ -19,12 +19,15 @@ pub(in crate::cli) struct ServiceOptions {
     threads: Option<u16>,
     #[command(flatten)]
     network: NetworkOption,
+    #[command(flatten)]
+    parameters: ParameterOption,
 }
 
 impl ServiceOptions {
     pub fn config(&self, usual_threads: u16) -> Result<ServiceConfig> {
         let database = self.database.as_deref().map(open_database).transpose()?;
         let threads = self.threads.unwrap_or(usual_threads).into();
-        Ok(ServiceConfig { database, threads, network: self.network.load()? })
+        let parameters = self.parameters.assignments.clone();
+        Ok(ServiceConfig { database, threads, network: self.network.load()?, parameters })
     }
 }
