@@ -100,6 +100,7 @@ impl Recipe {
         let read = || {
             let text = io::read_to_string(DecodeReaderBytes::new(File::open(path)?.take(MOST_BYTES + 1)))?;
             ensure!(text.len() as u64 <= MOST_BYTES, "it is larger than a recipe may be, which is 1 MiB");
+            ensure!(!text.trim().is_empty(), "it is empty");
             let mut recipe: Recipe = toml::from_str(&text)?;
             let start = recipe.from.iter_mut().filter_map(|start| match start {
                 Start::BuiltIn => None,
