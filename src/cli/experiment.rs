@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
-use super::options::work::{ThreadsOption, progress_bar};
+use super::options::work::{ThreadsOption, ctrl_c, progress_bar};
 use super::output::{print_json, warn};
 use crate::learn::experiment::{self, Effect, Experiment, MOST_PAIRS, Progress, Results, Summary};
 use crate::records::text::printable;
-use crate::search::Stop;
 use crate::statistics::{Sprt, Verdict};
 use crate::system::shard::Shard;
 
@@ -50,10 +49,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 
 fn play(experiment: &Experiment, out: &Path, options: &Options) -> Result<(Results, bool)> {
     experiment.warnings().iter().for_each(|warning| warn(warning));
-    let stop = Stop::default();
-    let switch = stop.clone();
-    ctrlc::set_handler(move || switch.raise())?;
-    let bar = progress_bar(0);
+    let (stop, bar) = (ctrl_c()?, progress_bar(0));
     let show = |progress: &Progress| {
         if bar.is_hidden() {
             return;

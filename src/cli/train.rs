@@ -10,7 +10,7 @@ use super::options::work::{ThreadsOption, progress_bar};
 use super::output::{print_json, tell};
 use crate::learn::train::{Epoch, Event, Recipe, Start, Training};
 
-const HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";
+pub(super) const LOSS_HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -90,40 +90,29 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let listen = |event: Event| match event {
         Event::Loaded { games, repeats, training, validation } => {
             if repeats > 0 {
-                bar.suspend(|| {
-                    tell(&format!(
-                        "note: {repeats} games stand in the files more than once; each counts once"
-                    ))
-                });
+                let note =
+                    format!("note: {repeats} games stand in the files more than once; each counts once");
+                bar.suspend(|| tell(&note));
             }
             let validation = match validation {
                 0 => "and too few to validate on; ignore those columns".into(),
                 _ => format!("{validation} for validation"),
             };
-            print(format!("{games} games: {training} positions for training, {validation}\n{HEADINGS}"));
+            print(format!("{games} games: {training} positions for training, {validation}\n{LOSS_HEADINGS}"));
         }
         Event::Progress(done, total) => {
             bar.set_length(total);
             bar.set_position(done);
         }
-        Event::Finished(epoch) => print(table_row(epoch)),
+        Event::Finished(epoch) => print(loss_row(epoch)),
     };
     let epochs = options.threads.on_pool(|| training.run(&played, &options.out, &checkpoint, listen))?;
     drop(bar);
     if options.json { print_json(&json!({ "epochs": epochs })) } else { Ok(()) }
 }
 
-fn table_row(epoch: &Epoch) -> String {
-    let Epoch {
-        epoch,
-        training_value,
-        training_policy,
-        validation_value,
-        validation_policy,
-        validation_accuracy,
-    } = epoch;
-    format!(
-        "{epoch:5}   {training_value:.5}  ({validation_value:.5})   {training_policy:.4}     ({validation_policy:.4})   {:14.1}%",
-        100.0 * validation_accuracy
-    )
+pub(super) fn loss_row(epoch: &Epoch) -> String {
+    let value = format!("{:.5}  ({:.5})", epoch.training_value, epoch.validation_value);
+    let policy = format!("{:.4}     ({:.4})", epoch.training_policy, epoch.validation_policy);
+    format!("{:5}   {value}   {policy}   {:14.1}%", epoch.epoch, 100.0 * epoch.validation_accuracy)
 }

@@ -3,7 +3,8 @@
 use super::levels::MAX_STRENGTH;
 
 /// Settings that last from one search to the next.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_setters::Setters)]
+#[setters(prefix = "with_", strip_option)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Options {
@@ -22,37 +23,5 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Options {
         Options { threads: 1, max_memory: None, hash_size: None, strength: MAX_STRENGTH, seed: None }
-    }
-}
-
-impl Options {
-    /// Sets [`Options::threads`].
-    #[must_use]
-    pub fn with_threads(self, threads: usize) -> Options {
-        Options { threads, ..self }
-    }
-
-    /// Sets [`Options::max_memory`].
-    #[must_use]
-    pub fn with_max_memory(self, max_memory: u64) -> Options {
-        Options { max_memory: Some(max_memory), ..self }
-    }
-
-    /// Sets [`Options::hash_size`].
-    #[must_use]
-    pub fn with_hash_size(self, hash_size: u64) -> Options {
-        Options { hash_size: Some(hash_size), ..self }
-    }
-
-    /// Sets [`Options::strength`].
-    #[must_use]
-    pub fn with_strength(self, strength: u8) -> Options {
-        Options { strength, ..self }
-    }
-
-    /// Sets [`Options::seed`].
-    #[must_use]
-    pub fn with_seed(self, seed: u64) -> Options {
-        Options { seed: Some(seed), ..self }
     }
 }

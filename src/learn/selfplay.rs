@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 use std::fs::{File, OpenOptions};
 use std::io::{Seek, SeekFrom, Write};
-use std::ops::AddAssign;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -41,7 +40,7 @@ pub(crate) struct SelfPlay {
 }
 
 /// What a file holds.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, derive_more::AddAssign)]
 pub(crate) struct Totals {
     pub games: u64,
     pub positions: u64,
@@ -53,14 +52,6 @@ impl Totals {
         self.games += 1;
         self.positions += game.moves.len() as u64;
         self.draws += u64::from(game.outcome == Outcome::Draw);
-    }
-}
-
-impl AddAssign for Totals {
-    fn add_assign(&mut self, other: Totals) {
-        self.games += other.games;
-        self.positions += other.positions;
-        self.draws += other.draws;
     }
 }
 

@@ -9,7 +9,8 @@ use crate::platform::time::Instant;
 /// The limits of one search. With none of time, depth or nodes, it takes at most one second.
 ///
 /// With one thread and only depth or node limits, a search repeats exactly on every machine.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, derive_setters::Setters)]
+#[setters(prefix = "with_", strip_option)]
 #[non_exhaustive]
 pub struct Limits {
     /// The most that this move may take. Zero means at once.
@@ -19,6 +20,7 @@ pub struct Limits {
     /// What is added to the game's clock for each move.
     pub increment: Duration,
     /// When the clock started, if that was before the search was called.
+    #[setters(skip)]
     pub started: Option<Instant>,
     /// The deepest iteration, in plies.
     pub depth: Option<u32>,
@@ -32,57 +34,8 @@ pub struct Limits {
     /// How many best lines to report (MultiPV). `None` means one.
     pub lines: Option<usize>,
     /// For experiments: the clock runs this many times faster than real time.
+    #[setters(skip)]
     pub(crate) clock_speed: Option<u32>,
-}
-
-impl Limits {
-    /// Sets [`Limits::turn_time`].
-    #[must_use]
-    pub fn with_turn_time(self, turn_time: Duration) -> Limits {
-        Limits { turn_time: Some(turn_time), ..self }
-    }
-
-    /// Sets [`Limits::time_left`].
-    #[must_use]
-    pub fn with_time_left(self, time_left: Duration) -> Limits {
-        Limits { time_left: Some(time_left), ..self }
-    }
-
-    /// Sets [`Limits::increment`].
-    #[must_use]
-    pub fn with_increment(self, increment: Duration) -> Limits {
-        Limits { increment, ..self }
-    }
-
-    /// Sets [`Limits::depth`].
-    #[must_use]
-    pub fn with_depth(self, depth: u32) -> Limits {
-        Limits { depth: Some(depth), ..self }
-    }
-
-    /// Sets [`Limits::nodes`].
-    #[must_use]
-    pub fn with_nodes(self, nodes: u64) -> Limits {
-        Limits { nodes: Some(nodes), ..self }
-    }
-
-    /// Sets [`Limits::lines`].
-    #[must_use]
-    pub fn with_lines(self, lines: usize) -> Limits {
-        Limits { lines: Some(lines), ..self }
-    }
-
-    /// Sets [`Limits::analysis`].
-    #[must_use]
-    pub fn with_analysis(self, analysis: bool) -> Limits {
-        Limits { analysis, ..self }
-    }
-
-    /// Sets [`Limits::stop`].
-    #[must_use]
-    pub fn with_stop(self, stop: Stop) -> Limits {
-        Limits { stop, ..self }
-    }
 }
 
 /// A switch that makes a search return its best move at once. Clones share the switch.

@@ -9,7 +9,7 @@ use crate::rules::{Outcome, Side};
 ///
 /// A faster win is above a slower one, and every win is above every estimate.
 /// Displays as `35`, `+M7` (a proven win in 7 plies) or `-M6`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Neg)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Score(i32);
 
@@ -98,14 +98,6 @@ impl Score {
 
     pub(crate) const fn from_bits(bits: i16) -> Score {
         Score(bits as i32)
-    }
-}
-
-impl Neg for Score {
-    type Output = Score;
-
-    fn neg(self) -> Score {
-        Score(-self.0)
     }
 }
 

@@ -11,14 +11,13 @@ use clap::{ArgGroup, value_parser};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
 use super::Usage;
-use super::options::work::{ParameterOption, ThreadsOption, nodes, share};
+use super::options::work::{ParameterOption, ThreadsOption, ctrl_c, nodes, share};
 use super::output::tell;
 use super::selfplay::print_totals;
 use crate::engine::parameters::non_default;
 use crate::gomoku::nnue::Network;
 use crate::learn::generations::{Event, Folder, Leader, Session, Settings, Stage, follow};
 use crate::rules::Setting;
-use crate::search::Stop;
 use crate::system::shard::Shard;
 
 #[derive(clap::Args)]
@@ -99,9 +98,6 @@ pub(super) fn run(options: &Options) -> Result<()> {
         return summary::print(&state, &folder, json);
     }
     ensure!(shard.number == 1 || hours.is_some(), Usage("a shard that only plays needs --hours".into()));
-    let stop = Stop::default();
-    let switch = stop.clone();
-    ctrlc::set_handler(move || switch.raise())?;
 
     let bar = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     let session = Session {
@@ -110,7 +106,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
         started: Instant::now(),
         seconds: hours.map_or(f64::INFINITY, |hours| hours * 3600.0),
         generations: options.generations.unwrap_or(usize::MAX),
-        stop,
+        stop: ctrl_c()?,
         tell: &|event| show(&bar, &event, json),
     };
     if shard.number == 1 {
@@ -162,7 +158,6 @@ fn show(bar: &ProgressBar, event: &Event, json: bool) {
         Event::Note(ref note) => bar.suspend(|| tell(&format!("note: {note}"))),
         Event::Progress { generation, stage, done } => {
             let unit = if stage == Stage::Training { "positions" } else { "games" };
-            let stage = summary::stage_name(stage);
             bar.set_message(format!("Generation {generation} is {stage}: {} {unit}", HumanCount(done)));
         }
         Event::Advanced(_) if json => {}

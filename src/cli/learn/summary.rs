@@ -6,11 +6,10 @@ use anyhow::Result;
 use serde_json::{Value, json, to_value};
 
 use crate::cli::output::print_json;
+use crate::cli::train::{LOSS_HEADINGS, loss_row};
 use crate::learn::generations::{Folder, Generation, Stage, State};
-use crate::learn::train::Epoch;
 use crate::statistics::Pentanomial;
 
-const LOSS_HEADINGS: &str = "generation  epoch   value (validation)   policy (validation)   best move found";
 const GAIN_HEADINGS: &str =
     "generation      games    positions    hours   test games   Elo (95%)              result";
 
@@ -20,7 +19,7 @@ pub(super) fn print(state: &State, folder: &Folder, json: bool) -> Result<()> {
     }
     let mut lines: Vec<String> = state.generations.iter().flat_map(loss_rows).collect();
     if !lines.is_empty() {
-        lines.insert(0, LOSS_HEADINGS.into());
+        lines.insert(0, format!("generation  {LOSS_HEADINGS}"));
         lines.push(String::new());
     }
     lines.push(GAIN_HEADINGS.into());
@@ -52,7 +51,7 @@ pub(super) fn news(generation: &Generation) -> String {
             let rules =
                 generation.test.0.iter().map(|(rule, &pairs)| format!("\n  {rule:14}{}", gain(pairs)));
             let (pairs, rules) = (generation.test.total(), rules.collect::<String>());
-            let (verdict, games) = (stage_name(verdict), 2 * pairs.pairs());
+            let games = 2 * pairs.pairs();
             format!(
                 "{verdict}, with {} Elo over {games} games in {:.0} s{rules}",
                 gain(pairs),
@@ -63,31 +62,14 @@ pub(super) fn news(generation: &Generation) -> String {
     format!("Generation {number}: {deed}")
 }
 
-pub(super) fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Playing => "playing",
-        Stage::Training => "training",
-        Stage::Testing => "testing",
-        Stage::Promoted => "promoted",
-        Stage::NoGain => "no gain shown",
-        Stage::WorseInOneRule => "worse in one rule",
-    }
-}
-
 fn loss_rows(generation: &Generation) -> impl Iterator<Item = String> {
-    generation.epochs.iter().map(|epoch| {
-        let Epoch { training_value, training_policy, validation_value, validation_policy, .. } = epoch;
-        let value = format!("{training_value:.5}  ({validation_value:.5})");
-        let policy = format!("{training_policy:.4}     ({validation_policy:.4})");
-        let found = 100.0 * epoch.validation_accuracy;
-        format!("{:10} {:6}   {value}   {policy}   {found:14.1}%", generation.number, epoch.epoch)
-    })
+    generation.epochs.iter().map(|epoch| format!("{:10}  {}", generation.number, loss_row(epoch)))
 }
 
 fn gain_row(generation: &Generation) -> String {
     let Generation { number, games, positions, seconds, .. } = generation;
     let hours = (seconds.playing + seconds.training + seconds.testing) / 3600.0;
-    let (pairs, stage) = (generation.test.total(), stage_name(generation.stage));
+    let (pairs, stage) = (generation.test.total(), generation.stage);
     format!(
         "{number:10} {games:10} {positions:12} {hours:8.2} {:12}   {:22} {stage}",
         2 * pairs.pairs(),

@@ -77,8 +77,8 @@ impl Architecture {
             // Random rows for the classes are enough to tell the channels apart.
             let weights = if input == Input::Classes { CELL } else { CELL.at_zero() };
             let tensor = match input {
-                Input::Windows => net.tensor_of_all_styles(input.name(), &shape, weights),
-                _ => net.tensor(input.name(), &shape, weights),
+                Input::Windows => net.tensor_of_all_styles(input.into(), &shape, weights),
+                _ => net.tensor(input.into(), &shape, weights),
             };
             net.add(Embedding(Source::Cells(input)), &[tensor], totals);
         }

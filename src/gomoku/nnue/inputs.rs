@@ -1,11 +1,12 @@
 //! What the network sees of a position: for each cell and each move, a few rows of weights to add up.
 //!
-//! A new kind of input is a variant of [`Input`], with its arms in the matches of this file.
+//! A new kind of input is a variant of [`Input`], with an arm in each of its two matches.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::gomoku::board::Board;
 use crate::gomoku::board::links::{LINK_KINDS, Links};
@@ -30,8 +31,11 @@ const WINDOW_RADIUS: usize = 4;
 
 /// A kind of feature that empty cells have. One that may reach cells with no stone in sight must stand
 /// before `Windows`, so that those cells get their lines too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(crate) enum Input {
     Links,
     /// The four cells to either side, on each line. The row of a window with no stones is never positive.
@@ -42,17 +46,6 @@ pub(crate) enum Input {
 }
 
 impl Input {
-    pub const ALL: [Input; 3] = [Input::Links, Input::Windows, Input::Classes];
-
-    /// Of its tensor.
-    pub fn name(self) -> &'static str {
-        match self {
-            Input::Links => "links",
-            Input::Windows => "windows",
-            Input::Classes => "classes",
-        }
-    }
-
     /// The axes of its tensor that number a feature's row.
     pub(super) fn shape(self) -> Vec<usize> {
         match self {
@@ -130,7 +123,7 @@ pub(crate) struct Features {
     pub regions: Vec<u8>,
     /// For each move, the place of its cell.
     pub moves: Vec<usize>,
-    by_input: [Vec<Feature>; Input::ALL.len()],
+    by_input: [Vec<Feature>; Input::VARIANTS.len()],
     of_moves: Vec<Feature>,
     cells: Cells,
     links: Links,

@@ -1,14 +1,13 @@
 //! A named array of weights.
 
-use std::fmt;
-
 use bytemuck::Pod;
 use serde::{Deserialize, Serialize};
 
 use crate::platform::aligned::Aligned;
 
 /// The last axis varies fastest, and one run along it is a *row*.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, derive_more::Display)]
+#[display("{name} {shape:?}")]
 pub(crate) struct Tensor<T> {
     pub name: String,
     pub shape: Vec<usize>,
@@ -54,11 +53,5 @@ impl<T: Pod> Tensor<T> {
                 None => row.fill(T::zeroed()),
             }
         }
-    }
-}
-
-impl<T> fmt::Display for Tensor<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {:?}", self.name, self.shape)
     }
 }

@@ -39,15 +39,18 @@ pub(crate) struct Generation {
     pub seconds: Seconds,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum Stage {
     #[default]
     Playing,
     Training,
     Testing,
     Promoted,
+    #[strum(to_string = "no gain shown")]
     NoGain,
+    #[strum(to_string = "worse in one rule")]
     WorseInOneRule,
 }
 

@@ -1,11 +1,9 @@
 //! How far the network is from its targets.
 
-use std::ops::AddAssign;
-
 use serde::{Deserialize, Serialize};
 
 /// Sums over positions.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::AddAssign)]
 pub(super) struct Losses {
     pub positions: f64,
     /// Cross-entropy, less the target's own entropy, in nats.
@@ -14,16 +12,6 @@ pub(super) struct Losses {
     /// Minus the logarithm of the chance that the policy gives the search's move.
     pub policy: f64,
     pub best_moves_found: f64,
-}
-
-impl AddAssign for Losses {
-    fn add_assign(&mut self, other: Losses) {
-        self.positions += other.positions;
-        self.value += other.value;
-        self.policy_positions += other.policy_positions;
-        self.policy += other.policy;
-        self.best_moves_found += other.best_moves_found;
-    }
 }
 
 /// Mean losses after one pass over the data, in nats.

@@ -18,12 +18,11 @@ mod split;
 mod tests;
 mod vector;
 
-use std::fmt;
-
 pub(crate) use vector::{LANES, Row, Simd};
 
 /// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub(crate) enum InstructionSet {
     Portable(portable::Portable),
     #[cfg(target_arch = "x86_64")]
@@ -88,22 +87,6 @@ impl InstructionSet {
 impl Default for InstructionSet {
     fn default() -> InstructionSet {
         InstructionSet::available().last().expect("the portable path is always there")
-    }
-}
-
-impl fmt::Display for InstructionSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            InstructionSet::Portable(_) => "portable",
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx2(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
-            InstructionSet::Avx512(_) => "avx512",
-            #[cfg(target_arch = "aarch64")]
-            InstructionSet::Neon(_) => "neon",
-            #[cfg(target_feature = "simd128")]
-            InstructionSet::Simd128(_) => "simd128",
-        })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Backward passes against finite differences: each layer by itself, and then the whole graph.
 
 use fastrand::Rng;
+use strum::VariantArray;
 
 use super::*;
 use crate::gomoku::nnue::architecture::{Activation, Architecture};
@@ -10,7 +11,7 @@ use crate::rules::{Rule, Size};
 /// Graphs with odd widths and every input, and a position that has features of every kind.
 fn cases() -> impl Iterator<Item = (Graph, Board, Vec<Square>, Rng)> {
     [(Activation::Linear, 11), (Activation::Squared, 48)].into_iter().map(|(activation, channels)| {
-        let inputs = Input::ALL.into();
+        let inputs = Input::VARIANTS.iter().copied().collect();
         let graph = Architecture { inputs, channels, activation, region_units: 13, hidden_units: 40 }.graph();
         let mut rng = Rng::with_seed(channels as u64);
         let board = Board::new(Rule::Renju, &random_game(&mut rng, Rule::Renju, Size::new(14, 11), 15));
