@@ -218,6 +218,20 @@ fn books_and_networks_lie_beside_the_file_and_a_clock_runs_fast() {
 }
 
 #[test]
+fn a_network_with_no_fast_path_plays_by_nodes_and_is_warned_of_on_a_clock() {
+    let folder = with_sample("network-v4.nn");
+    for (out, budget, is_warned) in [("nodes", "nodes = 100", false), ("clock", "clock = '0/0.001'", true)] {
+        let test = "[test.candidate]\nnetwork = 'network-v4.nn'";
+        let file = format!("pairs = 1\nleagues = ['freestyle:9']\n[engine]\n{budget}\n{test}");
+        fs::write(folder.path().join("e.toml"), file).unwrap();
+        let output = common::command(&folder, &format!("{RUN} {out}")).output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert_eq!(said.contains("network-v4.nn has no fast path"), is_warned, "{said}");
+        assert_eq!(games(&folder, out).len(), 2);
+    }
+}
+
+#[test]
 fn the_samples_open_whole() {
     let folder = with_sample("experiment-v1.jsonl");
     let summary = json(&folder, "experiment --json --report experiment-v1.jsonl");

@@ -50,7 +50,12 @@ impl Experiment {
                 )
             })
         });
-        short.collect()
+        let slow =
+            self.networks.iter().filter(|(_, network)| !network.has_fast_path()).map(|(checksum, _)| {
+                let name = &self.header.networks[checksum];
+                format!("{name} has no fast path, so compare it by nodes and not on a clock")
+            });
+        short.chain(slow.filter(|_| self.header.settings.has_clock())).collect()
     }
 
     /// Plays the games of `shard` that the file at `path` lacks, on the current rayon pool.

@@ -29,6 +29,18 @@ pub(crate) struct Settings {
     pub design: Design,
 }
 
+impl Settings {
+    /// Whether any engine may play on a clock.
+    pub fn has_clock(&self) -> bool {
+        let dealt = match &self.design {
+            Design::Factors(factors) => factors.values().flatten().collect(),
+            Design::Spsa(_) => Vec::new(),
+            Design::Test { candidate, baseline, .. } => vec![candidate, baseline],
+        };
+        dealt.into_iter().chain([&self.engine]).any(|changes| changes.clock.is_some())
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[allow(clippy::large_enum_variant, reason = "an experiment has only one")]
