@@ -50,7 +50,7 @@ gather() {
   mkdir "$folder"
   cp -r "${CARGO_TARGET_DIR:-target}/$target"/release/{pbrain-,}"pentad$suffix" README.md LICENSE-* docs "$folder"
   # What the manual links to.
-  cp -r --parents examples protocol-tests tests/samples .github/workflows "$folder"
+  cp -r --parents CHANGELOG.md examples experiments recipes/*.toml recipes/built-in/*.toml protocol-tests tests/samples .github/workflows "$folder"
   notices "$target" >"$folder/NOTICES.txt"
 }
 
