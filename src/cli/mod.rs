@@ -18,10 +18,9 @@ mod params;
 mod play;
 mod puzzles;
 mod report;
-mod selfplay;
 mod show;
 mod solve;
-mod train;
+mod training;
 mod tune;
 mod usage;
 mod web;
@@ -32,6 +31,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::platform::threads::on_deep_stack;
+use training::{selfplay, train, yardstick};
 use usage::Usage;
 
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
@@ -77,6 +77,8 @@ enum Command {
     Selfplay(selfplay::Options),
     /// Train a network on self-play games
     Train(train::Options),
+    /// Measure networks against positions that long searches have scored
+    Yardstick(yardstick::Options),
     /// List the tunable numbers of the search and the clock
     Params(params::Options),
     /// Measure parameters and networks in games, as a TOML file describes
@@ -120,6 +122,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Learn(options) => learn::run(&options),
         Command::Selfplay(options) => selfplay::run(&options),
         Command::Train(options) => train::run(&options),
+        Command::Yardstick(options) => yardstick::run(&options),
         Command::Params(options) => params::run(&options),
         Command::Experiment(options) => experiment::run(&options),
         Command::Tune(options) => tune::run(&options),

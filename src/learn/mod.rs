@@ -2,12 +2,12 @@
 
 pub(crate) mod experiment;
 pub(crate) mod export;
-mod game_play;
 pub(crate) mod generations;
 pub(crate) mod openings;
 pub(crate) mod selfplay;
 pub(crate) mod train;
 pub(crate) mod tune;
+pub(crate) mod yardstick;
 
 use std::collections::BTreeSet;
 use std::io::Write;

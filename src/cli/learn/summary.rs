@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json, to_value};
 
 use crate::cli::output::print_json;
-use crate::cli::train::{LOSS_HEADINGS, loss_row};
+use crate::cli::training::train::{LOSS_HEADINGS, loss_row};
 use crate::learn::generations::{Folder, Generation, Stage, State};
 use crate::statistics::Pentanomial;
 

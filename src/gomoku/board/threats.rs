@@ -41,6 +41,16 @@ pub(crate) enum Verdict {
     Open(Threat),
 }
 
+impl Verdict {
+    /// The threat, if the search evaluates such a position. It never does a static win or a forced block.
+    pub fn evaluated_threat(self) -> Option<Threat> {
+        match self {
+            Verdict::Open(threat) if threat != Threat::Four => Some(threat),
+            _ => None,
+        }
+    }
+}
+
 impl Board {
     /// Tests the static wins, fastest first.
     #[inline(always)]

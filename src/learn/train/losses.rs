@@ -8,6 +8,8 @@ pub(super) struct Losses {
     pub positions: f64,
     /// Cross-entropy, less the target's own entropy, in nats.
     pub value: f64,
+    /// Of the win chance.
+    pub squared_error: f64,
     pub policy_positions: f64,
     /// Minus the logarithm of the chance that the policy gives the search's move.
     pub policy: f64,

@@ -9,10 +9,12 @@ mod run;
 mod samples;
 mod targets;
 mod trainer;
+mod yardstick;
 
 pub(crate) use losses::Epoch;
 pub(crate) use recipe::{Recipe, Start};
 pub(crate) use run::{Event, Training};
+pub(crate) use yardstick::{Measure, Measures, Yardstick};
 
 #[cfg(test)]
 mod tests;

@@ -50,6 +50,15 @@ impl Model {
         Model { architecture, graph, state, steps: 0, sharing }
     }
 
+    /// One that says what `network` does, for measuring. To train on from a network, [`Model::import`] it.
+    pub fn of(network: &Network) -> Model {
+        let mut model = Model::zeros(network.architecture().clone());
+        for ([own, ..], weights) in model.state.as_chunks_mut::<6>().0.iter_mut().zip(network.to_floats()) {
+            *own = weights;
+        }
+        model
+    }
+
     pub fn random(architecture: Architecture, rng: &mut fastrand::Rng) -> Model {
         let mut model = Model::zeros(architecture);
         for ([_, _, _, shared, _, _], spec) in

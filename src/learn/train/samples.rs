@@ -2,7 +2,7 @@
 
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
-use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::inputs::Style;
 use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove};
@@ -48,9 +48,7 @@ impl Samples {
         for ((searched, target), count) in
             game.moves.iter().zip(targets(game, lookahead)).zip(game.opening.len()..)
         {
-            if let Verdict::Open(threat @ (Threat::None | Threat::FourThree | Threat::Three)) =
-                board.verdict(simd)
-            {
+            if let Some(threat) = board.verdict(simd).evaluated_threat() {
                 self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
             }
             board.play(searched.played.into());

@@ -64,7 +64,8 @@ impl Targets {
         let policy = self.softmax(sample, moves, said.policy, at_policy);
         at_policy.iter_mut().for_each(|at| *at *= policy_weight);
 
-        let losses = Losses { positions: 1.0, value: value.into(), ..policy };
+        let squared_error = (chance - target).powi(2).into();
+        let losses = Losses { positions: 1.0, value: value.into(), squared_error, ..policy };
         (losses, Outputs { value: chance - target, downside: at_downside, policy: at_policy })
     }
 

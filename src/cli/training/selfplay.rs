@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::options::work::{PlayingOptions, nodes, progress_bar};
-use super::output::print_json;
+use crate::cli::options::work::{PlayingOptions, nodes, progress_bar};
+use crate::cli::output::print_json;
 use crate::learn::selfplay::{SelfPlay, Totals};
 use crate::system::shard::Shard;
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(in crate::cli) struct Options {
     /// The file of games. The same command resumes it, or extends it with more --games
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -28,7 +28,7 @@ pub(super) struct Options {
     playing: PlayingOptions,
 }
 
-pub(super) fn run(options: &Options) -> Result<()> {
+pub(in crate::cli) fn run(options: &Options) -> Result<()> {
     let Options { games, nodes, shard, .. } = *options;
     let PlayingOptions { boards, network, parameters, work } = &options.playing;
     let (settings, network, parameters) = (boards.clone(), network.load()?, parameters.assignments.clone());
@@ -40,7 +40,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     print_totals(totals, work.json)
 }
 
-pub(super) fn print_totals(totals: Totals, json: bool) -> Result<()> {
+pub(in crate::cli) fn print_totals(totals: Totals, json: bool) -> Result<()> {
     if json {
         return print_json(&totals);
     }

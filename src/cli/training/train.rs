@@ -6,14 +6,16 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::options::work::{ThreadsOption, progress_bar};
-use super::output::{print_json, tell};
-use crate::learn::train::{Epoch, Event, Recipe, Start, Training};
+use crate::cli::options::work::{ThreadsOption, progress_bar};
+use crate::cli::output::{print_json, tell};
+use crate::gomoku::nnue::Network;
+use crate::learn::train::{Epoch, Event, Recipe, Start, Training, Yardstick};
 
-pub(super) const LOSS_HEADINGS: &str = "epoch   value (validation)   policy (validation)   best move found";
+pub(in crate::cli) const LOSS_HEADINGS: &str =
+    "epoch   value (validation)   policy (validation)   best move found";
 
 #[derive(clap::Args)]
-pub(super) struct Options {
+pub(in crate::cli) struct Options {
     /// Files from `pentad selfplay`. They replace a recipe's own games
     #[arg(required_unless_present = "recipe", value_name = "GAMES")]
     data: Vec<PathBuf>,
@@ -70,7 +72,7 @@ impl Options {
     }
 }
 
-pub(super) fn run(options: &Options) -> Result<()> {
+pub(in crate::cli) fn run(options: &Options) -> Result<()> {
     let (recipe, checkpoint) = (options.recipe()?, options.beside_out(".checkpoint"));
     let training = Training::new(&recipe)?;
     let is_anothers = options.out.exists() && !checkpoint.exists();
@@ -108,10 +110,15 @@ pub(super) fn run(options: &Options) -> Result<()> {
     };
     let epochs = options.threads.on_pool(|| training.run(&played, &options.out, &checkpoint, listen))?;
     drop(bar);
-    if options.json { print_json(&json!({ "epochs": epochs })) } else { Ok(()) }
+    let measures =
+        options.threads.on_pool(|| Ok(Yardstick::built_in().measure(&Network::read(&options.out)?)))?;
+    if options.json {
+        return print_json(&json!({ "epochs": epochs, "yardstick": measures }));
+    }
+    Ok(writeln!(io::stdout(), "\n{}", super::yardstick::table(&measures))?)
 }
 
-pub(super) fn loss_row(epoch: &Epoch) -> String {
+pub(in crate::cli) fn loss_row(epoch: &Epoch) -> String {
     let value = format!("{:.5}  ({:.5})", epoch.training_value, epoch.validation_value);
     let policy = format!("{:.4}     ({:.4})", epoch.training_policy, epoch.validation_policy);
     format!("{:5}   {value}   {policy}   {:14.1}%", epoch.epoch, 100.0 * epoch.validation_accuracy)

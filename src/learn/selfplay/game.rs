@@ -6,11 +6,11 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::openings::OpeningGenerator;
-use super::think;
 use crate::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
+use crate::learn::openings::OpeningGenerator;
+use crate::learn::think;
 use crate::platform::simd::portable::Portable;
 use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove, WHOLE_SHARE};
 use crate::rules::{Game, Outcome, Point, Position, Setting};
@@ -31,7 +31,7 @@ const EARLIEST_DRAW: usize = 70;
 const DRAWN_PLIES: usize = 10;
 const DRAWN_MARGIN: i32 = 30;
 
-pub(super) fn play_game(
+pub(in crate::learn) fn play_game(
     engine: &mut Engine,
     setting: Setting,
     nodes: u64,
