@@ -110,8 +110,9 @@ impl TranspositionTable {
 
     /// Has the system supply the table's pages now, for up to a quarter of a search's `expected` time.
     pub fn warm_up(&self, expected: Duration, clock: Clock, stop: &Stop) {
-        self.words
-            .touch(expected >= WORTH_HUGE_PAGES, || clock.elapsed() < expected / 4 && !stop.is_raised());
+        // Huge pages cost far less on average, but one may stall for longer than a short clock allows.
+        let huge = expected >= WORTH_HUGE_PAGES || clock.limit().is_none();
+        self.words.touch(huge, || clock.elapsed() < expected / 4 && !stop.is_raised());
     }
 
     /// Judged by the first few slots.
