@@ -1,8 +1,6 @@
 //! The table from a line to its *fan*: the cells where a second stone would build on one at the centre,
 //! and the class that the two would make. `links.rs` sends a link to each.
 
-use std::hint::select_unpredictable;
-
 use super::shape::{Arm, Class, Shape, Shapes};
 use super::square::Axis;
 
@@ -22,38 +20,38 @@ const FANS: usize = 512;
 /// The links along one line of a source, by axis, with each cell counted from the source.
 pub(super) type Fan = [[u32; MOST_ON_A_LINE]; 4];
 
-/// One side's fan for every line. It goes by the four cells to either side of the source.
+/// Each side's fan for every line. It goes by the four cells to either side of the source.
 /// `IDS` is above every oriented pattern id.
 pub(super) struct Fans<const IDS: usize> {
-    /// By oriented pattern id, and by whether the source makes a four.
-    entries: Box<[[u16; 2]; IDS]>,
+    /// By oriented pattern id, side, and whether the source makes a four.
+    entries: Box<[[[u16; 2]; 2]; IDS]>,
     /// The first has no links.
     fans: Box<[Fan; FANS]>,
     count: usize,
-    /// The entries by the two short arms, once they are known.
+    /// The entries by the side and the two short arms, once they are known.
     known: Vec<Option<[u16; 2]>>,
 }
 
 impl<const IDS: usize> Fans<IDS> {
     pub fn new() -> Fans<IDS> {
-        let known = vec![None; Arm::SHORT * Arm::SHORT];
+        let known = vec![None; 2 * Arm::SHORT * Arm::SHORT];
         Fans { entries: bytemuck::zeroed_box(), fans: bytemuck::zeroed_box(), count: 1, known }
     }
 
-    /// Notes that the side has `shape` where a line has the oriented pattern `id`.
-    pub fn learn(&mut self, id: usize, Shape(arms): Shape, shapes: &mut Shapes) {
-        let at = arms[0].short_index() * Arm::SHORT + arms[1].short_index();
+    /// Notes that `side` has `shape` where a line has the oriented pattern `id`, and says which fans have links.
+    pub fn learn(&mut self, id: usize, side: usize, Shape(arms): Shape, shapes: &mut Shapes) -> [bool; 2] {
+        let at = (side * Arm::SHORT + arms[0].short_index()) * Arm::SHORT + arms[1].short_index();
         let entries = (self.known[at]).unwrap_or_else(|| {
             LEAST_CLASS.map(|least| self.entry(Shape(arms.map(Arm::short)), least, shapes))
         });
-        (self.known[at], self.entries[id]) = (Some(entries), entries);
+        (self.known[at], self.entries[id][side]) = (Some(entries), entries);
+        entries.map(|entry| entry != 0)
     }
 
-    /// A fan, and how many of its links are in use. It has none unless it `is_wanted`.
+    /// A fan, and how many of its links are in use.
     #[inline(always)]
-    pub fn get(&self, id: usize, makes_four: bool, is_wanted: bool) -> (&Fan, usize) {
-        let entry =
-            usize::from(select_unpredictable(is_wanted, self.entries[id][usize::from(makes_four)], 0));
+    pub fn get(&self, id: usize, side: usize, makes_four: bool) -> (&Fan, usize) {
+        let entry = usize::from(self.entries[id][side][usize::from(makes_four)]);
         (&self.fans[entry % FANS], entry >> COUNT_SHIFT)
     }
 

@@ -4,14 +4,13 @@
 //! may build on both, and gomoku is won by such pairs. A *link* tells the second stone's cell what the
 //! two would make, and what else the source does: on its other lines, and for the opponent.
 
-use std::hint::black_box;
-
 use super::fans::{KIND_SHIFT, MOST_ON_A_LINE};
+use super::patterns::{Forces, Pattern};
 use super::shape::{Class, Force};
-use super::square::{Axis, SQUARES, Square};
+use super::square::{SQUARES, Square};
 use super::state::Board;
-use crate::platform::simd::Simd;
-use crate::rules::Side;
+use crate::platform::simd::portable::from_fn;
+use crate::platform::simd::{Simd, list_byte};
 
 /// What a source's other lines make: nothing, a three, two threes, a four, or more.
 const THREATS: usize = 5;
@@ -20,9 +19,16 @@ const CONTESTS: usize = 3;
 /// By whether the source is the mover's, its contest, its threat, and the class that the two stones make.
 pub(crate) const LINK_KINDS: usize = 2 * CONTESTS * THREATS * Class::COUNT;
 
+/// The lines of a cell, once for each side. Line `2 * axis + side` is that byte of a word.
+const LINES: usize = 8;
+const EACH_LINE: u64 = 0x0101_0101_0101_0101;
+const EACH_AXIS: u64 = 0x0001_0001_0001_0001;
+
 /// The links of one position.
 pub(crate) struct Links {
     sources: [Square; SQUARES],
+    /// Those that send links, each as `LINES * source + line`.
+    lines: Vec<u16>,
     /// Only the first `count` are in use.
     links: Vec<u32>,
     count: usize,
@@ -31,36 +37,35 @@ pub(crate) struct Links {
 impl Links {
     /// Has room for any position on a board of this many cells.
     pub fn new(cells: usize) -> Links {
-        let links = vec![0; 2 * cells * Axis::ALL.len() * MOST_ON_A_LINE];
-        Links { sources: [Square::default(); SQUARES], links, count: 0 }
+        let (lines, links) = (vec![0; cells * LINES], vec![0; cells * LINES * MOST_ON_A_LINE]);
+        Links { sources: [Square::default(); SQUARES], lines, links, count: 0 }
     }
 
-    /// Replaces the links by those of `board`.
+    /// Replaces the links by those of `board`. Three lines in four send none, so it first lists the others.
     #[inline(always)]
     pub fn find(&mut self, simd: impl Simd, board: &Board) {
-        let (links, mut count) = (&mut self.links[..], 0);
-        for side in Side::BOTH {
-            let rows = &board.cells_with(simd, side, Force::THREE).rows[..board.size().height.into()];
-            let sources = simd.list(rows, bytemuck::cast_mut(&mut self.sources));
-            let (fans, is_movers) = (board.patterns.fans(side), side == board.turn());
-            for &source in &self.sources[..sources] {
-                let (force, contest) = (board.force(source, side), board.force(source, !side));
-                let first = (first_kind(is_movers, contest) as u32) << KIND_SHIFT | source.index() as u32;
-                for (axis, pattern) in board.patterns_at(source).iter().enumerate() {
-                    let threat = Force(force.0 - pattern.force(side).0);
-                    // The cells of a line already see a source that does nothing else.
-                    let is_news = threat.0 | contest.0 != 0;
-                    let (fan, used) = fans.get(pattern.oriented_id(), force >= Force::FOUR, is_news);
-                    let base = first + KIND_BY_THREAT[usize::from(threat.0)];
-                    // Writing the whole fan is faster than a branch for each link.
-                    for (link, offset) in links[count..][..MOST_ON_A_LINE].iter_mut().zip(fan[axis]) {
-                        *link = base.wrapping_add(offset);
-                    }
-                    count += used;
-                    // The barrier keeps the compiler from vectorising across the axes, with slow shuffles.
-                    black_box(());
-                }
-            }
+        let rows = &board.forcing_cells(simd).rows[..board.size().height.into()];
+        let sources = simd.list(rows, bytemuck::cast_mut(&mut self.sources));
+        let (lines, mut count) = (&mut self.lines[..], 0);
+        for &source in &self.sources[..sources] {
+            let sending = sending_lines(board.patterns_at(source), board.forces(source));
+            count = list_byte(sending, (LINES * source.index()) as u16, lines, count);
+        }
+        let (lines, links, fans, mut count) = (&lines[..count], &mut self.links[..], &board.patterns.fans, 0);
+        let mover = board.turn().index();
+        for line in lines.iter().map(|&line| usize::from(line)) {
+            let (source, axis, side) = (Square::from_index(line / LINES), line % LINES / 2, line % 2);
+            let (pattern, shift) = (board.patterns_at(source)[axis], 8 * side as u32);
+            let [force, contest] = board.forces(source).0.rotate_right(shift).to_le_bytes();
+            let threat = force - (pattern.forces().0 >> shift) as u8;
+            let (fan, used) = fans.get(pattern.oriented_id(), side, Force(force) >= Force::FOUR);
+            let kind = usize::from(side == mover) * LINK_KINDS / 2
+                + usize::from(KIND_BY_CONTEST[usize::from(contest)] + KIND_BY_THREAT[usize::from(threat)]);
+            let base = (kind << KIND_SHIFT | source.index()) as u32;
+            // Writing the whole fan is faster than a branch for each link.
+            let fan: [u32; MOST_ON_A_LINE] = from_fn(|at| base.wrapping_add(fan[axis][at]));
+            links[count..count + MOST_ON_A_LINE].copy_from_slice(&fan);
+            count += used;
         }
         self.count = count;
     }
@@ -73,23 +78,40 @@ impl Links {
     }
 }
 
-/// The first kind of link from a source on which the opponent has the force `contest`.
+/// A bit for each of the [`LINES`] of a cell that sends links. It works on all of them at once, a byte each.
 #[inline(always)]
-fn first_kind(is_movers: bool, contest: Force) -> usize {
-    let contest = usize::from(contest >= Force::THREE) + usize::from(contest >= Force::FOUR);
-    (usize::from(is_movers) * CONTESTS + contest) * THREATS * Class::COUNT
+fn sending_lines(patterns: &[Pattern; 4], forces: Forces) -> u8 {
+    const HIGH: u64 = 0x80 * EACH_LINE;
+    let lines = patterns.iter().rev().fold(0, |lines, pattern| lines << 16 | u64::from(pattern.sides()));
+    let flags = forces.0.to_le_bytes().map(|force| FLAG_BY_FORCE[usize::from(force)]);
+    let has_links = lines & (u64::from(u16::from_le_bytes(flags)) * EACH_AXIS);
+    // The cells of a line already see a source that does nothing else.
+    let threats = u64::from(forces.0) * EACH_AXIS - (lines & (0x3f * EACH_LINE));
+    let news = threats | (u64::from(forces.0.swap_bytes()) * EACH_AXIS);
+    let is_news = ((news & !HIGH) + !HIGH) | news;
+    // The multiplication gathers the high bits of eight bytes into the top byte.
+    (((has_links | has_links << 1) & is_news & HIGH).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
 }
 
-/// What the force of a source's other lines adds to its links.
-static KIND_BY_THREAT: [u32; 256] = {
-    let least = [Force::THREE, Force::DOUBLE_THREE, Force::FOUR, Force::FOUR_THREE];
-    let (mut kinds, mut force, mut threat) = ([0; 256], 0, 0);
-    while force < kinds.len() {
-        if threat < least.len() && force == least[threat].0 as usize {
-            threat += 1;
+/// The flag of a pattern that says whether a source of this force sends links along it.
+static FLAG_BY_FORCE: [u8; 256] = {
+    let [threes, four] = Pattern::HAS_LINKS;
+    by_force(&[Force::THREE, Force::FOUR], four - threes)
+};
+/// What the opponent's force on a source adds to the kind of its links, and what its other lines' force does.
+static KIND_BY_CONTEST: [u8; 256] = by_force(&[Force::THREE, Force::FOUR], (THREATS * Class::COUNT) as u8);
+static KIND_BY_THREAT: [u8; 256] =
+    by_force(&[Force::THREE, Force::DOUBLE_THREE, Force::FOUR, Force::FOUR_THREE], Class::COUNT as u8);
+
+/// For each force, `step` times the number of `levels` that it reaches.
+const fn by_force(levels: &[Force], step: u8) -> [u8; 256] {
+    let (mut table, mut force, mut reached) = ([0; 256], 0, 0);
+    while force < table.len() {
+        if reached < levels.len() && force == levels[reached].0 as usize {
+            reached += 1;
         }
-        kinds[force] = ((threat * Class::COUNT) as u32) << KIND_SHIFT;
+        table[force] = reached as u8 * step;
         force += 1;
     }
-    kinds
-};
+    table
+}

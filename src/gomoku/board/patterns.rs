@@ -24,12 +24,29 @@ pub(crate) const OUTLINES: usize = Arm::SHORT * (Arm::SHORT + 1) / 2;
 
 /// An empty cell's surroundings on one line.
 ///
-/// From bit 0: black's force 8, white's force 8, an id 14, and whether they are mirrored 1. Surroundings
-/// share an id if they have the same classes and look the same within four cells, or mirror each other.
+/// From bit 0: a byte for each side, an id 14, and whether they are mirrored 1. A side's byte is its force 6,
+/// and whether its [fan](super::fans) has links 2: from a source of threes, and from one of a four.
+///
+/// Surroundings share an id if they have the same classes and look the same within four cells, or mirror each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Zeroable)]
 pub(crate) struct Pattern(u32);
 
 impl Pattern {
+    const FORCES: u32 = 0x3f3f;
+    /// In a side's byte, by whether the source makes a four.
+    pub(super) const HAS_LINKS: [u8; 2] = [0x40, 0x80];
+
+    /// The two sides' bytes.
+    #[inline(always)]
+    pub(super) fn sides(self) -> u16 {
+        self.0 as u16
+    }
+
+    #[inline(always)]
+    pub(super) fn forces(self) -> Forces {
+        Forces((self.0 & Pattern::FORCES) as u16)
+    }
+
     #[inline(always)]
     pub fn id(self) -> usize {
         (self.0 >> 16) as usize % PATTERN_IDS
@@ -43,14 +60,14 @@ impl Pattern {
 
     #[inline(always)]
     pub fn force(self, side: Side) -> Force {
-        Forces(self.0 as u16).of(side)
+        self.forces().of(side)
     }
 
     /// A cell's four patterns in one word, in which each of their ids has sixteen bits of its own.
     #[inline(always)]
     pub fn key(&[a, b, c, d]: &[Pattern; 4]) -> u64 {
         let join = |low: Pattern, high: Pattern| u64::from(low.0) | u64::from(high.0) << u32::BITS;
-        join(a, b) ^ join(c, d) >> u16::BITS
+        (join(a, b) & 0xffff3f3f_ffff3f3f) ^ (join(c, d) & 0xffff3f3f_ffff3f3f) >> u16::BITS
     }
 }
 
@@ -58,17 +75,17 @@ impl Pattern {
 /// patterns can be added and subtracted whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(super) struct Forces(u16);
+pub(super) struct Forces(pub u16);
 
 impl Forces {
     #[inline(always)]
     pub fn total([a, b, c, d]: &[Pattern; 4]) -> Forces {
-        Forces(a.0.wrapping_add(b.0).wrapping_add(c.0).wrapping_add(d.0) as u16)
+        Forces(a.forces().0 + b.forces().0 + c.forces().0 + d.forces().0)
     }
 
     #[inline(always)]
     pub fn replace_line(&mut self, removed: Pattern, added: Pattern) {
-        self.0 = self.0.wrapping_add(added.0.wrapping_sub(removed.0) as u16);
+        self.0 = self.0.wrapping_add(added.forces().0.wrapping_sub(removed.forces().0));
     }
 
     #[inline(always)]
@@ -156,7 +173,7 @@ pub(crate) struct Patterns {
     /// By id, then side.
     views: Vec<[View; 2]>,
     shapes: [Shapes; 2],
-    fans: [Fans<ORIENTED_IDS>; 2],
+    pub(super) fans: Fans<ORIENTED_IDS>,
 }
 
 impl Patterns {
@@ -194,7 +211,7 @@ impl Patterns {
             halves,
             views: Vec::new(),
             shapes: Side::BOTH.map(|side| Shapes::new(rule, side)),
-            fans: [Fans::new(), Fans::new()],
+            fans: Fans::new(),
         };
         patterns.fill_table();
         patterns
@@ -223,20 +240,19 @@ impl Patterns {
                 ids.push(id);
                 id
             });
-            let [black, white] = classes.map(|class| u32::from(class.force().0));
+
             for [before, after] in [[first, second], [second, first]] {
                 let halves = [self.halves[before], self.halves[after]];
                 let is_mirrored = halves[0].short_index[0] < halves[1].short_index[0];
                 let oriented_id = usize::from(id) + usize::from(is_mirrored) * PATTERN_IDS;
-                let pattern = Pattern(black | white << 8 | (oriented_id as u32) << 16);
-                self.table.patterns[before * count + after] = pattern;
-                for side in 0..2 {
-                    self.fans[side].learn(
-                        oriented_id,
-                        Shape(halves.map(|half| half.arms[side])),
-                        &mut self.shapes[side],
-                    );
-                }
+                let [black, white] = [0, 1].map(|side| {
+                    let shape = Shape(halves.map(|half| half.arms[side]));
+                    let has_links = self.fans.learn(oriented_id, side, shape, &mut self.shapes[side]);
+                    let flags = [0, 1].map(|at| u8::from(has_links[at]) * Pattern::HAS_LINKS[at]);
+                    u32::from(classes[side].force().0 | flags[0] | flags[1])
+                });
+                self.table.patterns[before * count + after] =
+                    Pattern(black | white << 8 | (oriented_id as u32) << 16);
             }
         }
         // Empty shapes lead to all others, so this adds the mirror images that the loop left out.
@@ -272,11 +288,6 @@ impl Patterns {
     #[inline(always)]
     pub fn class(&self, pattern: Pattern, side: Side) -> Class {
         self.views[pattern.id()][0].classes[side.index()]
-    }
-
-    #[inline(always)]
-    pub(super) fn fans(&self, side: Side) -> &Fans<ORIENTED_IDS> {
-        &self.fans[side.index()]
     }
 
     /// What each id means to each side.

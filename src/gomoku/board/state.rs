@@ -271,7 +271,12 @@ impl Board {
 
     #[inline(always)]
     pub fn force(&self, square: Square, side: Side) -> Force {
-        bytemuck::cast_ref::<_, [Forces; SQUARES]>(&self.forces)[square.index()].of(side)
+        self.forces(square).of(side)
+    }
+
+    #[inline(always)]
+    pub(super) fn forces(&self, square: Square) -> Forces {
+        bytemuck::cast_ref::<_, [Forces; SQUARES]>(&self.forces)[square.index()]
     }
 
     /// The greatest force that each side has anywhere.
@@ -289,6 +294,17 @@ impl Board {
     #[inline(always)]
     pub fn cells_with(&self, simd: impl Simd, side: Side, least: Force) -> SquareSet {
         let limits = if side == Side::Black { [least.0 - 1, u8::MAX] } else { [u8::MAX, least.0 - 1] };
+        self.cells_above(simd, limits)
+    }
+
+    /// The cells where either side has any force.
+    #[inline(always)]
+    pub(super) fn forcing_cells(&self, simd: impl Simd) -> SquareSet {
+        self.cells_above(simd, [0; 2])
+    }
+
+    #[inline(always)]
+    fn cells_above(&self, simd: impl Simd, limits: [u8; 2]) -> SquareSet {
         let mut set = SquareSet::default();
         for (masks, [upper, lower]) in set.rows.as_chunks_mut().0.iter_mut().zip(self.force_rows()) {
             *masks = [simd.exceeds(simd.load(upper), limits), simd.exceeds(simd.load(lower), limits)];

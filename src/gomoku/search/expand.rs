@@ -14,6 +14,16 @@ use crate::search::{PLY, Score, Window};
 /// The moves of a node whose history is marked down when a later one cuts off.
 const REMEMBERED: usize = 8;
 
+/// A node's moves.
+#[derive(Clone, Copy)]
+struct Moves<'a> {
+    all: &'a SquareSet,
+    /// It is searched by itself, before the others are ranked.
+    tt_move: Option<Square>,
+    /// Whether they are the replies to a threat.
+    are_forced: bool,
+}
+
 /// The state of a move loop.
 struct Progress {
     window: Window,
@@ -46,26 +56,25 @@ impl<S: Simd> Searcher<'_, S> {
                     Score::loss_in(ply + if replies.is_some() { node.threat.plies_to_loss() } else { 1 });
                 let mut progress = Progress::new(node.window, floor);
                 self.cutoffs[ply + 2] = 0;
-                let mut moves = replies.unwrap_or(*self.board.empty());
+                let all = replies.unwrap_or(*self.board.empty());
 
                 // The TT move comes first, after the test for a singular extension or a multi-cut.
                 let tt_move =
                     entry.and_then(|entry| entry.best).map(|index| Square::from_index(index.into()));
                 let tt_move =
-                    tt_move.filter(|&square| moves.contains(square) && !self.board.is_foul(square, us));
+                    tt_move.filter(|&square| all.contains(square) && !self.board.is_foul(square, us));
+                let moves = Moves { all: &all, tt_move, are_forced: replies.is_some() };
                 if let Some((square, entry)) = tt_move.zip(entry) {
-                    moves.remove(square);
-                    let extension =
-                        match self.singularity(worker, &node, &entry, &moves, replies.is_some())? {
-                            Singularity::MultiCut(score) => return Ok(score),
-                            Singularity::Singular => self.parameters.singular_extension,
-                            Singularity::Ordinary => 0,
-                        };
+                    let extension = match self.singularity(worker, &node, &entry, moves)? {
+                        Singularity::MultiCut(score) => return Ok(score),
+                        Singularity::Singular => self.parameters.singular_extension,
+                        Singularity::Ordinary => 0,
+                    };
                     let node = Node { depth: node.depth + extension, ..node };
                     self.search_move_of(worker, &node, Ranked { square, surprise: 0 }, &mut progress)?;
                 }
                 if !progress.is_cut() {
-                    self.search_moves(worker, &node, &moves, replies.is_some(), &mut progress)?;
+                    self.search_moves(worker, &node, moves, &mut progress)?;
                 }
 
                 // A proof stands even if this search has missed it.
@@ -120,26 +129,25 @@ impl<S: Simd> Searcher<'_, S> {
         }
     }
 
-    /// Searches `moves`. Unless they are `forced`, those far from the stones come last, for a proof only.
+    /// Searches all but the TT move. Unless they are forced, those far from the stones come last, for a proof.
     fn search_moves(
         &mut self,
         worker: &mut Worker,
         node: &Node,
-        moves: &SquareSet,
-        forced: bool,
+        moves: Moves,
         progress: &mut Progress,
     ) -> Result<(), Stopped> {
         self.simd.enter(
             #[inline(always)]
             || {
-                let mut batch = *moves;
-                if !forced {
+                let mut batch = *moves.all;
+                if !moves.are_forced {
                     batch &= &self.board.candidates();
                 }
-                let mut rest = Some(moves.without(&batch));
+                let mut rest = Some(moves.all.without(&batch));
                 loop {
                     let mark = self.ordering.mark();
-                    let searched = self.search_batch(worker, node, &batch, progress);
+                    let searched = self.search_batch(worker, node, &batch, moves.tt_move, progress);
                     self.ordering.release(mark);
                     searched?;
                     match rest.take() {
@@ -159,12 +167,17 @@ impl<S: Simd> Searcher<'_, S> {
         worker: &mut Worker,
         node: &Node,
         moves: &SquareSet,
+        tt_move: Option<Square>,
         progress: &mut Progress,
     ) -> Result<(), Stopped> {
         let (p, us) = (self.parameters, self.board.turn());
         let (move_limit, mut untried) = (self.move_limit(node), *moves);
+        tt_move.into_iter().for_each(|square| untried.remove(square));
+        if untried.is_empty() {
+            return Ok(());
+        }
         let surprise_limit = self.surprise_limit(node);
-        let mut list = self.rank_moves(moves, node.threat);
+        let mut list = self.rank_moves(moves, tt_move, node.threat);
         while !progress.is_cut() {
             let is_losing = progress.best.is_loss();
             let searched = progress.searched as i32 * SIXTEENTHS;
@@ -267,15 +280,14 @@ impl<S: Simd> Searcher<'_, S> {
         Ok(())
     }
 
-    /// At depth, tests by a shallow search whether any of `others` comes near the TT move's score.
+    /// At depth, tests by a shallow search whether any other of `moves` comes near the TT move's score.
     #[inline(always)]
     fn singularity(
         &mut self,
         worker: &mut Worker,
         node: &Node,
         entry: &Entry,
-        others: &SquareSet,
-        forced: bool,
+        moves: Moves,
     ) -> Result<Singularity, Stopped> {
         let trusted =
             entry.bound != Bound::Upper && entry.depth >= node.depth - self.parameters.singular_shortfall;
@@ -292,8 +304,7 @@ impl<S: Simd> Searcher<'_, S> {
         self.search_moves(
             worker,
             &Node { kind, window, depth: node.depth / 2, ..*node },
-            others,
-            forced,
+            moves,
             &mut progress,
         )?;
         Ok(match progress.is_cut() {

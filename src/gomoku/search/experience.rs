@@ -2,12 +2,14 @@
 
 use super::correction::CorrectionHistory;
 use super::history::History;
+use super::network_cache::NetworkCache;
 use super::pattern_history::PatternHistory;
 
 pub(crate) struct Experience {
     pub(super) history: History,
     pub(super) pattern_history: PatternHistory,
     pub(super) corrections: CorrectionHistory,
+    pub(super) cache: NetworkCache,
 }
 
 impl Default for Experience {
@@ -16,6 +18,7 @@ impl Default for Experience {
             history: History::new(),
             pattern_history: PatternHistory::new(),
             corrections: CorrectionHistory::new(),
+            cache: NetworkCache::new(),
         }
     }
 }

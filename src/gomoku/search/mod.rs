@@ -10,6 +10,7 @@ mod experience;
 mod history;
 mod line;
 mod movepick;
+mod network_cache;
 mod node;
 mod parameters;
 mod pattern_history;

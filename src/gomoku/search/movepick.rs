@@ -44,12 +44,14 @@ impl Ordering {
         }
     }
 
-    /// Makes a list of `moves`, which `rate` gives a policy each. The board has `height` rows.
+    /// Makes a list of `moves` but for the one that was `tried`.
+    /// `rate` gives a policy each. The board has `height` rows.
     #[inline(always)]
     pub fn rank(
         &mut self,
         simd: impl Simd,
         moves: &SquareSet,
+        tried: Option<Square>,
         height: usize,
         rate: impl FnOnce(&[Square], &mut [i32]),
     ) -> MoveList {
@@ -57,8 +59,10 @@ impl Ordering {
         let count = simd.list(&moves.rows[..height], bytemuck::cast_mut(squares));
         let squares = &squares[..count];
         rate(squares, policies);
+        let tried = tried.map_or(-1, |square| square.index() as i32);
         for (policy, square) in policies.iter_mut().zip(squares) {
-            *policy = *policy << SQUARES.ilog2() | square.index() as i32;
+            let index = square.index() as i32;
+            *policy = if index == tried { NO_KEY } else { *policy << SQUARES.ilog2() | index };
         }
         policies[count..count + BLOCK].fill(NO_KEY);
         let start = keys.len();

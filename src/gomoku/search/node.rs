@@ -126,7 +126,7 @@ impl<S: Simd> Searcher<'_, S> {
         // Static evaluation: NNUE, then correction history and smoothing.
         let value = match entry.and_then(|entry| entry.evaluation) {
             Some(value) => value,
-            None => self.evaluator.value(self.simd, &self.board),
+            None => self.value(),
         };
         let evaluation = self.smoothed(self.corrections.corrected(self.parameters, &self.board, value));
         self.evaluations[ply] = evaluation;
@@ -266,7 +266,7 @@ impl<S: Simd> Searcher<'_, S> {
         let clears =
             |downside: i32| lead >= (usual + scaled * (downside - USUAL_DOWNSIDE) / USUAL_DOWNSIDE).max(0);
         // The downside may cost an evaluation, so it is asked for only if it decides.
-        clears(0) && (clears(LARGEST_DOWNSIDE) || clears(self.evaluator.downside(self.simd, &self.board)))
+        clears(0) && (clears(LARGEST_DOWNSIDE) || clears(self.downside()))
     }
 
     /// A node whose `guess` is far below alpha fails low, unless quiescence finds a win.

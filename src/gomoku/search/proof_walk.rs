@@ -156,7 +156,7 @@ impl<S: Simd> Searcher<'_, S> {
 
     /// Deepens the VCT search and the main search by turns, until one of them finds a win.
     fn prove_again(&mut self, worker: &mut Worker, threat: Threat) -> Result<Win, Stopped> {
-        let value = self.evaluator.value(self.simd, &self.board);
+        let value = self.value();
         self.evaluations[self.board.ply()] = value;
         for round in 0..DEEPEST_REPAIR {
             if let Some(win) = self.vct(worker, FIRST_VCT_NODES << round)? {

@@ -4,6 +4,7 @@ use super::correction::CorrectionHistory;
 use super::experience::Experience;
 use super::history::History;
 use super::movepick::{MoveList, Ordering, Ranked};
+use super::network_cache::{NetworkCache, list_key};
 use super::parameters::Parameters;
 use super::pattern_history::PatternHistory;
 use super::pv::PvTable;
@@ -34,7 +35,8 @@ pub(crate) struct Searcher<'a, S: Simd> {
     pub(super) simd: S,
     pub(super) parameters: &'a Parameters,
     pub(super) board: Board,
-    pub(super) evaluator: Evaluator<'a>,
+    evaluator: Evaluator<'a>,
+    cache: NetworkCache,
     pub(super) ordering: Ordering,
     pub(super) history: History,
     pub(super) pattern_history: PatternHistory,
@@ -64,7 +66,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
         parameters: &'a Parameters,
         position: &Position,
         excluded: &[Point],
-        Experience { history, pattern_history, corrections }: Experience,
+        Experience { history, pattern_history, corrections, cache }: Experience,
     ) -> Searcher<'a, S> {
         let board = Board::new(weights.rule, position);
         Searcher {
@@ -76,6 +78,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             history,
             pattern_history,
             corrections,
+            cache,
             evaluations: [Score::DRAW; MAX_PLY],
             threats: [Threat::None; _],
             cutoffs: [0; _],
@@ -94,6 +97,7 @@ impl<'a, S: Simd> Searcher<'a, S> {
             history: self.history,
             pattern_history: self.pattern_history,
             corrections: self.corrections,
+            cache: self.cache,
         }
     }
 
@@ -121,12 +125,32 @@ impl<'a, S: Simd> Searcher<'a, S> {
         self.evaluator.undone(&self.board);
     }
 
+    /// The network's value of the position.
+    #[inline(always)]
+    pub(super) fn value(&mut self) -> Score {
+        let value = self.evaluator.value(self.simd, &self.board);
+        self.cache.store_downside(self.board.key(), self.evaluator.downside(self.simd, &self.board));
+        value
+    }
+
+    #[inline(always)]
+    pub(super) fn downside(&mut self) -> i32 {
+        self.cache.downside(self.board.key()).unwrap_or_else(
+            #[inline(always)]
+            || {
+                let downside = self.evaluator.downside(self.simd, &self.board);
+                self.cache.store_downside(self.board.key(), downside);
+                downside
+            },
+        )
+    }
+
     /// All of `moves`, best policy first.
     pub(super) fn ranked(&mut self, moves: &SquareSet, threat: Threat) -> Vec<Ranked> {
         let mark = self.ordering.mark();
         let mut list = self.simd.enter(
             #[inline(always)]
-            || self.rank_moves(moves, threat),
+            || self.rank_moves(moves, None, threat),
         );
         let ranked = std::iter::from_fn(|| {
             self.simd.enter(
@@ -140,15 +164,28 @@ impl<'a, S: Simd> Searcher<'a, S> {
     }
 
     /// Orders `moves` for the side to move, by the network's policy and the histories.
+    ///
+    /// A move that has been `tried` is left out here and not before, so that the cache knows the list again.
     #[inline(always)]
-    pub(super) fn rank_moves(&mut self, moves: &SquareSet, threat: Threat) -> MoveList {
+    pub(super) fn rank_moves(
+        &mut self,
+        moves: &SquareSet,
+        tried: Option<Square>,
+        threat: Threat,
+    ) -> MoveList {
         self.ordering.rank(
             self.simd,
             moves,
+            tried,
             self.board.size().height.into(),
             #[inline(always)]
             |squares, policies| {
-                self.evaluator.policy(self.simd, &self.board, threat, squares, policies);
+                self.cache.policies(
+                    list_key(&self.board, threat, moves),
+                    &mut policies[..squares.len()],
+                    #[inline(always)]
+                    |policies| self.evaluator.policy(self.simd, &self.board, threat, squares, policies),
+                );
                 self.history.adjust(self.simd, self.parameters, &self.board, threat, squares, policies);
                 self.pattern_history.adjust(self.parameters, &self.board, squares, policies);
             },

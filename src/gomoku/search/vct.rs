@@ -80,7 +80,7 @@ impl<S: Simd> Searcher<'_, S> {
                 let mut win = if failure.is_none() { self.vcf(worker)? } else { None };
                 let mut evaluation = failure.and_then(|failure| failure.evaluation);
                 if win.is_none() && depth > 0 {
-                    let value = evaluation.unwrap_or_else(|| self.evaluator.value(self.simd, &self.board));
+                    let value = evaluation.unwrap_or_else(|| self.value());
                     evaluation = Some(value);
                     win = self.try_threats(worker, threat, depth - self.doubt(value))?;
                 }
@@ -120,7 +120,7 @@ impl<S: Simd> Searcher<'_, S> {
             return Ok(None);
         }
         let (p, mark) = (self.parameters, self.ordering.mark());
-        let (mut list, mut win) = (self.rank_moves(&moves, threat), None);
+        let (mut list, mut win) = (self.rank_moves(&moves, None, threat), None);
         while win.is_none()
             && let Some(Ranked { square, surprise }) = self.ordering.next(&mut list)
             && let depth @ 1.. = depth - p.vct_cost_per_bit * surprise / (BIT * SIXTEENTHS)
@@ -202,7 +202,7 @@ impl<S: Simd> Searcher<'_, S> {
                 None => {
                     let list = list.get_or_insert_with(
                         #[inline(always)]
-                        || self.rank_moves(&replies, threat),
+                        || self.rank_moves(&replies, None, threat),
                     );
                     self.ordering.next(list).map_or(any, |ranked| ranked.square)
                 }

@@ -18,7 +18,7 @@ mod split;
 mod tests;
 mod vector;
 
-pub(crate) use vector::{LANES, Row, Simd};
+pub(crate) use vector::{LANES, Row, Simd, list_byte};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, strum::Display)]

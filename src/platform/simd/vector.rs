@@ -1,5 +1,7 @@
 //! The vector operations that every instruction set provides.
 
+use super::portable::from_fn;
+
 /// The 16-bit lanes of one vector.
 pub(crate) const LANES: usize = 32;
 
@@ -57,22 +59,41 @@ pub(crate) trait Simd: Copy + Send + Sync {
     /// There are at most 32 rows. What lies in `indexes` beyond the count may be overwritten.
     #[inline(always)]
     fn list(self, rows: &[u32], indexes: &mut [u16; LANES * LANES]) -> usize {
-        let mut count = 0;
-        for (pair, rows) in rows.chunks(2).enumerate() {
-            let mut rest = u64::from(rows[0]) | u64::from(rows.get(1).copied().unwrap_or(0)) << LANES;
-            let end = count + rest.count_ones() as usize;
-            while rest != 0 {
-                // Writing a few too many is faster than a branch for each.
-                for _ in 0..8 {
-                    if let Some(index) = indexes.get_mut(count) {
-                        *index = (2 * pair * LANES) as u16 + rest.trailing_zeros() as u16;
-                    }
-                    count += 1;
-                    rest &= rest.wrapping_sub(1);
+        let (mut count, any) = (0, rows.iter().fold(0, |any, row| any | row));
+        // Most boards are at most 16 wide, and the compiler unrolls what it can count.
+        if any >> 16 == 0 {
+            for (y, row) in (0..).zip(rows) {
+                for (at, byte) in (0..2).zip(row.to_le_bytes()) {
+                    count = list_byte(byte, LANES as u16 * y + 8 * at, indexes, count);
                 }
             }
-            count = end;
+        } else {
+            for (y, row) in (0..).zip(rows) {
+                for (at, byte) in (0..4).zip(row.to_le_bytes()) {
+                    count = list_byte(byte, LANES as u16 * y + 8 * at, indexes, count);
+                }
+            }
         }
         count
     }
+}
+
+/// Writes `first + x` for each set bit x of `byte`, after the `count` that are in `indexes`, and gives the new
+/// count. It has no branch to mispredict, because it always writes eight.
+#[inline(always)]
+pub(crate) fn list_byte(byte: u8, first: u16, indexes: &mut [u16], count: usize) -> usize {
+    static PLACES: [[u16; 8]; 256] = {
+        let (mut places, mut at) = ([[0; 8]; 256], 0usize);
+        while at < 8 * 256 {
+            let (byte, bit) = (at / 8, at % 8);
+            if byte >> bit & 1 == 1 {
+                places[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u16;
+            }
+            at += 1;
+        }
+        places
+    };
+    let places = &PLACES[usize::from(byte)];
+    indexes[count..count + 8].copy_from_slice(&from_fn::<_, 8>(|at| first + places[at]));
+    count + byte.count_ones() as usize
 }

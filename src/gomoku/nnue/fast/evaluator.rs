@@ -132,9 +132,9 @@ impl<'a> Evaluator<'a> {
     fn linked_sums(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) -> RegionSums {
         self.linked.update(simd, weights, board);
         let (cells, mut sums) = (Cells::new(simd, weights), self.sums[board.turn().index()][board.ply()]);
-        for &square in self.linked.squares() {
+        for (square, links) in self.linked.cells() {
             let before = cells.total(board.patterns_at(square));
-            let after = self.linked.add_to(simd, square, before);
+            let after = simd.saturating_add(before, simd.load(links));
             cells.replace(&mut sums[usize::from(self.regions[square.index()])], before, after);
         }
         sums
@@ -223,7 +223,10 @@ impl<S: Simd> Policy<'_, S> {
             Row(floor)
         };
         let (simd, [theirs, ours]) = (self.simd, self.last_moves);
-        let cell = self.linked.add_to(simd, square, self.cells.total(self.board.patterns_at(square)));
+        let cell = simd.saturating_add(
+            self.cells.total(self.board.patterns_at(square)),
+            simd.load(self.linked.sum(square)),
+        );
         let cell = simd.clamp(cell, simd.load(&FLOOR), simd.splat([CELL_SCALE; 2]));
         let near_theirs = simd.load(&self.rows[offset(square, theirs)]);
         let near_ours = simd.load(&self.rows[OFFSETS + offset(square, ours)]);

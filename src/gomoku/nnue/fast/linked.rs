@@ -1,22 +1,25 @@
 //! What the links add to their cells. Links reach too far to be updated move by move, so each position
 //! finds its own.
 
+use std::hint::select_unpredictable;
+
 use super::weights::SideWeights;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::links::Links;
-use crate::gomoku::board::square::{SQUARES, Square};
+use crate::gomoku::board::square::{SQUARES, STRIDE, Square};
 use crate::platform::simd::{Row, Simd};
 
 pub(super) struct Linked {
     /// Of the position that the rest describes.
     key: Option<u64>,
     links: Links,
-    /// By square, the sum of its links' rows.
-    sums: Box<[Row; SQUARES]>,
-    /// The cells that have links, each once. Only the first `count` are in use.
+    /// By square, its place in the two lists. It is zero for a cell with no link.
+    places: [u16; SQUARES],
+    /// The cells that have links, from place 1 to `count`.
     squares: [Square; SQUARES],
+    /// The sum of each one's rows. The first is always zero. Packed like this, they stay in the cache.
+    sums: Box<[Row; SQUARES]>,
     count: usize,
-    is_listed: [bool; SQUARES],
 }
 
 impl Linked {
@@ -24,10 +27,10 @@ impl Linked {
         Linked {
             key: None,
             links: Links::new(board.size().cells()),
-            sums: bytemuck::zeroed_box(),
+            places: [0; SQUARES],
             squares: [Square::default(); SQUARES],
+            sums: bytemuck::zeroed_box(),
             count: 0,
-            is_listed: [false; SQUARES],
         }
     }
 
@@ -37,29 +40,27 @@ impl Linked {
         if self.key.replace(board.key()) == Some(board.key()) {
             return;
         }
-        let (sums, rows) = (&mut *self.sums, &*weights.links);
-        for square in &self.squares[..self.count] {
-            (sums[square.index()], self.is_listed[square.index()]) = (simd.store(simd.splat([0; 2])), false);
-        }
+        self.places[..STRIDE * usize::from(board.size().height)].fill(0);
         self.links.find(simd, board);
-        let mut count = 0;
+        let (sums, rows, mut count) = (&mut *self.sums, &*weights.links, 0);
         for (square, kind) in self.links.iter() {
-            self.squares[count % SQUARES] = square;
-            count += usize::from(!std::mem::replace(&mut self.is_listed[square.index()], true));
-            let sum = &mut sums[square.index()];
-            *sum = simd.store(simd.saturating_add(simd.load(sum), simd.load(&rows[kind])));
+            let old = usize::from(self.places[square.index()]) % SQUARES;
+            count += usize::from(old == 0);
+            let new = select_unpredictable(old == 0, count, old) % SQUARES;
+            (self.places[square.index()], self.squares[new]) = (new as u16, square);
+            sums[new] = simd.store(simd.saturating_add(simd.load(&sums[old]), simd.load(&rows[kind])));
         }
         self.count = count;
     }
 
+    /// Each cell that has links, with the sum of their rows.
     #[inline(always)]
-    pub fn squares(&self) -> &[Square] {
-        &self.squares[..self.count]
+    pub fn cells(&self) -> impl Iterator<Item = (Square, &Row)> {
+        self.squares[1..self.count + 1].iter().copied().zip(&self.sums[1..])
     }
 
-    /// A cell's `total` with its links.
     #[inline(always)]
-    pub fn add_to<S: Simd>(&self, simd: S, square: Square, total: S::Narrow) -> S::Narrow {
-        simd.saturating_add(total, simd.load(&self.sums[square.index()]))
+    pub fn sum(&self, square: Square) -> &Row {
+        &self.sums[usize::from(self.places[square.index()]) % SQUARES]
     }
 }
