@@ -2,7 +2,6 @@
 //! and the class that the two would make. `links.rs` sends a link to each.
 
 use super::shape::{Arm, Class, Shape, Shapes};
-use super::square::Axis;
 
 /// The least class that the two stones must make, if the source makes only threes, and if it makes a four.
 /// Weaker pairs are many, and cost more time than they are worth.
@@ -10,15 +9,19 @@ const LEAST_CLASS: [Class; 2] = [Class::OpenThree, Class::WideTwo];
 
 /// A link reaches four steps either way.
 pub(super) const MOST_ON_A_LINE: usize = 8;
-/// A link is its kind, shifted by this, plus its cell's index. So links can be built by addition.
-pub(super) const KIND_SHIFT: u32 = 16;
 /// A fan's entry is its count of links, shifted by this, plus its number.
 const COUNT_SHIFT: u32 = 12;
 /// Above the count of different fans. A power of two spares a bounds check.
 const FANS: usize = 512;
 
-/// The links along one line of a source, by axis, with each cell counted from the source.
-pub(super) type Fan = [[u32; MOST_ON_A_LINE]; 4];
+/// The links along one line of a source.
+#[derive(Clone, Copy, Default, PartialEq, Eq, bytemuck::Zeroable)]
+#[repr(align(32))]
+pub(super) struct Fan {
+    /// From the source to each link's cell.
+    pub steps: [i16; MOST_ON_A_LINE],
+    pub classes: [u16; MOST_ON_A_LINE],
+}
 
 /// Each side's fan for every line. It goes by the four cells to either side of the source.
 /// `IDS` is above every oriented pattern id.
@@ -48,11 +51,15 @@ impl<const IDS: usize> Fans<IDS> {
         entries.map(|entry| entry != 0)
     }
 
-    /// A fan, and how many of its links are in use.
+    /// From an oriented pattern id, a side and whether the source makes a four, to a fan and its count of links.
+    /// As a closure, it keeps its tables in registers.
     #[inline(always)]
-    pub fn get(&self, id: usize, side: usize, makes_four: bool) -> (&Fan, usize) {
-        let entry = usize::from(self.entries[id][side][usize::from(makes_four)]);
-        (&self.fans[entry % FANS], entry >> COUNT_SHIFT)
+    pub fn table<'a>(&'a self) -> impl Fn(usize, usize, bool) -> (&'a Fan, usize) {
+        let (entries, fans) = (&*self.entries, &*self.fans);
+        move |id, side, makes_four| {
+            let entry = usize::from(entries[id][side][usize::from(makes_four)]);
+            (&fans[entry % FANS], entry >> COUNT_SHIFT)
+        }
     }
 
     fn entry(&mut self, shape: Shape, least: Class, shapes: &mut Shapes) -> u16 {
@@ -60,10 +67,7 @@ impl<const IDS: usize> Fans<IDS> {
         for (steps, paired, _) in shape.moves(false) {
             let class = shapes.learn(paired);
             if class > alone && class >= least {
-                for axis in Axis::ALL {
-                    fan[axis as usize][links] =
-                        ((class as u32) << KIND_SHIFT).wrapping_add_signed(axis.step() * steps);
-                }
+                (fan.steps[links], fan.classes[links]) = (steps as i16, class as u16);
                 links += 1;
             }
         }

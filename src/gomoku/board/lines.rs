@@ -29,19 +29,23 @@ impl Stretch {
     /// The five cells before and the five after the cell `steps` from the centre, ten bits each.
     #[inline(always)]
     pub fn halves(self, steps: i32) -> (usize, usize) {
-        let window = self.0 >> (2 * (Stretch::CENTRE + steps - REACH));
+        Stretch::halves_from(self.0 >> (2 * (Stretch::CENTRE + steps - REACH)))
+    }
+
+    #[inline(always)]
+    fn halves_from(window: u64) -> (usize, usize) {
         (window as usize & 0x3ff, (window >> 12) as usize & 0x3ff)
     }
 
-    /// The steps to the empty cells within `radius` of the centre.
+    /// The empty cells within `radius`, which is 4 or 5: for each, its steps plus [`REACH`], and its halves.
     #[inline(always)]
-    pub fn empty_steps(self, radius: i32) -> impl Iterator<Item = i32> {
-        let low_bits = 0x5555_5555 >> (2 * (15 - 2 * radius)) << (2 * (Stretch::CENTRE - radius));
-        let mut empty = !(self.0 | self.0 >> 1) & low_bits;
+    pub fn empty_cells(self, radius: i32) -> impl Iterator<Item = (i32, (usize, usize))> {
+        let low_bits: u32 = if radius == REACH { 0x15_5555 } else { 0x05_5554 };
+        let mut empty = !((self.0 | self.0 >> 1) >> (2 * REACH)) as u32 & low_bits;
         std::iter::from_fn(move || {
-            let steps = (empty != 0).then(|| empty.trailing_zeros() as i32 / 2 - Stretch::CENTRE)?;
+            let bit = (empty != 0).then(|| empty.trailing_zeros())?;
             empty &= empty - 1;
-            Some(steps)
+            Some(((bit / 2) as i32, Stretch::halves_from(self.0 >> bit)))
         })
     }
 }

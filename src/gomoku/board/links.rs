@@ -4,10 +4,10 @@
 //! may build on both, and gomoku is won by such pairs. A *link* tells the second stone's cell what the
 //! two would make, and what else the source does: on its other lines, and for the opponent.
 
-use super::fans::{KIND_SHIFT, MOST_ON_A_LINE};
+use super::fans::{Fan, MOST_ON_A_LINE};
 use super::patterns::{Forces, Pattern};
 use super::shape::{Class, Force};
-use super::square::{SQUARES, Square};
+use super::square::{Axis, SQUARES, Square};
 use super::state::Board;
 use crate::platform::simd::portable::from_fn;
 use crate::platform::simd::{Simd, list_byte};
@@ -29,16 +29,18 @@ pub(crate) struct Links {
     sources: [Square; SQUARES],
     /// Those that send links, each as `LINES * source + line`.
     lines: Vec<u16>,
-    /// Only the first `count` are in use.
-    links: Vec<u32>,
+    /// For each link. Only the first `count` are in use.
+    cells: Vec<Square>,
+    kinds: Vec<u16>,
     count: usize,
 }
 
 impl Links {
     /// Has room for any position on a board of this many cells.
     pub fn new(cells: usize) -> Links {
-        let (lines, links) = (vec![0; cells * LINES], vec![0; cells * LINES * MOST_ON_A_LINE]);
-        Links { sources: [Square::default(); SQUARES], lines, links, count: 0 }
+        let (lines, most) = (vec![0; cells * LINES], cells * LINES * MOST_ON_A_LINE);
+        let (cells, kinds) = (bytemuck::zeroed_vec(most), vec![0; most]);
+        Links { sources: [Square::default(); SQUARES], lines, cells, kinds, count: 0 }
     }
 
     /// Replaces the links by those of `board`. Three lines in four send none, so it first lists the others.
@@ -51,20 +53,23 @@ impl Links {
             let sending = sending_lines(board.patterns_at(source), board.forces(source));
             count = list_byte(sending, (LINES * source.index()) as u16, lines, count);
         }
-        let (lines, links, fans, mut count) = (&lines[..count], &mut self.links[..], &board.patterns.fans, 0);
+        let (lines, fans, mut count) = (&lines[..count], board.patterns.fans.table(), 0);
+        let (kinds, cells) = (&mut self.kinds[..], bytemuck::cast_slice_mut::<_, i16>(&mut self.cells));
         let mover = board.turn().index();
         for line in lines.iter().map(|&line| usize::from(line)) {
             let (source, axis, side) = (Square::from_index(line / LINES), line % LINES / 2, line % 2);
             let (pattern, shift) = (board.patterns_at(source)[axis], 8 * side as u32);
             let [force, contest] = board.forces(source).0.rotate_right(shift).to_le_bytes();
             let threat = force - (pattern.forces().0 >> shift) as u8;
-            let (fan, used) = fans.get(pattern.oriented_id(), side, Force(force) >= Force::FOUR);
+            let (fan, used) = fans(pattern.oriented_id(), side, Force(force) >= Force::FOUR);
             let kind = usize::from(side == mover) * LINK_KINDS / 2
                 + usize::from(KIND_BY_CONTEST[usize::from(contest)] + KIND_BY_THREAT[usize::from(threat)]);
-            let base = (kind << KIND_SHIFT | source.index()) as u32;
+            let (first, step) = (source.index() as i16, Axis::ALL.map(|axis| axis.step() as i16)[axis]);
             // Writing the whole fan is faster than a branch for each link.
-            let fan: [u32; MOST_ON_A_LINE] = from_fn(|at| base.wrapping_add(fan[axis][at]));
-            links[count..count + MOST_ON_A_LINE].copy_from_slice(&fan);
+            let (slots, Fan { steps, classes }) = (count..count + MOST_ON_A_LINE, *fan);
+            cells[slots.clone()]
+                .copy_from_slice(&from_fn::<_, MOST_ON_A_LINE>(|at| first + step * steps[at]));
+            kinds[slots].copy_from_slice(&from_fn::<_, MOST_ON_A_LINE>(|at| kind as u16 + classes[at]));
             count += used;
         }
         self.count = count;
@@ -73,8 +78,8 @@ impl Links {
     /// Each link's cell, and its kind, which is below [`LINK_KINDS`].
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (Square, usize)> {
-        let unpack = |&link: &u32| (Square::from_index(link as usize), (link >> KIND_SHIFT) as usize);
-        self.links[..self.count].iter().map(unpack)
+        let kinds = self.kinds[..self.count].iter().map(|&kind| usize::from(kind));
+        self.cells[..self.count].iter().copied().zip(kinds)
     }
 }
 

@@ -67,7 +67,7 @@ impl Pattern {
     #[inline(always)]
     pub fn key(&[a, b, c, d]: &[Pattern; 4]) -> u64 {
         let join = |low: Pattern, high: Pattern| u64::from(low.0) | u64::from(high.0) << u32::BITS;
-        (join(a, b) & 0xffff3f3f_ffff3f3f) ^ (join(c, d) & 0xffff3f3f_ffff3f3f) >> u16::BITS
+        join(a, b) ^ join(c, d) >> u16::BITS
     }
 }
 
@@ -127,6 +127,12 @@ impl Half {
         self.cells[..self.length.min(radius)].iter().fold(0, |index, cell| 3 * index + digit(cell))
     }
 
+    /// Stones make a half rare, and so does a wall.
+    fn rarity(self, radius: usize) -> usize {
+        self.cells[..self.length].iter().filter(|&&cell| cell != 0).count()
+            + usize::from(self.length < radius)
+    }
+
     fn arm(self, side: Side, caro: bool) -> Arm {
         let cells = &self.cells[..self.length];
         let open = cells.iter().take_while(|&&cell| cell != stone_bits(!side)).count();
@@ -149,7 +155,7 @@ pub(super) struct Lookup {
     /// From the ten bits before a cell to the start of a row of `patterns`.
     before: [u32; 1024],
     /// From the ten bits after it to the half's index, which is its place in that row.
-    after: [u32; 1024],
+    after: [u16; 1024],
     /// A power of two spares a bounds check.
     patterns: Box<[Pattern; LOOKUP_LENGTH]>,
 }
@@ -158,8 +164,14 @@ impl Lookup {
     /// The pattern of the cell `steps` from the stretch's centre.
     #[inline(always)]
     pub fn at(&self, stretch: Stretch, steps: i32) -> Pattern {
-        let (before, after) = stretch.halves(steps);
-        self.patterns[(self.before[before] + self.after[after]) as usize % LOOKUP_LENGTH]
+        self.by_halves()(stretch.halves(steps))
+    }
+
+    /// As a closure, it keeps its tables in registers.
+    #[inline(always)]
+    pub fn by_halves(&self) -> impl Fn((usize, usize)) -> Pattern {
+        let (rows, places, patterns) = (&self.before, &self.after, &*self.patterns);
+        move |(before, after)| patterns[(rows[before] + u32::from(places[after])) as usize % LOOKUP_LENGTH]
     }
 }
 
@@ -187,10 +199,17 @@ impl Patterns {
         let radius = if rule == Rule::Freestyle { 4 } else { REACH as usize };
         let mirror =
             |bits: usize| (0..REACH).fold(0, |mirrored, cell| mirrored << 2 | bits >> (2 * cell) & 3);
-        let index = |bits| Half::read(bits, radius).index(radius, Side::Black);
+        // The commonest halves come first, so that their patterns, and all that goes by id, share cache lines.
+        let order = |half: &Half| (half.rarity(radius), half.index(radius, Side::Black));
         let mut halves: Vec<Half> = (0..1024).map(|bits| Half::read(bits, radius)).collect();
-        halves.sort_by_cached_key(|half| half.index(radius, Side::Black));
-        halves.dedup_by_key(|half| half.index(radius, Side::Black));
+        halves.sort_by_cached_key(order);
+        halves.dedup_by_key(|half| order(half));
+        let orders = Vec::from_iter(halves.iter().map(order));
+        let places: [usize; 1024] = from_fn(|bits| {
+            let wanted = order(&Half::read(bits, radius));
+            orders.partition_point(|&order| order < wanted)
+        });
+        let index = |bits: usize| places[bits];
         let facts = |half: Half| HalfFacts {
             arms: Side::BOTH.map(|side| half.arm(side, rule.is_caro())),
             short_index: Side::BOTH.map(|side| half.index(4, side)),
@@ -201,7 +220,7 @@ impl Patterns {
             radius: radius as i32,
             table: Lookup {
                 before: from_fn(|bits| (index(mirror(bits)) * halves.len()) as u32),
-                after: from_fn(|bits| index(bits) as u32),
+                after: from_fn(|bits| index(bits) as u16),
                 patterns: bytemuck::zeroed_box(),
             },
             arms: [

@@ -1,7 +1,7 @@
 //! The search's board: lines, patterns and forces, kept up to date move by move.
 
 use super::keys::{Tag, cell_key};
-use super::lines::{Lines, WALL, stone_bits};
+use super::lines::{Lines, REACH, WALL, stone_bits};
 use super::patterns::{Forces, Pattern, Patterns};
 use super::shape::{Class, Force, ShapeFacts};
 use super::square::{Axis, SQUARES, STRIDE, Square, SquareSet};
@@ -22,6 +22,7 @@ pub(crate) struct Change {
     pub added: Pattern,
     pub square: Square,
     pub axis: Axis,
+    forces: Forces,
 }
 
 /// One move, with its changes.
@@ -145,16 +146,19 @@ impl Board {
     /// Updates the empty cells that can see the new stone on `centre`, and logs them from `count` on.
     #[inline(always)]
     fn update_line(&mut self, centre: Square, axis: Axis, count: &mut usize) {
-        let (table, changes) = (&self.patterns.table, &mut self.steps[self.ply].changes);
+        let (table, changes) = (self.patterns.table.by_halves(), &mut self.steps[self.ply].changes);
         let stretch = self.lines.around(centre, axis);
-        for steps in stretch.empty_steps(self.patterns.radius) {
-            let (square, added) = (centre.along(axis, steps), table.at(stretch, steps));
+        let first = centre.along(axis, -REACH);
+        for (place, halves) in stretch.empty_cells(self.patterns.radius) {
+            let (square, added) = (first.along(axis, place), table(halves));
             let cell = &mut self.cells[square.index()];
-            let removed = cell[axis as usize];
-            changes[*count % CHANGES] = Change { before: *cell, removed, added, square, axis };
-            *count += 1;
+            let (removed, forces) = (cell[axis as usize], forces_at(&mut self.forces, square));
+            changes[*count % CHANGES] =
+                Change { before: *cell, removed, added, square, axis, forces: *forces };
+            // A stone five steps away seldom changes anything.
+            *count += usize::from(added != removed);
             cell[axis as usize] = added;
-            forces_at(&mut self.forces, square).replace_line(removed, added);
+            forces.replace_line(removed, added);
         }
     }
 
@@ -164,7 +168,7 @@ impl Board {
         let step = &self.steps[self.ply];
         for change in step.changes() {
             self.cells[change.square.index()] = change.before;
-            forces_at(&mut self.forces, change.square).replace_line(change.added, change.removed);
+            *forces_at(&mut self.forces, change.square) = change.forces;
         }
         let square = step.square;
         *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);

@@ -5,10 +5,9 @@
 use super::history::{RECORD_LIMIT, hash, nudge};
 use super::parameters::Parameters;
 use crate::gomoku::board::Board;
-use crate::gomoku::board::patterns::{PATTERN_IDS, Pattern};
+use crate::gomoku::board::patterns::Pattern;
 use crate::gomoku::board::square::{SQUARES, Square};
-use crate::gomoku::nnue::LARGEST_VALUE;
-use crate::search::{Depth, PLY, Score};
+use crate::search::{Depth, PLY};
 
 /// Pairs of moves are hashed to this many slots, by a prime that spreads neighbours far apart.
 const PAIRS: usize = 4 * SQUARES;
@@ -25,9 +24,9 @@ impl CorrectionHistory {
         CorrectionHistory(bytemuck::zeroed_box())
     }
 
-    /// The network's `value` of the position on `board`, corrected.
+    /// What to add to the network's value of the position on `board`.
     #[inline(always)]
-    pub fn corrected(&self, p: &Parameters, board: &Board, value: Score) -> Score {
+    pub fn correction(&self, p: &Parameters, board: &Board) -> i32 {
         let errors = &self.0[board.turn().index()];
         let weights = [
             p.correction_by_last_move,
@@ -38,7 +37,7 @@ impl CorrectionHistory {
         ];
         let correction: i32 =
             slots(board).iter().zip(weights).map(|(&slot, weight)| weight * i32::from(errors[slot])).sum();
-        Score::estimate((value.value() + correction / RECORD_LIMIT).clamp(-LARGEST_VALUE, LARGEST_VALUE))
+        correction / RECORD_LIMIT
     }
 
     /// Learns that a search to `depth` has beaten the corrected value by `error`.
@@ -69,6 +68,5 @@ fn slots(board: &Board) -> [usize; 5] {
 /// A hash, below [`PATTERNED`], of the stone on `square` and of the patterns that it was played into.
 #[inline(always)]
 fn patterned(board: &Board, square: Square) -> usize {
-    let append = |word: u64, pattern: &Pattern| word.rotate_left(PATTERN_IDS.ilog2()) ^ pattern.id() as u64;
-    hash(board.patterns_at(square).iter().fold(square.index() as u64, append), PATTERNED)
+    hash(Pattern::key(board.patterns_at(square)).wrapping_add(square.index() as u64), PATTERNED)
 }

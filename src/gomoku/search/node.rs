@@ -124,11 +124,13 @@ impl<S: Simd> Searcher<'_, S> {
         }
 
         // Static evaluation: NNUE, then correction history and smoothing.
+        let correction = self.corrections.correction(self.parameters, &self.board);
         let value = match entry.and_then(|entry| entry.evaluation) {
             Some(value) => value,
             None => self.value(),
         };
-        let evaluation = self.smoothed(self.corrections.corrected(self.parameters, &self.board, value));
+        let corrected = (value.value() + correction).clamp(-LARGEST_VALUE, LARGEST_VALUE);
+        let evaluation = self.smoothed(Score::estimate(corrected));
         self.evaluations[ply] = evaluation;
         let earlier = if ply > 2 { self.evaluations[ply - 2] } else { evaluation };
         let gain = (evaluation.value() - earlier.value()).clamp(-SCORE_PER_LOGIT, SCORE_PER_LOGIT);
