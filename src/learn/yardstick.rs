@@ -34,7 +34,7 @@ pub(crate) fn make(
             let game = play_game(&mut engines[slot], games.settings[slot], games.nodes, number, &mut rng)?;
             if let Some(position) = pick(&game, &mut rng) {
                 let moves = vec![search(&mut engines[slot], &position, nodes)?];
-                return Ok(vec![PlayedGame { opening: position.stones().into(), moves, ..game }]);
+                return Ok(PlayedGame { opening: position.stones().into(), moves, ..game });
             }
         }
     };

@@ -4,7 +4,6 @@
 //! loop. `vcf` and `vct` look only for wins by continuous fours and by continuous threats.
 //! `proof_walk` and `line` work between iterations, on what the search has left in the TT.
 
-mod children;
 mod correction;
 mod expand;
 mod experience;

@@ -38,32 +38,14 @@ pub(in crate::learn) fn play_game(
     number: u64,
     rng: &mut Rng,
 ) -> Result<PlayedGame> {
-    let opening = opening(engine, setting, rng)?.stones().to_vec();
-    let mut game = PlayedGame { number, setting, opening, moves: Vec::new(), outcome: Outcome::Draw };
-    play_on(engine, &mut game, nodes, rng);
-    Ok(game)
-}
-
-pub(super) fn opening(engine: &mut Engine, setting: Setting, rng: &mut Rng) -> Result<Position> {
     engine.forget();
     let stones = 2..=(setting.size().cells() / 4).min(10);
     let generator = OpeningGenerator { setting, stones, nodes: OPENING_NODES, balance: OPENING_BALANCE };
     let no_openings = || format!("{} has no even openings", setting.gomoku_name());
-    generator.make(engine, rng).with_context(no_openings)
-}
-
-/// The position after the opening and `count` moves.
-pub(super) fn position_after(game: &PlayedGame, count: usize) -> Position {
-    let mut position = game.setting.empty_position();
-    game.stones().take(game.opening.len() + count).for_each(|point| position.play(point));
-    position
-}
-
-/// Plays `game` to its end.
-pub(super) fn play_on(engine: &mut Engine, game: &mut PlayedGame, nodes: u64, rng: &mut Rng) {
-    let mut position = position_after(game, game.moves.len());
-    let (mut board, moves) = (Board::new(game.setting.rule(), &position), &mut game.moves);
-    while position.outcome().is_none() && !is_drawn(&position, moves) {
+    let mut position = generator.make(engine, rng).with_context(no_openings)?;
+    let (opening, mut moves) = (position.stones().to_vec(), Vec::<SearchedMove>::new());
+    let mut board = Board::new(setting.rule(), &position);
+    while position.outcome().is_none() && !is_drawn(&position, &moves) {
         // The score of the position as the opponent's search saw it.
         let expected =
             moves.last().filter(|last| last.played == last.best).map(|last| (-last.score).delayed(-1));
@@ -80,11 +62,11 @@ pub(super) fn play_on(engine: &mut Engine, game: &mut PlayedGame, nodes: u64, rn
         board.play(next.played.into());
         moves.push(next);
     }
-    game.outcome = position.outcome().unwrap_or(Outcome::Draw);
+    Ok(PlayedGame { number, setting, opening, moves, outcome: position.outcome().unwrap_or(Outcome::Draw) })
 }
 
 /// With `exploring`, the move played is another of the few best.
-pub(super) fn search(engine: &mut Engine, position: &Position, nodes: u64, exploring: Option<&mut Rng>) -> SearchedMove {
+fn search(engine: &mut Engine, position: &Position, nodes: u64, exploring: Option<&mut Rng>) -> SearchedMove {
     let report = think(engine, position, nodes, if exploring.is_some() { EXPLORED_LINES } else { 1 });
     let (best, score) = (report.best_move(), report.score());
     let Some(rng) = exploring else {

@@ -1,7 +1,5 @@
 //! Fixed-node games of the engine against itself. A game depends only on the settings and its number.
 
-mod branches;
-mod descent;
 mod game;
 mod output;
 
@@ -62,21 +60,9 @@ impl SelfPlay {
     }
 
     fn play(&self, output: Output, must_stop: impl FnMut(Totals) -> Result<bool> + Send) -> Result<Totals> {
-        let method = std::env::var("PENTAD_SELFPLAY").unwrap_or_default();
-        let weights = Vec::from_iter(self.settings.iter().map(|setting| self.network.prepare(setting.rule())));
         let play = |engines: &mut Vec<Engine>, number| {
             let (slot, mut rng) = (self.slot(number), random_stream(self.seed, number));
-            let (engine, setting) = (&mut engines[slot], self.settings[slot]);
-            if method == "descent" {
-                let position = game::opening(engine, setting, &mut rng)?;
-                return Ok(descent::play(&weights[slot], setting, &position, self.nodes / 100, number));
-            }
-            let game = play_game(engine, setting, self.nodes, number, &mut rng)?;
-            Ok(match &method[..] {
-                "back" => branches::go_back(engine, game, self.nodes, 3, &mut rng),
-                "surprise" => branches::from_surprises(engine, &weights[slot], game, self.nodes, 3, &mut rng),
-                _ => vec![game],
-            })
+            play_game(&mut engines[slot], self.settings[slot], self.nodes, number, &mut rng)
         };
         output.fill(self.numbers(), || self.engines(), play, must_stop)
     }

@@ -88,7 +88,7 @@ impl<'a> Output<'a> {
         self,
         numbers: impl Iterator<Item = u64> + Send,
         engines: impl Fn() -> E + Send + Sync,
-        play: impl Fn(&mut E, u64) -> Result<Vec<PlayedGame>> + Send + Sync,
+        play: impl Fn(&mut E, u64) -> Result<PlayedGame> + Send + Sync,
         mut must_stop: impl FnMut(Totals) -> Result<bool> + Send,
     ) -> Result<Totals> {
         let Output { path, file, version, totals, played, _lock } = self;
@@ -98,11 +98,10 @@ impl<'a> Output<'a> {
         let (output, stop) = (Mutex::new((file, totals, must_stop)), Stop::default());
         let missing = numbers.take_while(|_| !stop.is_raised()).filter(|number| !played.contains(number));
         missing.par_bridge().try_for_each_init(engines, |engines, number| {
-            let games = play(engines, number)?;
+            let game = play(engines, number)?;
             let (file, totals, must_stop) = &mut *output.lock().expect("writing does not panic");
-            for game in games {
             file.write_all(&games_file::encode(&game, version)).with_context(|| cannot_write(path))?;
-            totals.add(&game);}
+            totals.add(&game);
             if must_stop(*totals)? {
                 stop.raise();
             }
