@@ -31,7 +31,7 @@ pub(crate) fn make(
     let score = |engines: &mut Vec<Engine>, number| {
         let (slot, mut rng) = (games.slot(number), random_stream(games.seed, number));
         loop {
-            let game = play_game(&mut engines[slot], games.settings[slot], games.nodes, number, &mut rng)?;
+            let game = play_game(&mut engines[slot], games.settings[slot], games.effort, number, &mut rng)?;
             if let Some(position) = pick(&game, &mut rng) {
                 let moves = vec![search(&mut engines[slot], &position, nodes)?];
                 return Ok(PlayedGame { opening: position.stones().into(), moves, ..game });

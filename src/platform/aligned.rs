@@ -24,8 +24,8 @@ impl<T> Aligned<T> {
     /// Becomes `length` zeros, in the memory that it has.
     pub fn reset(&mut self, length: usize) {
         self.bytes = length * size_of::<T>();
-        self.lines.clear();
         self.lines.resize(self.bytes.div_ceil(size_of::<Row>()), Row::default());
+        bytemuck::fill_zeroes(&mut self.lines);
     }
 }
 

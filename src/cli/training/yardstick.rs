@@ -9,13 +9,13 @@ use serde_json::json;
 use crate::cli::options::work::{PlayingOptions, nodes, progress_bar};
 use crate::cli::output::print_json;
 use crate::gomoku::nnue::Network;
-use crate::learn::selfplay::SelfPlay;
+use crate::learn::selfplay::{Effort, SelfPlay};
 use crate::learn::train::{Measure, Measures, Yardstick};
 use crate::learn::yardstick;
 use crate::system::shard::Shard;
 
-/// For each move of the games that the positions come from.
-const GAME_NODES: u64 = 1_000;
+/// Of the games that the positions come from.
+const GAME_EFFORT: Effort = Effort { nodes: 1_000, full_every: 1 };
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Options {
@@ -89,10 +89,10 @@ fn make(options: &MakeOptions) -> Result<()> {
         settings: boards.clone(),
         network: network.load()?,
         parameters: parameters.assignments.clone(),
-        nodes: GAME_NODES,
+        effort: GAME_EFFORT,
         seed: work.seed,
         games: options.positions,
-        shard: Shard { number: 1, count: 1 },
+        shard: Shard::WHOLE,
     };
     let bar = progress_bar(options.positions).with_message("positions");
     let make =

@@ -11,7 +11,7 @@ use super::plan::OVERTIME;
 use super::state::{Generation, Stage, State};
 use crate::gomoku::nnue::Network;
 use crate::learn::random_stream;
-use crate::learn::selfplay::SelfPlay;
+use crate::learn::selfplay::{DEFAULT_FULL_EVERY, Effort, SelfPlay};
 use crate::search::Stop;
 use crate::system::shard::Shard;
 
@@ -62,7 +62,7 @@ impl Session<'_> {
             settings: state.settings.boards()?,
             network: Arc::new(Network::read(&self.folder.network(state.best()))?),
             parameters: state.settings.parameters()?,
-            nodes: state.settings.nodes,
+            effort: Effort { nodes: state.settings.nodes, full_every: DEFAULT_FULL_EVERY },
             seed: [generation as u64, shard.into(), part].into_iter().fold(state.settings.seed, branch),
             games: u64::MAX,
             shard: Shard::WHOLE,

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::engine::parameters::Assignment;
-use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
+use crate::learn::selfplay::{DEFAULT_BOARDS, DEFAULT_NODES, FEWEST_NODES};
 use crate::rules::Setting;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             boards: DEFAULT_BOARDS.into(),
-            nodes: 3_000,
+            nodes: DEFAULT_NODES,
             games: 0,
             data: Vec::new(),
             window: 100_000_000,

@@ -22,8 +22,8 @@ const OPENING_NODES: u64 = 300;
 /// One move in this many is another of the few best, so that training sees mistakes punished.
 const EXPLORE_EVERY: u32 = 16;
 const EXPLORED_LINES: usize = 4;
-/// Once a win is proved, the transposition table knows most of the rest, and the nodes are divided by this.
-const THRIFT_AFTER_PROOF: u64 = 6;
+/// A quick search has the nodes of a full one divided by this. Once a win is proved, all searches are quick.
+const QUICK_DIVISOR: u64 = 6;
 /// Longer games are drawn: their late positions teach little.
 const LONGEST_GAME: usize = 150;
 /// From this many stones, a game is also drawn when so many scores in a row have been within the margin.
@@ -31,10 +31,20 @@ const EARLIEST_DRAW: usize = 70;
 const DRAWN_PLIES: usize = 10;
 const DRAWN_MARGIN: i32 = 30;
 
+/// The nodes for each move. The value learns most from many positions, and the policy from long searches. So
+/// only some searches are full, as in KataGo's playout cap randomisation, and only those teach the policy.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// Of a full search.
+    pub nodes: u64,
+    /// One search in this many is full, and the others are quick.
+    pub full_every: u32,
+}
+
 pub(in crate::learn) fn play_game(
     engine: &mut Engine,
     setting: Setting,
-    nodes: u64,
+    Effort { nodes, full_every }: Effort,
     number: u64,
     rng: &mut Rng,
 ) -> Result<PlayedGame> {
@@ -44,7 +54,7 @@ pub(in crate::learn) fn play_game(
     let no_openings = || format!("{} has no even openings", setting.gomoku_name());
     let mut position = generator.make(engine, rng).with_context(no_openings)?;
     let (opening, mut moves) = (position.stones().to_vec(), Vec::<SearchedMove>::new());
-    let mut board = Board::new(setting.rule(), &position);
+    let (mut board, quick) = (Board::new(setting.rule(), &position), nodes / QUICK_DIVISOR);
     while position.outcome().is_none() && !is_drawn(&position, &moves) {
         // The score of the position as the opponent's search saw it.
         let expected =
@@ -53,10 +63,12 @@ pub(in crate::learn) fn play_game(
             Some((block, score)) => {
                 SearchedMove { played: block, best: block, score, distribution: Vec::new() }
             }
-            None if expected.and_then(Score::plies_to_end).is_some() => {
-                search(engine, &position, nodes / THRIFT_AFTER_PROOF, None)
+            None if expected.and_then(Score::plies_to_end).is_some() => search(engine, &position, quick),
+            None if rng.u32(..EXPLORE_EVERY) == 0 => {
+                explore(engine, &position, if full_every == 1 { nodes } else { quick }, rng)
             }
-            None => search(engine, &position, nodes, (rng.u32(..EXPLORE_EVERY) == 0).then_some(rng)),
+            None if rng.u32(..full_every) == 0 => search(engine, &position, nodes),
+            None => SearchedMove { distribution: Vec::new(), ..search(engine, &position, quick) },
         };
         position.play(next.played);
         board.play(next.played.into());
@@ -65,13 +77,16 @@ pub(in crate::learn) fn play_game(
     Ok(PlayedGame { number, setting, opening, moves, outcome: position.outcome().unwrap_or(Outcome::Draw) })
 }
 
-/// With `exploring`, the move played is another of the few best.
-fn search(engine: &mut Engine, position: &Position, nodes: u64, exploring: Option<&mut Rng>) -> SearchedMove {
-    let report = think(engine, position, nodes, if exploring.is_some() { EXPLORED_LINES } else { 1 });
+fn search(engine: &mut Engine, position: &Position, nodes: u64) -> SearchedMove {
+    let report = think(engine, position, nodes, 1);
     let (best, score) = (report.best_move(), report.score());
-    let Some(rng) = exploring else {
-        return SearchedMove { played: best, best, score, distribution: distribution(report) };
-    };
+    SearchedMove { played: best, best, score, distribution: distribution(report) }
+}
+
+/// Plays another of the few best moves.
+fn explore(engine: &mut Engine, position: &Position, nodes: u64, rng: &mut Rng) -> SearchedMove {
+    let report = think(engine, position, nodes, EXPLORED_LINES);
+    let (best, score) = (report.best_move(), report.score());
     let is_open = score.plies_to_end().is_none();
     let others: Vec<_> = report.lines[1..].iter().filter(|line| is_open && !line.score.is_loss()).collect();
     let played = rng.choice(others).map_or(best, |line| line.moves[0]);

@@ -15,12 +15,15 @@ use crate::engine::parameters::{Assignment, non_default};
 use crate::gomoku::nnue::Network;
 use crate::rules::Setting;
 use crate::system::shard::Shard;
+pub(crate) use game::Effort;
 pub(super) use game::play_game;
 pub(super) use output::Output;
 pub(crate) use output::Totals;
 
 pub(crate) const DEFAULT_BOARDS: &str =
     "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15";
+pub(crate) const DEFAULT_NODES: u64 = 2_400;
+pub(crate) const DEFAULT_FULL_EVERY: u32 = 8;
 /// The fewest nodes for a move.
 pub(crate) const FEWEST_NODES: u64 = 100;
 
@@ -29,7 +32,7 @@ pub(crate) struct SelfPlay {
     pub settings: Vec<Setting>,
     pub network: Arc<Network>,
     pub parameters: Vec<Assignment>,
-    pub nodes: u64,
+    pub effort: Effort,
     pub seed: u64,
     /// In all shards together.
     pub games: u64,
@@ -62,14 +65,17 @@ impl SelfPlay {
     fn play(&self, output: Output, must_stop: impl FnMut(Totals) -> Result<bool> + Send) -> Result<Totals> {
         let play = |engines: &mut Vec<Engine>, number| {
             let (slot, mut rng) = (self.slot(number), random_stream(self.seed, number));
-            play_game(&mut engines[slot], self.settings[slot], self.nodes, number, &mut rng)
+            play_game(&mut engines[slot], self.settings[slot], self.effort, number, &mut rng)
         };
         output.fill(self.numbers(), || self.engines(), play, must_stop)
     }
 
     /// One for each setting, since laying the network out for a rule takes as long as a move.
     pub(super) fn engines(&self) -> Vec<Engine> {
-        self.settings.iter().map(|_| small_engine(&self.network, &self.parameters, self.nodes)).collect()
+        self.settings
+            .iter()
+            .map(|_| small_engine(&self.network, &self.parameters, self.effort.nodes))
+            .collect()
     }
 
     /// The place of a game's setting, and of its engine.
@@ -82,10 +88,13 @@ impl SelfPlay {
         let mut description = json!({
             "boards": self.settings.iter().map(|setting| setting.gomoku_name()).collect::<Vec<_>>(),
             "network": format!("{:08x}", self.network.checksum()),
-            "nodes": self.nodes,
+            "nodes": self.effort.nodes,
             "seed": self.seed,
             "shard": format!("{}/{}", self.shard.number, self.shard.count),
         });
+        if self.effort.full_every > 1 {
+            description["full_every"] = self.effort.full_every.into();
+        }
         if let Some(parameters) = Some(non_default(&self.parameters)).filter(|changed| !changed.is_empty()) {
             description["parameters"] = json!(parameters);
         }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::samples::{Samples, scratch_board};
+use super::samples::{Labels, Samples, scratch_board};
 use crate::gomoku::board::square::Square;
 use crate::records::games_file::GamesReader;
 
@@ -101,13 +101,15 @@ impl Dataset {
         let mut games = Vec::new();
         for in_file in places.chunk_by(|(_, a), (_, b)| a.file == b.file) {
             let mut reader = GamesReader::open(&self.paths[in_file[0].1.file as usize])?;
+            let has_quick_searches = reader.settings.get("full_every").is_some();
+            let labels = Labels { lookahead: self.lookahead, has_quick_searches };
             for &(place, entry) in in_file {
-                games.push((place, reader.game_at(entry.offset)?));
+                games.push((place, labels, reader.game_at(entry.offset)?));
             }
         }
-        games.sort_unstable_by_key(|&(place, _)| place);
+        games.sort_unstable_by_key(|&(place, ..)| place);
         let (mut samples, mut board) = (Samples::default(), scratch_board());
-        games.iter().for_each(|(_, game)| samples.add(game, &mut board, self.lookahead));
+        games.iter().for_each(|(_, labels, game)| samples.add(game, &mut board, *labels));
         Ok(samples)
     }
 }
@@ -122,7 +124,7 @@ fn index_file(file: u32, path: &Path) -> Result<Vec<Entry>> {
         let offset = reader.offset();
         let Some(game) = reader.next_game()? else { return Ok(entries) };
         let mut samples = Samples::default();
-        samples.add(&game, &mut board, 0.0);
+        samples.add(&game, &mut board, Labels::default());
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
         let mut said = vec![game.setting.rule().bits() as i16];
         said.extend(game.moves.iter().map(|searched| searched.score.to_bits()));

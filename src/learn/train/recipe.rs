@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +13,7 @@ use serde::Deserialize;
 use super::targets::Targets;
 use crate::gomoku::nnue::architecture::Architecture;
 use crate::gomoku::nnue::graph::Graph;
-use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
+use crate::learn::selfplay::{DEFAULT_BOARDS, DEFAULT_FULL_EVERY, FEWEST_NODES};
 
 const VERSION: u32 = 1;
 const MOST_BYTES: u64 = 1 << 20;
@@ -47,8 +48,14 @@ pub(crate) enum Start {
 pub(crate) struct Games {
     pub games: u64,
     pub nodes: u64,
+    #[serde(default = "default_full_every")]
+    pub full_every: NonZeroU32,
     #[serde(default = "default_boards")]
     pub boards: Vec<String>,
+}
+
+fn default_full_every() -> NonZeroU32 {
+    NonZeroU32::new(DEFAULT_FULL_EVERY).expect("it is not zero")
 }
 
 fn default_boards() -> Vec<String> {

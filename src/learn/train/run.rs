@@ -15,7 +15,7 @@ use super::recipe::{Recipe, Schedule, Start};
 use super::targets::Targets;
 use super::trainer::Trainer;
 use crate::gomoku::nnue::Network;
-use crate::learn::selfplay::SelfPlay;
+use crate::learn::selfplay::{Effort, SelfPlay};
 use crate::learn::{differences, random_stream, replace_file};
 use crate::rules::Setting;
 
@@ -78,7 +78,7 @@ impl Training<'_> {
             settings: games.boards.iter().map(|board| Setting::parse_gomoku(board)).collect::<Result<_>>()?,
             network: self.start.clone().unwrap_or_else(Network::embedded),
             parameters: Vec::new(),
-            nodes: games.nodes,
+            effort: Effort { nodes: games.nodes, full_every: games.full_every.get() },
             seed: self.recipe.seed,
             games: games.games,
             shard: "1/1".parse()?,

@@ -15,13 +15,22 @@ pub(super) struct Sample {
     /// How many of the game's stones are on the board.
     pub stones: u16,
     pub threat: Threat,
-    /// The search's move. A lost position has none worth learning.
+    /// The search's move. A lost position has none worth learning, and nor has a quick search without a proof.
     pub best: Option<Square>,
     /// The root's distribution over moves; the shares are all zero if it is unknown.
     pub rivals: [Square; LISTED_MOVES],
     pub shares: [u8; LISTED_MOVES],
     /// The mover's expected result, from 0 to 1.
     pub target: f32,
+}
+
+/// How a game's searches become targets.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Labels {
+    /// The share of each value target that comes from the next position's target.
+    pub lookahead: f32,
+    /// If the game has, they are those with no distribution.
+    pub has_quick_searches: bool,
 }
 
 /// Positions in memory, with the games that they come from.
@@ -33,23 +42,25 @@ pub(super) struct Samples {
 
 impl Samples {
     /// Leaves out static wins and forced blocks, which the search never evaluates.
-    /// `lookahead` is the share of each target that comes from the next position's target.
-    pub fn add(&mut self, game: &PlayedGame, board: &mut Board, lookahead: f32) {
+    pub fn add(&mut self, game: &PlayedGame, board: &mut Board, labels: Labels) {
         with_simd!(InstructionSet::default(), |simd| simd.enter(
             #[inline(always)]
-            || self.add_with(simd, game, board, lookahead)
+            || self.add_with(simd, game, board, labels)
         ));
     }
 
     #[inline(always)]
-    fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, lookahead: f32) {
+    fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, labels: Labels) {
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
         set_up(board, game.setting, &stones[..game.opening.len()]);
         for ((searched, target), count) in
-            game.moves.iter().zip(targets(game, lookahead)).zip(game.opening.len()..)
+            game.moves.iter().zip(targets(game, labels.lookahead)).zip(game.opening.len()..)
         {
             if let Some(threat) = board.verdict(simd).evaluated_threat() {
-                self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
+                let sample = Sample::new(self.games.len() as u32, count as u16, threat, searched, target);
+                let is_quick = labels.has_quick_searches && searched.distribution.is_empty();
+                let best = sample.best.filter(|_| !is_quick || searched.score.is_win());
+                self.list.push(Sample { best, ..sample });
             }
             board.play(searched.played.into());
         }
