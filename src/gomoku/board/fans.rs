@@ -13,7 +13,7 @@ const LEAST_CLASS: [Class; 2] = [Class::OpenThree, Class::WideTwo];
 /// A link reaches four steps either way.
 pub(super) const MOST_ON_A_LINE: usize = 8;
 /// A link is its kind, shifted by this, plus its cell's index. So links can be built by addition.
-pub(super) const KIND_SHIFT: u32 = 16;
+pub(super) const KIND_SHIFT: u32 = 20;
 /// A fan's entry is its count of links, shifted by this, plus its number.
 const COUNT_SHIFT: u32 = 12;
 /// Above the count of different fans. A power of two spares a bounds check.

@@ -45,7 +45,8 @@ impl Links {
             let (fans, is_movers) = (board.patterns.fans(side), side == board.turn());
             for &source in &self.sources[..sources] {
                 let (force, contest) = (board.force(source, side), board.force(source, !side));
-                let first = (first_kind(is_movers, contest) as u32) << KIND_SHIFT | source.index() as u32;
+                let first = (first_kind(is_movers, contest) as u32) << KIND_SHIFT
+                    | (source.index() * (SQUARES + 1)) as u32;
                 for (axis, pattern) in board.patterns_at(source).iter().enumerate() {
                     let threat = Force(force.0 - pattern.force(side).0);
                     // The cells of a line already see a source that does nothing else.
@@ -65,11 +66,59 @@ impl Links {
         self.count = count;
     }
 
-    /// Each link's cell, and its kind, which is below [`LINK_KINDS`].
+    /// Replaces the links by those of the cells that `first` would make sources, or stronger ones.
+    pub fn find_after(&mut self, first: &Links, board: &Board) {
+        self.count = 0;
+        let mut raised: Vec<(Square, bool, [u8; 4])> = Vec::with_capacity(64);
+        for (source, square, kind) in first.edges() {
+            let force = match kind % Class::COUNT {
+                8 | 9 => Force::THREE,
+                10 => Force::FOUR,
+                _ => continue,
+            };
+            let is_movers = kind >= LINK_KINDS / 2;
+            let at =
+                raised.iter().position(|each| (each.0, each.1) == (square, is_movers)).unwrap_or_else(|| {
+                    raised.push((square, is_movers, [0; 4]));
+                    raised.len() - 1
+                });
+            let line = &mut raised[at].2[source.axis_to(square).unwrap_or_default() as usize];
+            *line = force.0.max(*line);
+        }
+        for (source, is_movers, lines) in raised {
+            let side = if is_movers { board.turn() } else { !board.turn() };
+            let patterns = board.patterns_at(source);
+            let rises: [u8; 4] =
+                std::array::from_fn(|axis| lines[axis].saturating_sub(patterns[axis].force(side).0));
+            let (rise, force) = (rises.iter().sum::<u8>(), board.force(source, side).0);
+            let first = (first_kind(is_movers, board.force(source, !side)) as u32) << KIND_SHIFT
+                | (source.index() * (SQUARES + 1)) as u32;
+            for (axis, pattern) in patterns.iter().enumerate().filter(|&(axis, _)| rise > rises[axis]) {
+                let threat = (force - pattern.force(side).0).saturating_add(rise - rises[axis]);
+                let (fan, used) =
+                    board.patterns.fans(side).get(pattern.oriented_id(), threat >= Force::FOUR.0, true);
+                for offset in &fan[axis][..used] {
+                    self.links[self.count] =
+                        (first + KIND_BY_THREAT[usize::from(threat)]).wrapping_add(*offset);
+                    self.count += 1;
+                }
+            }
+        }
+    }
+
+    /// Each link's source, its cell, and its kind, which is below [`LINK_KINDS`].
+    #[inline(always)]
+    pub fn edges(&self) -> impl Iterator<Item = (Square, Square, usize)> {
+        let unpack = |&link: &u32| {
+            let square = |bits: u32| Square::from_index(bits as usize % SQUARES);
+            (square(link >> SQUARES.ilog2()), square(link), (link >> KIND_SHIFT) as usize)
+        };
+        self.links[..self.count].iter().map(unpack)
+    }
+
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = (Square, usize)> {
-        let unpack = |&link: &u32| (Square::from_index(link as usize), (link >> KIND_SHIFT) as usize);
-        self.links[..self.count].iter().map(unpack)
+        self.edges().map(|(_, square, kind)| (square, kind))
     }
 }
 

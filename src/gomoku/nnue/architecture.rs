@@ -7,9 +7,9 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Builder, Graph, Rows, Weights};
-use super::inputs::{Input, Source};
+use super::inputs::{Input, Route, Source};
 pub(crate) use super::layers::Activation;
-use super::layers::{Broadcast, Clip, Dense, Dot, Embedding, RegionPool, SumRows};
+use super::layers::{Broadcast, Clip, Deliver, Dense, Dot, Embedding, Gather, RegionPool, Skip, SumRows};
 use super::units::{CELL_SCALE, DENSE_SCALE, REGION_CAP};
 
 const MOST_WIDTH: usize = 256;
@@ -30,6 +30,11 @@ pub(crate) struct Architecture {
     pub activation: Activation,
     pub region_units: usize,
     pub hidden_units: usize,
+    /// For each round of messages, where they go.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<BTreeSet<Route>>,
+    pub mixing: bool,
+    pub extras: bool,
 }
 
 /// That of the built-in network.
@@ -41,6 +46,9 @@ impl Default for Architecture {
             activation: Activation::Squared,
             region_units: 32,
             hidden_units: 32,
+            rounds: Vec::new(),
+            mixing: false,
+            extras: false,
         }
     }
 }
@@ -62,16 +70,16 @@ impl Architecture {
     pub fn graph(&self) -> Graph {
         let Architecture { channels, region_units, hidden_units, .. } = *self;
         let mut net = Builder::default();
-        let dense = |net: &mut Builder, name, weights, input, output| {
+        let dense = |net: &mut Builder, name: &str, weights, input, output| {
             let tensor = net.tensor(name, &[net.width(input), net.width(output)], weights);
             net.add(Dense, &[input, tensor], output);
         };
-        let bias = |net: &mut Builder, name, weights, output| {
+        let bias = |net: &mut Builder, name: &str, weights, output| {
             let tensor = net.tensor(name, &[net.width(output)], weights);
             net.add(Broadcast, &[tensor], output);
         };
 
-        let totals = net.buffer(Rows::Cells, channels);
+        let mut totals = net.buffer(Rows::Cells, channels);
         for &input in &self.inputs {
             let shape = [&input.shape()[..], &[channels]].concat();
             // Random rows for the classes are enough to tell the channels apart.
@@ -82,7 +90,29 @@ impl Architecture {
             };
             net.add(Embedding(Source::Cells(input)), &[tensor], totals);
         }
-        let cells = net.apply(Clip(1.0), &[totals], Rows::Cells);
+        let mut cells = net.apply(Clip(1.0), &[totals], Rows::Cells);
+        for (round, routes) in (1..).zip(&self.rounds) {
+            totals = net.apply(Skip, &[totals], Rows::Cells);
+            for &route in routes {
+                let (name, rows) = (format!("round{round}_{}", <&str>::from(route)), Rows::Senders(route));
+                let mut messages = net.apply(Gather(route), &[cells], rows);
+                if self.mixing {
+                    let mixed = net.buffer(rows, channels);
+                    dense(
+                        &mut net,
+                        &format!("{name}_weights"),
+                        Weights { spread: 0.4, ..DENSE },
+                        messages,
+                        mixed,
+                    );
+                    bias(&mut net, &format!("{name}_bias"), DENSE, mixed);
+                    messages = net.apply(Clip(4.0), &[mixed], rows);
+                }
+                let gates = net.tensor(&format!("{name}_gates"), &[route.kinds(), channels], CELL.at_zero());
+                net.add(Deliver(route), &[messages, gates], totals);
+            }
+            cells = net.apply(Clip(1.0), &[totals], Rows::Cells);
+        }
         let pool = RegionPool { activation: self.activation, scale: CELL.scale / DENSE.scale };
         let sums = net.apply(pool, &[cells], Rows::Regions);
 
@@ -113,6 +143,18 @@ impl Architecture {
         let policy = net.buffer(Rows::Moves, 1);
         net.add(Dot, &[cells, moves], policy);
 
-        net.finish(self.inputs.clone(), [value, downside, policy])
+        let [ours, theirs, ending] =
+            [(Rows::Moves, 1), (Rows::Moves, 1), (Rows::One, 3)].map(|(rows, width)| net.buffer(rows, width));
+        if self.extras {
+            for (name, output) in [("extra_ours", ours), ("extra_theirs", theirs)] {
+                let weights = net.buffer(Rows::Moves, channels);
+                bias(&mut net, name, DENSE.at_zero(), weights);
+                net.add(Dot, &[cells, weights], output);
+            }
+            dense(&mut net, "extra_ending", DENSE.at_zero(), hidden, ending);
+            bias(&mut net, "extra_bias", DENSE.at_zero(), ending);
+        }
+        let routes = self.rounds.iter().flatten().copied().collect();
+        net.finish(self.inputs.clone(), routes, [value, downside, policy, ours, theirs, ending])
     }
 }

@@ -38,34 +38,128 @@ const WINDOW_RADIUS: usize = 4;
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Input {
     Links,
+    SecondLinks,
     /// The four cells to either side, on each line. The row of a window with no stones is never positive.
     /// So cells far from the stones count for nothing, and one network serves boards of every size.
     Windows,
     /// The classes that each line with a stone in its window has for the two colours.
     Classes,
+    /// The fifth cell to one side, with the four before it and the two beyond the centre.
+    Reach,
 }
 
 impl Input {
     /// The axes of its tensor that number a feature's row.
     pub(super) fn shape(self) -> Vec<usize> {
         match self {
-            Input::Links => vec![LINK_KINDS],
+            Input::Links | Input::SecondLinks => vec![LINK_KINDS],
+            Input::Reach => vec![1 << 14],
             Input::Windows => vec![SLANTS, WINDOWS],
             Input::Classes => vec![SLANTS, CLASS_PAIRS],
         }
     }
 
-    fn find(self, board: &Board, cells: &mut Cells, links: &mut Links, found: &mut Vec<Feature>) {
+    fn find(self, board: &Board, cells: &mut Cells, links: &[Links; 2], found: &mut Vec<Feature>) {
         match self {
-            Input::Links => {
-                with_simd!(InstructionSet::default(), |simd| simd.enter(
-                    #[inline(always)]
-                    || links.find(simd, board)
-                ));
-                found.extend(links.iter().map(|(square, kind)| Feature::new(cells.place(square), kind)));
+            Input::Reach => {
+                for (place, &square) in cells.squares.iter().enumerate() {
+                    for (axis, sign) in Axis::ALL.into_iter().flat_map(|axis| [(axis, 1), (axis, -1)]) {
+                        let stretch = board.lines.around(square, axis);
+                        if matches!(stretch.cell(5 * sign), 1 | 2) {
+                            let row = [-2, -1, 1, 2, 3, 4, 5]
+                                .iter()
+                                .fold(0, |row, steps| row << 2 | stretch.cell(steps * sign));
+                            let swapped = (row & 0x1555) << 1 | row >> 1 & 0x1555;
+                            found.push(Feature::new(
+                                place,
+                                if board.turn() == Side::Black { row } else { swapped } as usize,
+                            ));
+                        }
+                    }
+                }
+            }
+            Input::Links | Input::SecondLinks => {
+                found.extend(
+                    links[self as usize].iter().map(|(square, kind)| Feature::new(cells.place(square), kind)),
+                );
             }
             Input::Windows => of_lines(board, cells, found, |view, slant| Some(window_row(view, slant))),
             Input::Classes => of_lines(board, cells, found, class_row),
+        }
+    }
+}
+
+/// The pairs of cells between which messages pass.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr, VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Route {
+    Links,
+    SecondLinks,
+    Backlinks,
+    SecondBacklinks,
+    Neighbours,
+    Selves,
+}
+
+impl Route {
+    pub(super) fn kinds(self) -> usize {
+        if self < Route::Neighbours { LINK_KINDS } else { 3 }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Edges {
+    /// The places of the cells that send.
+    pub senders: Vec<usize>,
+    /// The sender's place among those, and where its message goes.
+    pub list: Vec<(usize, Feature)>,
+    by_place: Vec<usize>,
+}
+
+impl Edges {
+    fn push(&mut self, from: usize, to: usize, kind: usize) {
+        if self.by_place[from] == usize::MAX {
+            self.by_place[from] = self.senders.len();
+            self.senders.push(from);
+        }
+        self.list.push((self.by_place[from], Feature::new(to, kind)));
+    }
+
+    fn find(&mut self, route: Route, cells: &mut Cells, links: &[Links; 2]) {
+        self.senders.clear();
+        self.list.clear();
+        self.by_place.clear();
+        self.by_place.resize(700, usize::MAX);
+        if route == Route::Neighbours {
+            for (place, &square) in cells.squares.iter().enumerate() {
+                self.push(place, place, 2);
+                for (axis, sign) in Axis::ALL.into_iter().flat_map(|axis| [(axis, 1), (axis, -1)]) {
+                    let other = square.along(axis, sign);
+                    if cells.set.contains(other) {
+                        self.push(place, cells.places[other.index()].into(), slant(axis));
+                    }
+                }
+            }
+            return;
+        }
+        for (source, square, kind) in
+            links[usize::from(matches!(route, Route::SecondLinks | Route::SecondBacklinks))].edges()
+        {
+            let (source, square) = (cells.place(source), cells.place(square));
+            match route {
+                Route::Links | Route::SecondLinks => self.push(source, square, kind),
+                Route::Selves => {
+                    for place in [source, square] {
+                        if self.by_place[place] == usize::MAX {
+                            self.push(place, place, 0);
+                        }
+                    }
+                }
+                _ => self.push(square, source, kind),
+            }
         }
     }
 }
@@ -126,7 +220,8 @@ pub(crate) struct Features {
     by_input: [Vec<Feature>; Input::VARIANTS.len()],
     of_moves: Vec<Feature>,
     cells: Cells,
-    links: Links,
+    links: [Links; 2],
+    pub edges: [Edges; Route::VARIANTS.len()],
     /// For the last size of board.
     regions_by_square: (Size, [u8; SQUARES]),
 }
@@ -140,14 +235,22 @@ impl Default for Features {
             by_input: Default::default(),
             of_moves: Vec::new(),
             cells: Cells { set: SquareSet::default(), squares: Vec::new(), places: [0; SQUARES] },
-            links: Links::new(SQUARES),
+            links: [Links::new(SQUARES), Links::new(SQUARES)],
+            edges: Default::default(),
             regions_by_square: (Size::square(0), [0; SQUARES]),
         }
     }
 }
 
 impl Features {
-    pub(super) fn find(&mut self, inputs: &BTreeSet<Input>, board: &Board, threat: Threat, moves: &[Square]) {
+    pub(super) fn find(
+        &mut self,
+        inputs: &BTreeSet<Input>,
+        routes: &BTreeSet<Route>,
+        board: &Board,
+        threat: Threat,
+        moves: &[Square],
+    ) {
         let Features { cells, regions_by_square, .. } = self;
         self.style = Style::of(board.rule(), board.turn());
         cells.set = in_sight(board);
@@ -163,9 +266,20 @@ impl Features {
             let rows = [first + offset(square, theirs), first + OFFSETS + offset(square, ours)];
             self.of_moves.extend(rows.map(|row| Feature::new(place, row)));
         }
+        let [first, second] = &mut self.links;
+        with_simd!(InstructionSet::default(), |simd| simd.enter(
+            #[inline(always)]
+            || first.find(simd, board)
+        ));
+        if inputs.contains(&Input::SecondLinks) {
+            second.find_after(first, board);
+        }
         for &input in inputs {
             self.by_input[input as usize].clear();
-            input.find(board, cells, &mut self.links, &mut self.by_input[input as usize]);
+            input.find(board, cells, &self.links, &mut self.by_input[input as usize]);
+        }
+        for &route in routes {
+            self.edges[route as usize].find(route, cells, &self.links);
         }
 
         if regions_by_square.0 != board.size() {

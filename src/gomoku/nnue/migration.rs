@@ -79,7 +79,14 @@ pub(crate) fn architecture(exponent: u32) -> Result<Architecture> {
         _ => bail!("its activation has the exponent {exponent}, and this program knows 1 and 2"),
     };
     let inputs = [Input::Links, Input::Windows, Input::Classes].into();
-    Ok(Architecture { inputs, channels: WIDTH, activation, region_units: WIDTH, hidden_units: WIDTH })
+    Ok(Architecture {
+        inputs,
+        channels: WIDTH,
+        activation,
+        region_units: WIDTH,
+        hidden_units: WIDTH,
+        ..Architecture::default()
+    })
 }
 
 /// Before its 16-bit rows, the body of version 1 has their count. The others have the width, the window

@@ -32,6 +32,7 @@ pub(super) struct Model {
     /// The [`PARTS`] of each tensor: all that a checkpoint holds.
     pub state: Vec<Tensor<f32>>,
     pub steps: u32,
+    pub decay: f32,
     /// By tensor and row, the shared rows that are added to it. Only a window with no stones has none.
     sharing: Vec<Vec<Vec<usize>>>,
 }
@@ -47,7 +48,7 @@ impl Model {
             }
             sharing.push(rows);
         }
-        Model { architecture, graph, state, steps: 0, sharing }
+        Model { architecture, graph, state, steps: 0, decay: 1.0, sharing }
     }
 
     /// One that says what `network` does, for measuring. To train on from a network, [`Model::import`] it.
@@ -100,8 +101,11 @@ impl Model {
             let adam = Adam { rate: rate * unbias, share: 1.0 / positions as f32 };
             let ([own @ .., _, _, _], width) = (&mut *parts, gradient.width());
             for (index, (sums, rows)) in gradient.values.chunks_exact(width).zip(sharing).enumerate() {
-                let (decay, most) =
-                    if rows.is_empty() { (SHARED_DECAY, 0.0) } else { (OWN_DECAY, LARGEST_WEIGHT) };
+                let (decay, most) = if rows.is_empty() {
+                    (SHARED_DECAY, 0.0)
+                } else {
+                    (OWN_DECAY * self.decay, LARGEST_WEIGHT)
+                };
                 adam.step(
                     own.each_mut().map(|part| row_mut(&mut part.values, index, width)),
                     sums,
@@ -119,7 +123,7 @@ impl Model {
             adam.step(
                 shared.each_mut().map(|part| &mut part.values[..]),
                 &at_shared,
-                SHARED_DECAY,
+                SHARED_DECAY * self.decay,
                 LARGEST_WEIGHT,
             );
             gradient.values.fill(0.0);
@@ -164,6 +168,13 @@ impl Model {
 fn share(spec: &TensorSpec) -> (Vec<usize>, Vec<Vec<usize>>) {
     let (&width, axes) = spec.shape.split_last().expect("a tensor has an axis");
     let rows: usize = axes.iter().product();
+    let finer = std::env::var_os("PENTAD_FINER_SHARING").is_some();
+    if finer && spec.is_by_style && rows == Style::COUNT * 420 {
+        let parts = |kind: usize| {
+            vec![kind, 420 + kind / 210 * 14 + kind % 14, 448 + kind / 14, 478 + kind / 210 * 70 + kind % 70]
+        };
+        return (vec![618, width], (0..rows).map(|row| parts(row % 420)).collect());
+    }
     if spec.is_by_style {
         return (spec.shape[1..].into(), (0..rows).map(|row| vec![row % (rows / Style::COUNT)]).collect());
     }
@@ -174,9 +185,16 @@ fn share(spec: &TensorSpec) -> (Vec<usize>, Vec<Vec<usize>>) {
         for slant in 0..SLANTS {
             let first = slant * 2 * OUTLINES;
             sharing[window_row(view, slant)] = vec![first + own, first + OUTLINES + other];
+            if finer {
+                let window = usize::from(view.window);
+                let long = ((8 * window + 1).isqrt() - 1) / 2;
+                let short = window - long * (long + 1) / 2;
+                sharing[window_row(view, slant)]
+                    .extend([long, short].map(|half| 4 * OUTLINES + slant * 121 + half));
+            }
         }
     }
-    (vec![SLANTS, 2, OUTLINES, width], sharing)
+    (vec![SLANTS, 2 + usize::from(finer), OUTLINES, width], sharing)
 }
 
 #[derive(Clone, Copy)]

@@ -74,6 +74,9 @@ pub(crate) struct Recipe {
     pub lookahead: Option<f32>,
     pub targets: Targets,
     pub seed: u64,
+    pub decay: f32,
+    pub averaging: f32,
+    pub halves: bool,
 }
 
 impl Default for Recipe {
@@ -90,6 +93,9 @@ impl Default for Recipe {
             lookahead: None,
             targets: Targets::default(),
             seed: 1,
+            decay: 1.0,
+            averaging: 0.0,
+            halves: false,
         }
     }
 }
@@ -128,7 +134,8 @@ impl Recipe {
             "it has format version {version}, and this program reads version {VERSION}"
         );
         ensure!(epochs > 0, "epochs must be 1 or more");
-        let Targets { distribution, policy_weight, policy_weight_by_gain, downside_weight } = self.targets;
+        let Targets { distribution, policy_weight, policy_weight_by_gain, downside_weight, .. } =
+            self.targets;
         let numbers = [
             ("rate", rate, 1.0),
             ("lookahead", lookahead, 1.0),
@@ -149,13 +156,19 @@ impl Recipe {
 
     /// The highest learning rate of each tensor.
     pub(super) fn rates(&self, graph: &Graph) -> Result<Vec<f32>> {
-        let names = Vec::from_iter(graph.tensors.iter().map(|spec| spec.name));
-        if let Some(name) = self.rates.keys().find(|name| !names.contains(&name.as_str())) {
+        let names = Vec::from_iter(graph.tensors.iter().map(|spec| spec.name.as_str()));
+        if let Some(name) = self.rates.keys().find(|start| !names.iter().any(|name| name.starts_with(*start)))
+        {
             bail!("the recipe has a rate for {name}, but the network's tensors are {}", names.join(", "));
         }
         Ok(names
             .into_iter()
-            .map(|name| self.rates.get(name).copied().unwrap_or(self.schedule().rate))
+            .map(|name| {
+                self.rates
+                    .iter()
+                    .rfind(|(start, _)| name.starts_with(*start))
+                    .map_or(self.schedule().rate, |(_, &rate)| rate)
+            })
             .collect())
     }
 }

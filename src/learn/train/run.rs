@@ -103,6 +103,8 @@ impl Training<'_> {
         let mut checkpoint = self.resume(&data, checkpoint_path)?;
         checkpoint.epochs.iter().for_each(|epoch| tell(Event::Finished(epoch)));
 
+        self.model.decay = self.recipe.decay;
+        let mut average = self.model.state.clone();
         let mut trainer = Trainer::new(self.model, self.recipe.targets);
         let total = training * u64::from(epochs);
         let batch_size = (total / ENOUGH_BATCHES).clamp(SMALLEST_BATCH, LARGEST_BATCH) as usize;
@@ -112,12 +114,27 @@ impl Training<'_> {
                 let samples = samples?;
                 for batch in samples.list.chunks(batch_size) {
                     let share = (done + batch.len() as u64 / 2) as f32 / total as f32;
-                    let factor = (share / WARM_UP).min(1.0) * (1.0 + (PI * share).cos()) / 2.0;
+                    let factor = (share / WARM_UP).min(1.0)
+                        * (1.0 + (PI * share * if self.recipe.averaging > 0.0 { 0.6 } else { 1.0 }).cos())
+                        / 2.0;
                     let rates = Vec::from_iter(self.rates.iter().map(|rate| rate * factor));
                     losses += trainer.learn(&samples, batch, &rates);
                     done += batch.len() as u64;
+                    if self.recipe.averaging > 0.0 && trainer.model.steps % 8 == 0 {
+                        let step = 8.0 * batch_size as f32 / (self.recipe.averaging * total as f32);
+                        for (mean, now) in average.iter_mut().zip(&trainer.model.state).step_by(3) {
+                            mean.values
+                                .iter_mut()
+                                .zip(&*now.values)
+                                .for_each(|(mean, now)| *mean += step * (now - *mean));
+                        }
+                    }
                     tell(Event::Progress(done, total));
                 }
+            }
+            if self.recipe.averaging > 0.0 && epoch + 1 == epochs {
+                trainer.model.state = average.clone();
+                trainer = Trainer::new(trainer.model, self.recipe.targets);
             }
             let mut held_out = Losses::default();
             for samples in data.shuffled(&data.validation, random_stream(seed, 0)) {

@@ -22,6 +22,8 @@ pub(super) struct Sample {
     pub shares: [u8; LISTED_MOVES],
     /// The mover's expected result, from 0 to 1.
     pub target: f32,
+    /// Whether the game is drawn, won within twelve plies, and lost as soon.
+    pub ending: [bool; 3],
 }
 
 /// Positions in memory, with the games that they come from.
@@ -50,6 +52,13 @@ impl Samples {
         {
             if let Some(threat) = board.verdict(simd).evaluated_threat() {
                 self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
+                let is_soon = stones.len() - count <= 12;
+                let mover = Side::after(count);
+                self.list.last_mut().unwrap().ending = [
+                    game.outcome == Outcome::Draw,
+                    is_soon && game.outcome == Outcome::Win(mover),
+                    is_soon && game.outcome == Outcome::Win(!mover),
+                ];
             }
             board.play(searched.played.into());
         }
@@ -60,6 +69,10 @@ impl Samples {
         let first = self.games.len() as u32;
         self.list.extend(other.list.iter().map(|&sample| Sample { game: first + sample.game, ..sample }));
         self.games.extend(other.games);
+    }
+
+    pub fn future(&self, sample: &Sample) -> &[Square] {
+        &self.games[sample.game as usize].1[sample.stones.into()..]
     }
 
     pub fn style(&self, sample: &Sample) -> Style {
@@ -77,7 +90,7 @@ impl Sample {
     fn new(game: u32, stones: u16, threat: Threat, searched: &SearchedMove, target: f32) -> Sample {
         let best = (!searched.score.is_loss()).then(|| searched.best.into());
         let (rivals, shares) = Default::default();
-        let mut sample = Sample { game, stones, threat, best, rivals, shares, target };
+        let mut sample = Sample { game, stones, threat, best, rivals, shares, target, ending: [false; 3] };
         // A winning move has no rivals, however many nodes the others took.
         for (at, &(point, share)) in
             searched.distribution.iter().enumerate().filter(|_| !searched.score.is_win())

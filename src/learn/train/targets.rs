@@ -32,11 +32,22 @@ pub(crate) struct Targets {
     pub policy_weight_by_gain: f32,
     /// Of the downside's squared error, in an even position.
     pub downside_weight: f32,
+    pub future_weight: f32,
+    pub proof_weight: f32,
+    pub draw_weight: f32,
 }
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets { distribution: 0.3, policy_weight: 0.01, policy_weight_by_gain: 18.0, downside_weight: 0.08 }
+        Targets {
+            distribution: 0.3,
+            policy_weight: 0.01,
+            policy_weight_by_gain: 18.0,
+            downside_weight: 0.08,
+            future_weight: 0.0,
+            proof_weight: 0.0,
+            draw_weight: 0.0,
+        }
     }
 }
 
@@ -66,7 +77,10 @@ impl Targets {
 
         let squared_error = (chance - target).powi(2).into();
         let losses = Losses { positions: 1.0, value: value.into(), squared_error, ..policy };
-        (losses, Outputs { value: chance - target, downside: at_downside, policy: at_policy })
+        (
+            losses,
+            Outputs { value: chance - target, downside: at_downside, policy: at_policy, extras: [&[]; 3] },
+        )
     }
 
     fn softmax(&self, sample: &Sample, moves: &[Square], logits: &[f32], at_logits: &mut Vec<f32>) -> Losses {

@@ -65,7 +65,26 @@ impl Trainer {
                 samples.show(sample, board);
                 list_moves(sample, board, &mut moves);
                 let said = model.graph.forward(pass, weights, board, sample.threat, &moves);
-                let (losses, at) = targets.loss(sample, &moves, said, &mut at_policy);
+                let mut extras: [Vec<f32>; 3] = Default::default();
+                if model.architecture.extras {
+                    for side in 0..2 {
+                        let future = samples.future(sample).iter().skip(side).step_by(2).take(4);
+                        let slope = |(square, &logit)| {
+                            targets.future_weight
+                                * (super::samples::sigmoid(logit - 3.0)
+                                    - f32::from(future.clone().any(|played| played == square)))
+                        };
+                        extras[side].extend(moves.iter().zip(said.extras[side]).map(slope));
+                    }
+                    let weights = [targets.draw_weight, targets.proof_weight, targets.proof_weight];
+                    extras[2].extend((0..3).map(|at| {
+                        weights[at]
+                            * (super::samples::sigmoid(said.extras[2][at] - 2.0)
+                                - f32::from(sample.ending[at]))
+                    }));
+                }
+                let (losses, mut at) = targets.loss(sample, &moves, said, &mut at_policy);
+                at.extras = extras.each_ref().map(|slopes| &slopes[..]);
                 total += losses;
                 if is_learning {
                     model.graph.backward(pass, weights, at, gradient);

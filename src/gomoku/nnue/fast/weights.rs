@@ -20,7 +20,14 @@ pub(crate) fn plays(architecture: &Architecture) -> bool {
     let inputs = [Input::Links, Input::Windows, Input::Classes].into();
     let activation = Activation::Squared;
     *architecture
-        == Architecture { inputs, channels: LANES, activation, region_units: LANES, hidden_units: LANES }
+        == Architecture {
+            inputs,
+            channels: LANES,
+            activation,
+            region_units: LANES,
+            hidden_units: LANES,
+            ..Architecture::default()
+        }
 }
 
 /// The weights for positions with one side to move.

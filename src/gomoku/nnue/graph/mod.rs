@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::mem::take;
 use std::ops::Range;
 
-use super::inputs::{Features, Input, REGIONS, Style};
+use super::inputs::{Features, Input, REGIONS, Route, Style};
 use super::layers::{Layer, Operands, Vectorised};
 use super::tensor::Tensor;
 use crate::gomoku::board::Board;
@@ -31,7 +31,7 @@ impl Weights {
 }
 
 pub(crate) struct TensorSpec {
-    pub name: &'static str,
+    pub name: String,
     pub shape: Vec<usize>,
     /// Whether the first axis is the [`Style`].
     pub is_by_style: bool,
@@ -45,6 +45,7 @@ pub(super) enum Rows {
     Regions,
     Cells,
     Moves,
+    Senders(Route),
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +68,8 @@ pub(crate) struct Graph {
     buffers: Vec<(Rows, usize)>,
     steps: Vec<Step>,
     inputs: BTreeSet<Input>,
-    outputs: [usize; 3],
+    routes: BTreeSet<Route>,
+    outputs: [usize; 6],
 }
 
 #[derive(Default)]
@@ -75,14 +77,19 @@ pub(super) struct Builder(Graph);
 
 impl Builder {
     /// A tensor with a part of this shape for each style.
-    pub fn tensor(&mut self, name: &'static str, shape: &[usize], weights: Weights) -> Operand {
+    pub fn tensor(&mut self, name: &str, shape: &[usize], weights: Weights) -> Operand {
         let shape = [&[Style::COUNT], shape].concat();
-        self.0.tensors.push(TensorSpec { name, shape, is_by_style: true, weights });
+        self.0.tensors.push(TensorSpec { name: name.into(), shape, is_by_style: true, weights });
         Operand::Tensor(self.0.tensors.len() - 1)
     }
 
-    pub fn tensor_of_all_styles(&mut self, name: &'static str, shape: &[usize], weights: Weights) -> Operand {
-        self.0.tensors.push(TensorSpec { name, shape: shape.into(), is_by_style: false, weights });
+    pub fn tensor_of_all_styles(&mut self, name: &str, shape: &[usize], weights: Weights) -> Operand {
+        self.0.tensors.push(TensorSpec {
+            name: name.into(),
+            shape: shape.into(),
+            is_by_style: false,
+            weights,
+        });
         Operand::Tensor(self.0.tensors.len() - 1)
     }
 
@@ -109,8 +116,8 @@ impl Builder {
     }
 
     /// `outputs` are the buffers of [`Outputs`], in its order.
-    pub fn finish(self, inputs: BTreeSet<Input>, outputs: [Operand; 3]) -> Graph {
-        Graph { inputs, outputs: outputs.map(Operand::buffer), ..self.0 }
+    pub fn finish(self, inputs: BTreeSet<Input>, routes: BTreeSet<Route>, outputs: [Operand; 6]) -> Graph {
+        Graph { inputs, routes, outputs: outputs.map(Operand::buffer), ..self.0 }
     }
 }
 
@@ -130,6 +137,8 @@ pub(crate) struct Outputs<'a> {
     pub downside: f32,
     /// For each move.
     pub policy: &'a [f32],
+    /// Whether the mover, and the opponent, soon play each move; and how the game ends.
+    pub extras: [&'a [f32]; 3],
 }
 
 /// One thread's scratch space, which holds the last position's activations.
@@ -142,7 +151,7 @@ pub(crate) struct Pass {
 
 impl Graph {
     pub fn zeros<T: bytemuck::Pod>(&self) -> Vec<Tensor<T>> {
-        self.tensors.iter().map(|spec| Tensor::zeros(spec.name, &spec.shape)).collect()
+        self.tensors.iter().map(|spec| Tensor::zeros(&spec.name, &spec.shape)).collect()
     }
 
     /// Runs the network on `board`, with a policy for `moves`, which are made against `threat`.
@@ -154,15 +163,15 @@ impl Graph {
         threat: Threat,
         moves: &[Square],
     ) -> Outputs<'a> {
-        pass.features.find(&self.inputs, board, threat, moves);
+        pass.features.find(&self.inputs, &self.routes, board, threat, moves);
         self.clear(&pass.features, &mut pass.buffers);
         for step in &self.steps {
             let mut output = take(&mut pass.buffers[step.output]);
             step.layer.forward(self.operands(step, &pass.features, &pass.buffers, weights), &mut output);
             pass.buffers[step.output] = output;
         }
-        let [value, downside, policy] = self.outputs.map(|output| &pass.buffers[output][..]);
-        Outputs { value: value[0], downside: downside[0], policy }
+        let [value, downside, policy, extras @ ..] = self.outputs.map(|output| &pass.buffers[output][..]);
+        Outputs { value: value[0], downside: downside[0], policy, extras }
     }
 
     /// Adds to `gradient` that of the last position which went forward.
@@ -175,8 +184,15 @@ impl Graph {
     ) {
         let Pass { features, buffers, at_buffers } = pass;
         self.clear(features, at_buffers);
-        for (output, at) in self.outputs.into_iter().zip([&[at.value], &[at.downside], at.policy]) {
-            at_buffers[output].copy_from_slice(at);
+        for (output, at) in self.outputs.into_iter().zip([
+            &[at.value],
+            &[at.downside],
+            at.policy,
+            at.extras[0],
+            at.extras[1],
+            at.extras[2],
+        ]) {
+            at_buffers[output][..at.len()].copy_from_slice(at);
         }
         for step in self.steps.iter().rev() {
             // A layer writes its operands' gradients while it reads its output's, so those are lent out.
@@ -208,6 +224,7 @@ impl Graph {
                 Rows::One => 1,
                 Rows::Regions => REGIONS,
                 Rows::Cells => features.regions.len(),
+                Rows::Senders(route) => features.edges[route as usize].senders.len(),
                 Rows::Moves => features.moves.len(),
             };
             buffer.reset(rows * width);

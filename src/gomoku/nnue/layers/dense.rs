@@ -1,20 +1,18 @@
 //! The fully connected layer.
 
 use super::layer::{Layer, Operands};
-use super::rows::{add_scaled, dot};
+use super::rows::{add_combination, add_scaled, dot, nonzero};
 
 /// Multiplies each row of the first operand by the second, which has a row of weights for each input.
+///
+/// Its inputs have been clipped, so most are zero, and the clip passes no gradient to those. It skips them.
 pub(crate) struct Dense;
 
 impl Layer for Dense {
     #[inline(always)]
     fn forward(&self, Operands { values: [input, weights], width, .. }: Operands, output: &mut [f32]) {
-        let inputs = weights.len() / width;
-        // Rows are the inner loop, so that one addition need not wait for the last.
-        for (unit, weights) in weights.chunks_exact(width).enumerate() {
-            for (index, output) in output.chunks_exact_mut(width).enumerate() {
-                add_scaled(output, weights, input[index * inputs + unit]);
-            }
+        for (input, output) in input.chunks_exact(weights.len() / width).zip(output.chunks_exact_mut(width)) {
+            add_combination(output, weights, input);
         }
     }
 
@@ -24,10 +22,9 @@ impl Layer for Dense {
         let inputs = weights.len() / width;
         let rows = input.chunks_exact(inputs).zip(at_input.chunks_exact_mut(inputs));
         for ((input, at_input), at_output) in rows.zip(at_output.chunks_exact(width)) {
-            let units = weights.chunks_exact(width).zip(at_weights.chunks_exact_mut(width));
-            for ((weights, at_weights), (&input, at_input)) in units.zip(input.iter().zip(at_input)) {
-                add_scaled(at_weights, at_output, input);
-                *at_input += dot(weights, at_output);
+            for unit in nonzero(input) {
+                add_scaled(&mut at_weights[unit * width..][..width], at_output, input[unit]);
+                at_input[unit] += dot(&weights[unit * width..][..width], at_output);
             }
         }
     }

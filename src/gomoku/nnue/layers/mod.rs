@@ -4,6 +4,7 @@
 mod dense;
 mod elementwise;
 mod layer;
+mod messages;
 pub(crate) mod rows;
 mod sparse;
 
@@ -11,4 +12,5 @@ pub(super) use dense::Dense;
 pub(crate) use elementwise::Activation;
 pub(super) use elementwise::{Broadcast, Clip, RegionPool, SumRows};
 pub(super) use layer::{Layer, Operands, Vectorised};
+pub(super) use messages::{Deliver, Gather, Skip};
 pub(super) use sparse::{Dot, Embedding};

@@ -32,6 +32,35 @@ pub(crate) fn add_scaled(sums: &mut [f32], row: &[f32], scale: f32) {
     add_with(sums, row, row, |value, _| value * scale);
 }
 
+/// The places of the values that are not zero, without a branch for each.
+#[inline(always)]
+pub(crate) fn nonzero(values: &[f32]) -> impl Iterator<Item = usize> {
+    let (mut chunks, mut first, mut mask) = (values.chunks(32).enumerate(), 0, 0u32);
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            while mask == 0 {
+                let (index, chunk) = chunks.next()?;
+                first = 32 * index;
+                for (at, &value) in chunk.iter().enumerate() {
+                    mask |= u32::from(value != 0.0) << at;
+                }
+            }
+            let at = mask.trailing_zeros() as usize;
+            mask &= mask - 1;
+            Some(first + at)
+        },
+    )
+}
+
+/// Adds each of `rows`, which are as long as `sums`, times its one of `scales`.
+#[inline(always)]
+pub(crate) fn add_combination(sums: &mut [f32], rows: &[f32], scales: &[f32]) {
+    for at in nonzero(scales) {
+        add_scaled(sums, row(rows, at, sums.len()), scales[at]);
+    }
+}
+
 #[inline(always)]
 pub(crate) fn dot(a: &[f32], b: &[f32]) -> f32 {
     let (a, b) = (a.as_chunks::<{ BLOCK / 2 }>(), b.as_chunks::<{ BLOCK / 2 }>());
