@@ -156,6 +156,10 @@ impl<R: BufRead> GamesReader<R> {
         (self.version, self.offset) = (version, start.len() as u64);
         let settings = self.next_block()?.context("it ends within its settings")?;
         self.settings = serde_json::from_slice(&settings).context("its settings are damaged")?;
+        if let Some(settings) = self.settings.as_object_mut() {
+            // Files that do not state this have only full searches.
+            settings.entry("full_every").or_insert(1.into());
+        }
         Ok(())
     }
 

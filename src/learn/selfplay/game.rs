@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
+use super::FEWEST_NODES;
 use crate::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
@@ -54,7 +55,8 @@ pub(in crate::learn) fn play_game(
     let no_openings = || format!("{} has no even openings", setting.gomoku_name());
     let mut position = generator.make(engine, rng).with_context(no_openings)?;
     let (opening, mut moves) = (position.stones().to_vec(), Vec::<SearchedMove>::new());
-    let (mut board, quick) = (Board::new(setting.rule(), &position), nodes / QUICK_DIVISOR);
+    let mut board = Board::new(setting.rule(), &position);
+    let quick = (nodes / QUICK_DIVISOR).max(FEWEST_NODES);
     while position.outcome().is_none() && !is_drawn(&position, &moves) {
         // The score of the position as the opponent's search saw it.
         let expected =

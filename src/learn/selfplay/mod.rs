@@ -87,14 +87,12 @@ impl SelfPlay {
     pub(super) fn description(&self) -> Value {
         let mut description = json!({
             "boards": self.settings.iter().map(|setting| setting.gomoku_name()).collect::<Vec<_>>(),
+            "full_every": self.effort.full_every,
             "network": format!("{:08x}", self.network.checksum()),
             "nodes": self.effort.nodes,
             "seed": self.seed,
             "shard": format!("{}/{}", self.shard.number, self.shard.count),
         });
-        if self.effort.full_every > 1 {
-            description["full_every"] = self.effort.full_every.into();
-        }
         if let Some(parameters) = Some(non_default(&self.parameters)).filter(|changed| !changed.is_empty()) {
             description["parameters"] = json!(parameters);
         }

@@ -101,7 +101,7 @@ impl Dataset {
         let mut games = Vec::new();
         for in_file in places.chunk_by(|(_, a), (_, b)| a.file == b.file) {
             let mut reader = GamesReader::open(&self.paths[in_file[0].1.file as usize])?;
-            let has_quick_searches = reader.settings.get("full_every").is_some();
+            let has_quick_searches = reader.settings["full_every"] != 1;
             let labels = Labels { lookahead: self.lookahead, has_quick_searches };
             for &(place, entry) in in_file {
                 games.push((place, labels, reader.game_at(entry.offset)?));

@@ -3,6 +3,7 @@
 use super::checkpoint::Checkpoint;
 use super::dataset::{self, Dataset};
 use super::model::Model;
+use super::samples::{Labels, Samples, scratch_board};
 use super::{Recipe, Training};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
@@ -12,7 +13,9 @@ use crate::gomoku::nnue::architecture::{Activation, Architecture};
 use crate::gomoku::nnue::graph::Pass;
 use crate::gomoku::nnue::tensor::Tensor;
 use crate::gomoku::tests::random_games;
-use crate::rules::Rule;
+use crate::records::games_file::GamesReader;
+use crate::rules::{Outcome, Rule};
+use crate::search::Score;
 
 fn imported(architecture: Architecture) -> Model {
     let mut model = Model::random(architecture, &mut fastrand::Rng::with_seed(1));
@@ -127,4 +130,20 @@ fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
     let ((one, whole), (several, streamed)) = (epoch(1 << 20), epoch(40));
     assert!(one == 1 && several > 2);
     assert_eq!(whole, streamed);
+}
+
+#[test]
+fn a_quick_search_teaches_the_policy_only_a_proved_win() {
+    let mut reader = GamesReader::open("tests/samples/selfplay-v2.games".as_ref()).unwrap();
+    let mut games = std::iter::from_fn(|| reader.next_game().unwrap());
+    let mut game = games.find(|game| game.outcome != Outcome::Draw).unwrap();
+    game.moves.iter_mut().for_each(|searched| searched.distribution.clear());
+    game.moves[0].distribution = vec![(game.moves[0].best, 255)];
+    game.moves[1].score = Score::win_in(21);
+    let taught = |has_quick_searches| {
+        let mut samples = Samples::default();
+        samples.add(&game, &mut scratch_board(), Labels { lookahead: 0.8, has_quick_searches });
+        Vec::from_iter(samples.list[..3].iter().map(|sample| sample.best.is_some()))
+    };
+    assert_eq!([true, false].map(taught), [[true, true, false], [true; 3]]);
 }

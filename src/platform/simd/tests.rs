@@ -41,6 +41,18 @@ fn results(simd: impl Simd, seed: u64) -> (Vec<Row>, Vec<u32>, Vec<u16>) {
 }
 
 #[test]
+fn a_list_has_the_set_bits_in_order_however_wide_the_rows_are() {
+    let (mut rng, mut indexes) = (fastrand::Rng::with_seed(1), [0; LANES * LANES]);
+    for width in 1..=LANES {
+        let rows = [0; LANES].map(|_| [rng.u32(..), !0][rng.usize(..2)] >> (LANES - width));
+        let expected =
+            (0..(LANES * LANES) as u16).filter(|&at| rows[usize::from(at) / LANES] >> (at % 32) & 1 == 1);
+        let count = Portable.list(&rows, &mut indexes);
+        assert_eq!(indexes[..count], Vec::from_iter(expected));
+    }
+}
+
+#[test]
 fn every_instruction_set_agrees_with_the_portable_path() {
     for set in InstructionSet::to_compare() {
         for seed in 0..500 {
