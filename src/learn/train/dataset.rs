@@ -32,7 +32,7 @@ pub(super) struct Entry {
 
 pub(super) struct Dataset {
     paths: Vec<PathBuf>,
-    lookahead: f32,
+    labels: Labels,
     /// About how many positions are in memory at a time.
     pub buffer_positions: u64,
     pub training: Vec<Entry>,
@@ -42,7 +42,7 @@ pub(super) struct Dataset {
 }
 
 impl Dataset {
-    pub fn index(paths: &[PathBuf], lookahead: f32) -> Result<Dataset> {
+    pub fn index(paths: &[PathBuf], labels: Labels) -> Result<Dataset> {
         let files = paths.par_iter().enumerate().map(|(file, path)| index_file(file as u32, path));
         let mut entries = files.collect::<Result<Vec<_>>>()?.concat();
         // This order depends on the games alone, not on their files or on which thread finished first.
@@ -53,7 +53,7 @@ impl Dataset {
             entries.iter().partition(|entry| entry.checksums[0].is_multiple_of(VALIDATE_EVERY));
         Ok(Dataset {
             paths: paths.into(),
-            lookahead,
+            labels,
             buffer_positions: BUFFER_POSITIONS,
             training,
             validation,
@@ -101,8 +101,8 @@ impl Dataset {
         let mut games = Vec::new();
         for in_file in places.chunk_by(|(_, a), (_, b)| a.file == b.file) {
             let mut reader = GamesReader::open(&self.paths[in_file[0].1.file as usize])?;
-            let has_quick_searches = reader.settings["full_every"] != 1;
-            let labels = Labels { lookahead: self.lookahead, has_quick_searches };
+            let quick_per_full = reader.settings["full_every"].as_u64().unwrap_or(1).saturating_sub(1) as f32;
+            let labels = Labels { quick_per_full, ..self.labels };
             for &(place, entry) in in_file {
                 games.push((place, labels, reader.game_at(entry.offset)?));
             }

@@ -15,8 +15,10 @@ pub(super) struct Sample {
     /// How many of the game's stones are on the board.
     pub stones: u16,
     pub threat: Threat,
-    /// The search's move. A lost position has none worth learning, and nor has a quick search without a proof.
+    /// The search's move. A lost position has none worth learning.
     pub best: Option<Square>,
+    /// What the policy's loss counts for.
+    pub weight: f32,
     /// The root's distribution over moves; the shares are all zero if it is unknown.
     pub rivals: [Square; LISTED_MOVES],
     pub shares: [u8; LISTED_MOVES],
@@ -29,8 +31,22 @@ pub(super) struct Sample {
 pub(super) struct Labels {
     /// The share of each value target that comes from the next position's target.
     pub lookahead: f32,
-    /// If the game has, they are those with no distribution.
-    pub has_quick_searches: bool,
+    /// The quick searches for each full one. They are those with no distribution.
+    pub quick_per_full: f32,
+    /// What the move of a quick search counts for.
+    pub quick_weight: f32,
+}
+
+impl Labels {
+    /// Full searches make up what the quick ones lack. A proved win is as good from either, and must not
+    /// count for more than other positions do, or the policy would learn to attack always.
+    fn policy_weight(self, searched: &SearchedMove) -> f32 {
+        match () {
+            _ if self.quick_per_full == 0.0 || searched.score.is_win() => 1.0,
+            _ if searched.distribution.is_empty() => self.quick_weight,
+            _ => 1.0 + self.quick_per_full * (1.0 - self.quick_weight),
+        }
+    }
 }
 
 /// Positions in memory, with the games that they come from.
@@ -58,9 +74,8 @@ impl Samples {
         {
             if let Some(threat) = board.verdict(simd).evaluated_threat() {
                 let sample = Sample::new(self.games.len() as u32, count as u16, threat, searched, target);
-                let is_quick = labels.has_quick_searches && searched.distribution.is_empty();
-                let best = sample.best.filter(|_| !is_quick || searched.score.is_win());
-                self.list.push(Sample { best, ..sample });
+                let weight = labels.policy_weight(searched);
+                self.list.push(Sample { best: sample.best.filter(|_| weight > 0.0), weight, ..sample });
             }
             board.play(searched.played.into());
         }
@@ -88,7 +103,7 @@ impl Sample {
     fn new(game: u32, stones: u16, threat: Threat, searched: &SearchedMove, target: f32) -> Sample {
         let best = (!searched.score.is_loss()).then(|| searched.best.into());
         let (rivals, shares) = Default::default();
-        let mut sample = Sample { game, stones, threat, best, rivals, shares, target };
+        let mut sample = Sample { game, stones, threat, best, weight: 1.0, rivals, shares, target };
         // A winning move has no rivals, however many nodes the others took.
         for (at, &(point, share)) in
             searched.distribution.iter().enumerate().filter(|_| !searched.score.is_win())

@@ -116,7 +116,7 @@ fn every_recipe_in_the_repository_is_sound() {
 
 #[test]
 fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
-    let mut data = Dataset::index(&["tests/samples/selfplay-v2.games".into()], 0.7).unwrap();
+    let mut data = Dataset::index(&["tests/samples/selfplay-v2.games".into()], Labels::default()).unwrap();
     let mut epoch = |buffer_positions: u64| {
         data.buffer_positions = buffer_positions;
         let buffers = data.shuffled(&data.training, fastrand::Rng::with_seed(buffer_positions));
@@ -133,17 +133,21 @@ fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
 }
 
 #[test]
-fn a_quick_search_teaches_the_policy_only_a_proved_win() {
+fn full_searches_make_up_the_weight_that_quick_ones_lack() {
     let mut reader = GamesReader::open("tests/samples/selfplay-v2.games".as_ref()).unwrap();
     let mut games = std::iter::from_fn(|| reader.next_game().unwrap());
     let mut game = games.find(|game| game.outcome != Outcome::Draw).unwrap();
     game.moves.iter_mut().for_each(|searched| searched.distribution.clear());
     game.moves[0].distribution = vec![(game.moves[0].best, 255)];
     game.moves[1].score = Score::win_in(21);
-    let taught = |has_quick_searches| {
+    let taught = |quick_per_full| {
         let mut samples = Samples::default();
-        samples.add(&game, &mut scratch_board(), Labels { lookahead: 0.8, has_quick_searches });
-        Vec::from_iter(samples.list[..3].iter().map(|sample| sample.best.is_some()))
+        samples.add(
+            &game,
+            &mut scratch_board(),
+            Labels { lookahead: 0.8, quick_per_full, quick_weight: 0.25 },
+        );
+        Vec::from_iter(samples.list[..3].iter().map(|sample| sample.weight))
     };
-    assert_eq!([true, false].map(taught), [[true, true, false], [true; 3]]);
+    assert_eq!([8.0, 0.0].map(taught), [[7.0, 1.0, 0.25], [1.0; 3]]);
 }
