@@ -32,8 +32,8 @@ const EARLIEST_DRAW: usize = 70;
 const DRAWN_PLIES: usize = 10;
 const DRAWN_MARGIN: i32 = 30;
 
-/// The nodes for each move. The value learns most from many positions, and the policy from long searches. So
-/// only some searches are full, as in KataGo's playout cap randomisation, and only those teach the policy.
+/// The nodes for each move. A network learns more from many quick searches than from a few long ones, and the
+/// long ones among them steady the games. KataGo calls this playout cap randomisation.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
     /// Of a full search.
@@ -70,6 +70,7 @@ pub(in crate::learn) fn play_game(
                 explore(engine, &position, if full_every == 1 { nodes } else { quick }, rng)
             }
             None if rng.u32(..full_every) == 0 => search(engine, &position, nodes),
+            // So few nodes say little about the best move's rivals.
             None => SearchedMove { distribution: Vec::new(), ..search(engine, &position, quick) },
         };
         position.play(next.played);

@@ -9,7 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::samples::{Labels, Samples, scratch_board};
+use super::samples::{Samples, scratch_board};
 use crate::gomoku::board::square::Square;
 use crate::records::games_file::GamesReader;
 
@@ -32,7 +32,7 @@ pub(super) struct Entry {
 
 pub(super) struct Dataset {
     paths: Vec<PathBuf>,
-    labels: Labels,
+    lookahead: f32,
     /// About how many positions are in memory at a time.
     pub buffer_positions: u64,
     pub training: Vec<Entry>,
@@ -42,7 +42,7 @@ pub(super) struct Dataset {
 }
 
 impl Dataset {
-    pub fn index(paths: &[PathBuf], labels: Labels) -> Result<Dataset> {
+    pub fn index(paths: &[PathBuf], lookahead: f32) -> Result<Dataset> {
         let files = paths.par_iter().enumerate().map(|(file, path)| index_file(file as u32, path));
         let mut entries = files.collect::<Result<Vec<_>>>()?.concat();
         // This order depends on the games alone, not on their files or on which thread finished first.
@@ -53,7 +53,7 @@ impl Dataset {
             entries.iter().partition(|entry| entry.checksums[0].is_multiple_of(VALIDATE_EVERY));
         Ok(Dataset {
             paths: paths.into(),
-            labels,
+            lookahead,
             buffer_positions: BUFFER_POSITIONS,
             training,
             validation,
@@ -101,15 +101,13 @@ impl Dataset {
         let mut games = Vec::new();
         for in_file in places.chunk_by(|(_, a), (_, b)| a.file == b.file) {
             let mut reader = GamesReader::open(&self.paths[in_file[0].1.file as usize])?;
-            let quick_per_full = reader.settings["full_every"].as_u64().unwrap_or(1).saturating_sub(1) as f32;
-            let labels = Labels { quick_per_full, ..self.labels };
             for &(place, entry) in in_file {
-                games.push((place, labels, reader.game_at(entry.offset)?));
+                games.push((place, reader.game_at(entry.offset)?));
             }
         }
-        games.sort_unstable_by_key(|&(place, ..)| place);
+        games.sort_unstable_by_key(|&(place, _)| place);
         let (mut samples, mut board) = (Samples::default(), scratch_board());
-        games.iter().for_each(|(_, labels, game)| samples.add(game, &mut board, *labels));
+        games.iter().for_each(|(_, game)| samples.add(game, &mut board, self.lookahead));
         Ok(samples)
     }
 }
@@ -124,7 +122,7 @@ fn index_file(file: u32, path: &Path) -> Result<Vec<Entry>> {
         let offset = reader.offset();
         let Some(game) = reader.next_game()? else { return Ok(entries) };
         let mut samples = Samples::default();
-        samples.add(&game, &mut board, Labels::default());
+        samples.add(&game, &mut board, 0.0);
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
         let mut said = vec![game.setting.rule().bits() as i16];
         said.extend(game.moves.iter().map(|searched| searched.score.to_bits()));

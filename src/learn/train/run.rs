@@ -12,7 +12,6 @@ use super::dataset::{self, Dataset};
 use super::losses::{Epoch, Losses};
 use super::model::Model;
 use super::recipe::{Recipe, Schedule, Start};
-use super::samples::Labels;
 use super::targets::Targets;
 use super::trainer::Trainer;
 use crate::gomoku::nnue::Network;
@@ -96,9 +95,7 @@ impl Training<'_> {
         mut tell: impl FnMut(Event),
     ) -> Result<Vec<Epoch>> {
         let (Schedule { epochs, lookahead, .. }, seed) = (self.recipe.schedule(), self.recipe.seed);
-        let labels =
-            Labels { lookahead, quick_weight: self.recipe.targets.quick_weight, ..Labels::default() };
-        let data = Dataset::index(&[&self.recipe.data, more].concat(), labels)?;
+        let data = Dataset::index(&[&self.recipe.data, more].concat(), lookahead)?;
         let [training, validation] =
             [&data.training, &data.validation].map(|games| dataset::positions(games));
         ensure!(training > 0, "the games hold no positions to train on");

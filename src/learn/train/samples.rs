@@ -17,36 +17,11 @@ pub(super) struct Sample {
     pub threat: Threat,
     /// The search's move. A lost position has none worth learning.
     pub best: Option<Square>,
-    /// What the policy's loss counts for.
-    pub weight: f32,
     /// The root's distribution over moves; the shares are all zero if it is unknown.
     pub rivals: [Square; LISTED_MOVES],
     pub shares: [u8; LISTED_MOVES],
     /// The mover's expected result, from 0 to 1.
     pub target: f32,
-}
-
-/// How a game's searches become targets.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Labels {
-    /// The share of each value target that comes from the next position's target.
-    pub lookahead: f32,
-    /// The quick searches for each full one. They are those with no distribution.
-    pub quick_per_full: f32,
-    /// What the move of a quick search counts for.
-    pub quick_weight: f32,
-}
-
-impl Labels {
-    /// Full searches make up what the quick ones lack. A proved win is as good from either, and must not
-    /// count for more than other positions do, or the policy would learn to attack always.
-    fn policy_weight(self, searched: &SearchedMove) -> f32 {
-        match () {
-            _ if self.quick_per_full == 0.0 || searched.score.is_win() => 1.0,
-            _ if searched.distribution.is_empty() => self.quick_weight,
-            _ => 1.0 + self.quick_per_full * (1.0 - self.quick_weight),
-        }
-    }
 }
 
 /// Positions in memory, with the games that they come from.
@@ -58,24 +33,23 @@ pub(super) struct Samples {
 
 impl Samples {
     /// Leaves out static wins and forced blocks, which the search never evaluates.
-    pub fn add(&mut self, game: &PlayedGame, board: &mut Board, labels: Labels) {
+    /// `lookahead` is the share of each target that comes from the next position's target.
+    pub fn add(&mut self, game: &PlayedGame, board: &mut Board, lookahead: f32) {
         with_simd!(InstructionSet::default(), |simd| simd.enter(
             #[inline(always)]
-            || self.add_with(simd, game, board, labels)
+            || self.add_with(simd, game, board, lookahead)
         ));
     }
 
     #[inline(always)]
-    fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, labels: Labels) {
+    fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, lookahead: f32) {
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
         set_up(board, game.setting, &stones[..game.opening.len()]);
         for ((searched, target), count) in
-            game.moves.iter().zip(targets(game, labels.lookahead)).zip(game.opening.len()..)
+            game.moves.iter().zip(targets(game, lookahead)).zip(game.opening.len()..)
         {
             if let Some(threat) = board.verdict(simd).evaluated_threat() {
-                let sample = Sample::new(self.games.len() as u32, count as u16, threat, searched, target);
-                let weight = labels.policy_weight(searched);
-                self.list.push(Sample { best: sample.best.filter(|_| weight > 0.0), weight, ..sample });
+                self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
             }
             board.play(searched.played.into());
         }
@@ -103,7 +77,7 @@ impl Sample {
     fn new(game: u32, stones: u16, threat: Threat, searched: &SearchedMove, target: f32) -> Sample {
         let best = (!searched.score.is_loss()).then(|| searched.best.into());
         let (rivals, shares) = Default::default();
-        let mut sample = Sample { game, stones, threat, best, weight: 1.0, rivals, shares, target };
+        let mut sample = Sample { game, stones, threat, best, rivals, shares, target };
         // A winning move has no rivals, however many nodes the others took.
         for (at, &(point, share)) in
             searched.distribution.iter().enumerate().filter(|_| !searched.score.is_win())

@@ -30,21 +30,13 @@ pub(crate) struct Targets {
     /// Added for the square of the win chance by which the target is above the value. This makes an
     /// optimistic policy: the search needs its policy most where a move changes the verdict.
     pub policy_weight_by_gain: f32,
-    /// From 0 to 1, what the move of a quick search counts for beside that of an average one.
-    pub quick_weight: f32,
     /// Of the downside's squared error, in an even position.
     pub downside_weight: f32,
 }
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets {
-            distribution: 0.3,
-            policy_weight: 0.01,
-            policy_weight_by_gain: 18.0,
-            quick_weight: 0.5,
-            downside_weight: 0.08,
-        }
+        Targets { distribution: 0.3, policy_weight: 0.01, policy_weight_by_gain: 18.0, downside_weight: 0.08 }
     }
 }
 
@@ -68,7 +60,7 @@ impl Targets {
         let at_downside = downside_weight * (downside - fall(said.value, target));
 
         let gain = (target - chance).clamp(0.0, LARGEST_GAIN);
-        let policy_weight = sample.weight * (self.policy_weight + self.policy_weight_by_gain * gain * gain);
+        let policy_weight = self.policy_weight + self.policy_weight_by_gain * gain * gain;
         let policy = self.softmax(sample, moves, said.policy, at_policy);
         at_policy.iter_mut().for_each(|at| *at *= policy_weight);
 
@@ -117,16 +109,7 @@ mod tests {
     fn loss(best: usize, [value, a, b, c]: [f32; 4]) -> (Losses, [f32; 4]) {
         let (moves, mut at_policy) = ([40, 41, 42].map(Square::from_index), Vec::new());
         let (best, rivals, shares) = (Some(moves[best]), [moves[2]; 5], [102, 0, 0, 0, 0]);
-        let sample = Sample {
-            game: 0,
-            stones: 0,
-            threat: Threat::None,
-            best,
-            weight: 1.0,
-            rivals,
-            shares,
-            target: 0.8,
-        };
+        let sample = Sample { game: 0, stones: 0, threat: Threat::None, best, rivals, shares, target: 0.8 };
         let said = Outputs { value, downside: 0.0, policy: &[a, b, c] };
         let (losses, at) = Targets::default().loss(&sample, &moves, said, &mut at_policy);
         (losses, [at.value, at.policy[0], at.policy[1], at.policy[2]])

@@ -3,7 +3,6 @@
 use super::checkpoint::Checkpoint;
 use super::dataset::{self, Dataset};
 use super::model::Model;
-use super::samples::{Labels, Samples, scratch_board};
 use super::{Recipe, Training};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::patterns::{OUTLINES, Patterns, WINDOWS};
@@ -13,9 +12,7 @@ use crate::gomoku::nnue::architecture::{Activation, Architecture};
 use crate::gomoku::nnue::graph::Pass;
 use crate::gomoku::nnue::tensor::Tensor;
 use crate::gomoku::tests::random_games;
-use crate::records::games_file::GamesReader;
-use crate::rules::{Outcome, Rule};
-use crate::search::Score;
+use crate::rules::Rule;
 
 fn imported(architecture: Architecture) -> Model {
     let mut model = Model::random(architecture, &mut fastrand::Rng::with_seed(1));
@@ -116,7 +113,7 @@ fn every_recipe_in_the_repository_is_sound() {
 
 #[test]
 fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
-    let mut data = Dataset::index(&["tests/samples/selfplay-v2.games".into()], Labels::default()).unwrap();
+    let mut data = Dataset::index(&["tests/samples/selfplay-v2.games".into()], 0.7).unwrap();
     let mut epoch = |buffer_positions: u64| {
         data.buffer_positions = buffer_positions;
         let buffers = data.shuffled(&data.training, fastrand::Rng::with_seed(buffer_positions));
@@ -130,24 +127,4 @@ fn an_epoch_has_every_position_once_whatever_the_size_of_the_buffer() {
     let ((one, whole), (several, streamed)) = (epoch(1 << 20), epoch(40));
     assert!(one == 1 && several > 2);
     assert_eq!(whole, streamed);
-}
-
-#[test]
-fn full_searches_make_up_the_weight_that_quick_ones_lack() {
-    let mut reader = GamesReader::open("tests/samples/selfplay-v2.games".as_ref()).unwrap();
-    let mut games = std::iter::from_fn(|| reader.next_game().unwrap());
-    let mut game = games.find(|game| game.outcome != Outcome::Draw).unwrap();
-    game.moves.iter_mut().for_each(|searched| searched.distribution.clear());
-    game.moves[0].distribution = vec![(game.moves[0].best, 255)];
-    game.moves[1].score = Score::win_in(21);
-    let taught = |quick_per_full| {
-        let mut samples = Samples::default();
-        samples.add(
-            &game,
-            &mut scratch_board(),
-            Labels { lookahead: 0.8, quick_per_full, quick_weight: 0.25 },
-        );
-        Vec::from_iter(samples.list[..3].iter().map(|sample| sample.weight))
-    };
-    assert_eq!([8.0, 0.0].map(taught), [[7.0, 1.0, 0.25], [1.0; 3]]);
 }

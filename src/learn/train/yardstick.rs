@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::losses::Losses;
 use super::model::Model;
-use super::samples::{Labels, Samples, scratch_board};
+use super::samples::{Samples, scratch_board};
 use super::targets::Targets;
 use super::trainer::Trainer;
 use crate::gomoku::nnue::Network;
@@ -56,7 +56,7 @@ impl Yardstick {
         let (mut parts, mut board) = (<[Samples; 3]>::default(), scratch_board());
         while let Some(game) = reader.next_game()? {
             let mut samples = Samples::default();
-            samples.add(&game, &mut board, Labels::default());
+            samples.add(&game, &mut board, 0.0);
             let is_even = samples.list.iter().all(|sample| (sample.target - 0.5).abs() <= EVEN);
             let is_proved = game.moves.iter().all(|searched| searched.score.plies_to_end().is_some());
             parts[if is_even { 0 } else { 2 - usize::from(is_proved) }].append(samples);
