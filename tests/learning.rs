@@ -192,21 +192,21 @@ fn selfplay_resumes_from_a_torn_file_and_shards_add_up() {
 }
 
 #[test]
-fn only_the_full_searches_of_selfplay_have_a_distribution() {
+fn a_quick_search_has_a_sixth_of_the_nodes_and_most_searches_are_quick() {
     let folder = TempDir::new().unwrap();
-    let share = |name: &str, flags: &str| {
-        json(&folder, &format!("{SELFPLAY} --games 12 --out {name}.games{flags}"));
-        pentad(&folder, &format!("convert {name}.games {name}.jsonl")).unwrap();
-        let games = fs::read_to_string(folder.path().join(format!("{name}.jsonl"))).unwrap();
-        let games = games.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
-        let positions = games.flat_map(|game| game["positions"].as_array().unwrap().clone());
-        let open = Vec::from_iter(positions.filter(|position| position["score"]["proven"].is_null()));
-        let listed = open.iter().filter(|position| position["distribution"] != serde_json::json!([]));
-        listed.count() as f64 / open.len() as f64
+    let play = |name: &str, flags: &str| {
+        json(
+            &folder,
+            &format!("selfplay --boards renju:9 --games 3 --threads 1 --json --out {name} {flags}"),
+        );
+        pentad(&folder, &format!("convert {name} {name}.jsonl")).unwrap();
+        fs::read_to_string(folder.path().join(format!("{name}.jsonl"))).unwrap()
     };
-    let (usual, full) = (share("usual", ""), share("full", " --full-every 1"));
-    assert!((0.04..0.2).contains(&usual) && full > 0.6, "{usual} {full}");
-    let refusal = pentad(&folder, &format!("{SELFPLAY} --out full.games")).unwrap_err();
+    let quick = play("quick.games", "--nodes 600 --full-every 1000000");
+    assert_eq!(quick, play("short.games", "--nodes 100 --full-every 1"));
+    let usual = play("usual.games", "--nodes 600");
+    assert!(usual != quick && usual != play("full.games", "--nodes 600 --full-every 1"));
+    let refusal = pentad(&folder, "selfplay --boards renju:9 --nodes 600 --out full.games").unwrap_err();
     assert!(refusal.contains("full_every 1, not 8"), "{refusal}");
 }
 

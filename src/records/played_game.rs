@@ -17,7 +17,7 @@ pub(crate) struct SearchedMove {
     /// Of the best move, for the mover.
     pub score: Score,
     /// The root moves that took the most nodes, each with its share of them, largest first.
-    /// It is empty for a forced move, a quick search, one of several lines, and games of version 1.
+    /// It is empty for a forced move, a search of several lines, and games of version 1.
     pub distribution: Vec<(Point, u8)>,
 }
 

@@ -52,7 +52,7 @@ struct SettingsOptions {
     /// The rules and sizes to play in turn, as RULE:SIZE [default: those of `pentad selfplay`]
     #[arg(long, value_delimiter = ',', value_parser = Setting::parse_gomoku)]
     boards: Option<Vec<Setting>>,
-    /// About how many nodes to search for each move of self-play [default: 3000]
+    /// About how many nodes a full search of self-play takes [default: 2400]
     #[arg(long, value_parser = nodes())]
     nodes: Option<u64>,
     /// Games in each generation; 0 plans them from the time and the data so far [default: 0]

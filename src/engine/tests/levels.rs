@@ -22,8 +22,8 @@ pub(super) fn winner(mut position: Position, engines: &mut [Engine; 2], limits: 
 
 #[test]
 fn each_level_beats_the_one_below() {
-    /// The lead in games that ends a match.
-    const DECISIVE: i32 = 4;
+    /// The lead in games that ends a match. A level that wins three games in four misses it once in 700 times.
+    const DECISIVE: i32 = 6;
     let limits = Limits { nodes: Some(1_000_000), ..Limits::default() };
     for pair in NAMED_LEVELS.windows(2) {
         let mut lead = 0;

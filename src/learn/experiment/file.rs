@@ -374,7 +374,9 @@ mod tests {
     #[test]
     fn every_example_reads() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("experiments");
-        let examples = Vec::from_iter(fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()));
+        let examples = Vec::from_iter(
+            fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()),
+        );
         assert!(examples.len() >= 7);
         for path in examples {
             // The network under test is the reader's own.

@@ -6,7 +6,6 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::FEWEST_NODES;
 use crate::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::threats::{Threat, Verdict};
@@ -17,6 +16,8 @@ use crate::records::played_game::{LISTED_MOVES, PlayedGame, SearchedMove, WHOLE_
 use crate::rules::{Game, Outcome, Point, Position, Setting};
 use crate::search::{Report, Score};
 
+/// The fewest nodes for a move.
+pub(crate) const FEWEST_NODES: u64 = 100;
 /// Training wants openings that favour a side now and then, and cannot pay for a close look.
 const OPENING_BALANCE: i32 = 260;
 const OPENING_NODES: u64 = 300;
@@ -69,9 +70,7 @@ pub(in crate::learn) fn play_game(
             None if rng.u32(..EXPLORE_EVERY) == 0 => {
                 explore(engine, &position, if full_every == 1 { nodes } else { quick }, rng)
             }
-            None if rng.u32(..full_every) == 0 => search(engine, &position, nodes),
-            // So few nodes say little about the best move's rivals.
-            None => SearchedMove { distribution: Vec::new(), ..search(engine, &position, quick) },
+            None => search(engine, &position, if rng.u32(..full_every) == 0 { nodes } else { quick }),
         };
         position.play(next.played);
         board.play(next.played.into());

@@ -15,8 +15,8 @@ use crate::engine::parameters::{Assignment, non_default};
 use crate::gomoku::nnue::Network;
 use crate::rules::Setting;
 use crate::system::shard::Shard;
-pub(crate) use game::Effort;
 pub(super) use game::play_game;
+pub(crate) use game::{Effort, FEWEST_NODES};
 pub(super) use output::Output;
 pub(crate) use output::Totals;
 
@@ -24,8 +24,6 @@ pub(crate) const DEFAULT_BOARDS: &str =
     "freestyle:15,standard:15,renju:15,freestyle:20,freestyle:15,renju:15,caro:15";
 pub(crate) const DEFAULT_NODES: u64 = 2_400;
 pub(crate) const DEFAULT_FULL_EVERY: u32 = 8;
-/// The fewest nodes for a move.
-pub(crate) const FEWEST_NODES: u64 = 100;
 
 pub(crate) struct SelfPlay {
     /// Game n uses setting n modulo their number.

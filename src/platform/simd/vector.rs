@@ -1,7 +1,5 @@
 //! The vector operations that every instruction set provides.
 
-use super::portable::from_fn;
-
 /// The 16-bit lanes of one vector.
 pub(crate) const LANES: usize = 32;
 
@@ -93,7 +91,8 @@ pub(crate) fn list_byte(byte: u8, first: u16, indexes: &mut [u16], count: usize)
         }
         places
     };
-    let places = &PLACES[usize::from(byte)];
-    indexes[count..count + 8].copy_from_slice(&from_fn::<_, 8>(|at| first + places[at]));
+    for (index, place) in indexes[count..count + 8].iter_mut().zip(PLACES[usize::from(byte)]) {
+        *index = first + place;
+    }
     count + byte.count_ones() as usize
 }
