@@ -22,8 +22,8 @@ const SMALLEST_TABLE: u64 = 64 << 10;
 const LARGEST_TABLE: u64 = 128 << 30;
 /// The program, its pattern tables, the network and the queue of commands.
 const PROCESS_MEMORY: u64 = 23 * MIB;
-/// One thread's board, move lists and stack.
-const THREAD_MEMORY: u64 = 2 * MIB;
+/// One thread's board, move lists, histories, cache and stack.
+const THREAD_MEMORY: u64 = 3 * MIB;
 /// About what one thread writes to the table in a millisecond.
 const TABLE_BYTES_PER_MS: u64 = 24_000;
 /// The system must zero a new table's pages. A table of this many bytes for each millisecond of
