@@ -33,8 +33,8 @@ const EARLIEST_DRAW: usize = 70;
 const DRAWN_PLIES: usize = 10;
 const DRAWN_MARGIN: i32 = 30;
 
-/// The nodes for each move. A network learns more from many quick searches than from a few long ones, and the
-/// long ones among them steady the games. KataGo calls this playout cap randomisation.
+/// The nodes for each move. A network learns more from many quick searches than from a few long ones.
+/// KataGo calls such a mix playout cap randomisation.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
     /// Of a full search.

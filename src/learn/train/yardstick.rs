@@ -4,7 +4,7 @@ use std::io::BufRead;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::losses::Losses;
 use super::model::Model;
@@ -20,7 +20,7 @@ const EVEN: f32 = 0.4;
 /// The positions that are even, those that are proved, and the rest.
 pub(crate) struct Yardstick([Samples; 3]);
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Measures {
     pub all: Measure,
     pub even: Measure,
@@ -28,7 +28,7 @@ pub(crate) struct Measures {
     pub decided: Measure,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Measure {
     pub positions: u64,
     /// The mean of the squared difference in win chance.
