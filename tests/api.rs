@@ -90,3 +90,14 @@ fn every_game_of_a_folder_gets_a_line_in_order_on_any_number_of_cores() {
     );
     assert!(alone[2]["error"].as_str().unwrap().contains("occupied"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_answer_that_cannot_be_written_is_a_failure() {
+    let folder = common::folder_with("request", "{\"action\":\"about\"}\n");
+    let mut api = std::process::Command::new(env!("CARGO_BIN_EXE_pentad"));
+    api.arg("api").stdin(std::fs::File::open(folder.path().join("request")).unwrap());
+    let output = api.stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(common::printed(output).unwrap_err().contains("No space left"));
+}

@@ -2,10 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::options::service::ServiceOptions;
-use super::output::print_json;
+use super::output::{fail, print_json};
 use crate::app::api::REQUEST_LIMIT;
 use crate::server::Connection;
 
@@ -24,7 +24,10 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     // With nobody to read the answers, there is no point in finding them.
-    let emit = |event| print_json(&event).unwrap_or_else(|_| std::process::exit(0));
+    let emit = |event| {
+        let printed = print_json(&event).context("cannot write the answer");
+        printed.unwrap_or_else(|why| std::process::exit(fail(&why).into()))
+    };
     let mut connection = Connection::open(&options.service.config(1)?, emit)?;
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while input.by_ref().take(REQUEST_LIMIT as u64 + 2).read_until(b'\n', &mut line)? > 0 {

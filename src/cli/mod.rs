@@ -25,14 +25,12 @@ mod tune;
 mod usage;
 mod web;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::platform::threads::on_deep_stack;
 use training::{selfplay, train, yardstick};
-use usage::Usage;
 
 /// Gomoku, tic-tac-toe and Connect Four: play, analyse, run tournaments and train.
 #[derive(Parser)]
@@ -95,13 +93,8 @@ enum Command {
 pub fn run() -> ExitCode {
     env_logger::init();
     let command = Arguments::parse().command;
-    match on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into())) {
-        Err(error) if !reader_left(&error) => {
-            output::tell(&format!("error: {error:#}{}", advice::advice(&error)));
-            if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    let done = on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into()));
+    done.map_or_else(|error| output::fail(&error).into(), |()| ExitCode::SUCCESS)
 }
 
 fn execute(command: Command) -> anyhow::Result<()> {
@@ -129,9 +122,4 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Book(options) => book::run(&options),
         Command::Bench(options) => bench::run(&options),
     }
-}
-
-/// A closed pipe, as after `| head`, is no failure of ours.
-fn reader_left(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }

@@ -1,11 +1,13 @@
 //! Printing that other people's text cannot turn into terminal commands.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::Result;
 use serde::Serialize;
 
+use super::advice::advice;
+use super::usage::Usage;
 use crate::app::files::Games;
 use crate::records::text::{is_unprintable, printable};
 
@@ -33,6 +35,16 @@ pub(super) fn tell(message: &str) {
     for line in message.lines() {
         let _ = writeln!(io::stderr(), "{}", printable(line));
     }
+}
+
+/// Tells of the error that ends the program, and gives the exit status.
+pub(super) fn fail(error: &anyhow::Error) -> u8 {
+    // A closed pipe, as after `| head`, is no failure of ours.
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    tell(&format!("error: {error:#}{}", advice(error)));
+    if error.is::<Usage>() { 2 } else { 1 }
 }
 
 pub(super) fn warn(message: &str) {

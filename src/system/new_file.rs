@@ -43,6 +43,8 @@ impl NewFile {
             let mut names = tempfile::Builder::new();
             let (file, draft) =
                 names.prefix(DRAFT_START).suffix(DRAFT_END).make_in(folder, create_draft)?.into_parts();
+            // A private file stays private.
+            destination.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
             Ok((file, Some(draft), destination))
         };
         let (file, draft, destination) =
@@ -156,6 +158,16 @@ mod tests {
         NewFile::create(&folder.path().join("new"), false).unwrap().commit().unwrap();
         assert_eq!([dead, living, foreign].map(|path| path.exists()), [false, true, true]);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_replacement_has_the_permissions_of_the_old_file() {
+        use std::os::unix::fs::PermissionsExt;
+        let old = tempfile::NamedTempFile::new().unwrap();
+        fs::set_permissions(&old, fs::Permissions::from_mode(0o600)).unwrap();
+        NewFile::create(old.path(), true).unwrap().commit().unwrap();
+        assert_eq!(old.path().metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 
     #[test]

@@ -10,10 +10,10 @@ use anyhow::{Context, Result, ensure};
 use clap::{ArgGroup, value_parser};
 use indicatif::{HumanCount, ProgressBar, ProgressFinish};
 
-use super::Usage;
 use super::options::work::{ParameterOption, ThreadsOption, ctrl_c, nodes, share};
 use super::output::tell;
 use super::training::selfplay::print_totals;
+use super::usage::Usage;
 use crate::engine::parameters::non_default;
 use crate::gomoku::nnue::Network;
 use crate::learn::generations::{Event, Folder, Leader, Session, Settings, Stage, follow};
