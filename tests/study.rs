@@ -155,6 +155,29 @@ fn an_output_in_an_input_folder_keeps_its_own_games() {
 }
 
 #[test]
+fn an_output_in_an_input_folder_keeps_its_notes_too() {
+    let folder = folder_with("a.sgf", "(;B[hh];W[ii])");
+    let noted = "(;PB[Ann];B[hh]C[an evening of notes](;W[ii])(;W[hi]))";
+    fs::write(folder.path().join("all.sgf"), noted).unwrap();
+    assert!(pentad(&folder, "convert . all.sgf --force").unwrap_err().contains("among the inputs"));
+    assert_eq!(fs::read_to_string(folder.path().join("all.sgf")).unwrap(), noted);
+    for name in ["all.lib", "one.psq"] {
+        pentad(&folder, &format!("convert a.sgf {name}")).unwrap();
+        assert!(
+            pentad(&folder, &format!("convert . {name} --force")).unwrap_err().contains("among the inputs")
+        );
+    }
+}
+
+#[test]
+fn an_opening_rule_without_its_number_gets_a_question() {
+    for (name, ours) in [("taraguchi", "taraguchi-10"), ("Soosõrv", "soosyrv-8")] {
+        let refusal = pentad(".", &format!("play --opening-rule {name}")).unwrap_err();
+        assert!(refusal.contains("which do you mean") && refusal.contains(ours), "{refusal}");
+    }
+}
+
+#[test]
 fn the_numbers_of_a_list_are_held_against_its_moves() {
     let read = |list| both(".", "convert - - --to pos", list);
     assert_eq!(read("1. h8/1... i9/2. j10 g7"), ("h8i9j10g7\n".into(), String::new()));

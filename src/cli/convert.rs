@@ -13,8 +13,7 @@ use super::usage::Usage;
 use crate::app::files::folders::{self, Wanted};
 use crate::app::files::{Games, NumberedFiles, RecordOutput, STANDARD_STREAM, Sink, check_output};
 use crate::learn::export::Export;
-use crate::records::{Format, Record, Style};
-use crate::rules::{Point, Side};
+use crate::records::{Format, Record, Style, Writer};
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
@@ -75,21 +74,18 @@ pub(super) fn run(options: &Options) -> Result<()> {
         Target::Records(format) if format.holds_many_games() || output == Path::new(STANDARD_STREAM) => {
             let style = Style { first_row: options.input.first_row, encoding: options.lib_encoding };
             let mut out = RecordOutput::create(output, format, style, options.force)?;
-            let mut at_stake = options.games_at_stake()?;
+            let mut at_stake = options.games_at_stake(format)?;
             options.for_each_record(&inputs, |record| {
                 if !at_stake.is_empty() {
-                    at_stake.remove(&stones_of(&record));
+                    at_stake.remove(&as_written(&record, format)?);
                 }
                 out.write(&record)
             })?;
-            ensure!(
-                at_stake.is_empty(),
-                "cannot write {}: it is among the inputs, with games of its own",
-                output.display()
-            );
+            ensure!(at_stake.is_empty(), options.output_is_an_input());
             out.finish(warn)
         }
         Target::Records(format) => {
+            options.games_at_stake(format)?;
             let mut out = NumberedFiles::new(output, format, &inputs, options.force);
             options.for_each_record(&inputs, |record| out.write(record))?;
             if let Some([first, last]) = out.finish(warn)? {
@@ -100,22 +96,29 @@ pub(super) fn run(options: &Options) -> Result<()> {
     }
 }
 
-/// What every format keeps of a game.
-fn stones_of(record: &Record) -> Vec<(Point, Side)> {
-    record.main_line().stones().into_iter().map(|(point, (side, _))| (point, side)).collect()
+/// A game as `format` holds it.
+fn as_written(record: &Record, format: Format) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    Writer::new(format, Style::default()).write(&mut bytes, Path::new(""), record)?;
+    Ok(bytes)
 }
 
 impl Options {
-    /// The games of an output that lies in an input folder. It is replaced only if all are written again.
-    fn games_at_stake(&self) -> Result<HashSet<Vec<(Point, Side)>>> {
+    /// The games of an output that lies in an input folder. It is replaced only if each is written again, whole.
+    fn games_at_stake(&self, format: Format) -> Result<HashSet<Vec<u8>>> {
         let mut games = HashSet::new();
         if folders::contain(&self.files, self.output()) {
+            ensure!(format.holds_many_games() && !format.is_library(), self.output_is_an_input());
             self.input.for_each_game(self.output(), |record, _| {
-                games.insert(stones_of(&record));
+                games.insert(as_written(&record, format)?);
                 Ok(())
             })?;
         }
         Ok(games)
+    }
+
+    fn output_is_an_input(&self) -> String {
+        format!("cannot write {}: it is among the inputs, with games of its own", self.output().display())
     }
 
     fn output(&self) -> &Path {

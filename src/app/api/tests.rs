@@ -127,7 +127,7 @@ fn any_mixture_of_fields_ends_in_one_final_event() {
         "moves": ["", "h8i9", "a1b1a2b2a3", "1212121", "c3"], "tree": [tree], "record": [STUDY, "a1a1a1", "(;AB[aa:oo])"],
         "base64": ["AXA=", "?"], "number": [0, 1, 2], "until": [0, 1, 99], "format": ["svg", "db", "psq"], "first_row": ["bottom"],
         "depth": [0, 1], "lines": [0, 1, u64::MAX], "method": ["vcf"], "defences": [true], "all_moves": [true], "weak": [true],
-        "opening_rule": ["swap2", "rif", "taraguchi"], "acts": [["h8"], ["undo"], ["resign", "again"], ["b2", "back", "other"]],
+        "opening_rule": ["swap2", "rif", "taraguchi-10"], "acts": [["h8"], ["undo"], ["resign", "again"], ["b2", "back", "other"]],
         "think": [true], "level": [0, "club"], "players": [["engine", "engine"]], "time": [0, 1e300],
     });
     let (mut rng, mut service, mut answered) = (Rng::with_seed(1), Service::default(), 0);

@@ -209,7 +209,7 @@ fn the_engine_settles_every_opening_with_itself_and_opens_renju_at_the_centre() 
 #[test]
 fn people_are_led_through_soosyrv() {
     let mut session = sit(Variant::Gomoku(Rule::Renju), ["Ann", "Bob"]);
-    session.open_by(OpeningRule::named("Soosõrv").unwrap()).unwrap();
+    session.open_by(OpeningRule::named("Soosõrv 8").unwrap()).unwrap();
     assert_eq!(type_in(&mut session, "h8 h9 j10 g8").unwrap(), "Bob takes white; Bob plays g8");
     assert_eq!(type_in(&mut session, "2 swap g7 g9").unwrap(), "Bob offers g9");
     assert_eq!(session.game().status(), "Ann: keep one of g7 g9");

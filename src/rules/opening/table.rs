@@ -152,13 +152,18 @@ const TARAGUCHI: &OpeningRule = &OpeningRule {
 impl OpeningRule {
     pub const ALL: [&OpeningRule; 5] = [SWAP2, RIF, YAMAGUCHI, SOOSYRV, TARAGUCHI];
 
-    /// Reads a name in any letter case, with or without its number.
+    /// Reads a name in any letter case.
     pub fn named(text: &str) -> Result<&'static OpeningRule> {
         let name = text.trim().to_lowercase().replace(['õ', 'ö'], "y").replace("soosorv", "soosyrv");
-        let is_named = |rule: &&OpeningRule| {
-            rule.name.replace('-', "") == name.replace(['-', '_', ' '], "")
-                || rule.name.split('-').next() == Some(&name)
-        };
+        // Without their numbers, these names belong to older rules.
+        for (older, offers, rule) in [("soosyrv", 4, SOOSYRV), ("taraguchi", 5, TARAGUCHI)] {
+            let ours = rule.name;
+            ensure!(
+                name != older,
+                "which do you mean: {older}, which has {offers} offers, or {ours}? Pentad plays only {ours}"
+            );
+        }
+        let is_named = |rule: &&OpeningRule| rule.name.replace('-', "") == name.replace(['-', '_', ' '], "");
         let names = OpeningRule::ALL.map(|rule| rule.name).join(", ");
         let rule = OpeningRule::ALL.into_iter().find(is_named);
         rule.with_context(|| format!("unknown opening rule {text:?}; they are {names}"))
