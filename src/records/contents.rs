@@ -1,9 +1,9 @@
 //! Unpacks a file, and tells its format: by its contents where they leave no doubt, and else by its name.
 
-use std::io::{Cursor, Read};
+use std::io::{self, Cursor, ErrorKind, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use flate2::read::MultiGzDecoder;
 use lz4_flex::frame::FrameDecoder;
 
@@ -14,8 +14,9 @@ use super::text::Text;
 /// Enough bytes to tell every binary format.
 const HEAD_SIZE: u64 = 1024;
 /// Files that share an extension with a record, or that often hold records.
-const OTHER_FILES: [(&[u8], &str); 6] = [
+const OTHER_FILES: [(&[u8], &str); 7] = [
     (b"SQLite format 3", "an SQLite database"),
+    (b"Pentad database\0", "a Pentad database"),
     (b"redb\x1a", "a Pentad database"),
     (b"!<arch>", "a linker's library"),
     (b"PK\x03\x04", "a ZIP archive, which must be unpacked first"),
@@ -34,12 +35,9 @@ impl Contents {
     pub fn of(source: impl Read + 'static, name: &Path, hints: &Hints) -> Result<Contents> {
         let (head, source) = peek(source)?;
         let (head, source) = match head[..] {
-            [0x1f, 0x8b, 8, ..] if !binary_pos::fits(&head) => {
-                peek(MultiGzDecoder::new(source)).context("its gzip packing is damaged")?
-            }
-            [0x04, 0x22, 0x4d, 0x18, ..] if !binary_pos::fits(&head) => {
-                peek(FrameDecoder::new(source)).context("its LZ4 packing is damaged")?
-            }
+            _ if binary_pos::fits(&head) => (head, source),
+            [0x1f, 0x8b, 8, ..] => peek(Unpacked(MultiGzDecoder::new(source), "gzip"))?,
+            [0x04, 0x22, 0x4d, 0x18, ..] => peek(Unpacked(FrameDecoder::new(source), "LZ4"))?,
             _ => (head, source),
         };
         let by_name = Format::of_path(name);
@@ -75,6 +73,21 @@ impl Contents {
     }
 }
 
+/// A decoder, and the name of its packing for its errors.
+struct Unpacked<R>(R, &'static str);
+
+impl<R: Read> Read for Unpacked<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|why| match why.kind() {
+            ErrorKind::Interrupted => why,
+            ErrorKind::UnexpectedEof => {
+                io::Error::other(format!("the file ends inside its {} packing, so it is cut short", self.1))
+            }
+            _ => io::Error::other(format!("its {} packing is damaged: {why}", self.1)),
+        })
+    }
+}
+
 /// The first bytes, and a source that still begins with them.
 fn peek(mut source: impl Read + 'static) -> Result<(Vec<u8>, Box<dyn Read>)> {
     let mut head = Vec::new();
@@ -97,13 +110,16 @@ fn binary_format(head: &[u8], by_name: Option<Format>) -> Result<Option<Format>>
 
 fn text_format(head: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;
-    let tests: [(Format, Test); 6] = [
+    let tests: [(Format, Test); 9] = [
         (Format::Psq, piskvork::fits_psq),
         (Format::C5, c5::fits),
         (Format::PlayOk, playok::fits),
         (Format::RenjuNet, renjunet::fits),
         (Format::YixinSav, yixin_sav::fits),
         (Format::Sgf, sgf::fits),
+        (Format::Bdt, bdt::fits),
+        (Format::Diagram, text_diagram::fits),
+        (Format::PlayOkLink, playok_link::fits),
     ];
     tests.into_iter().find(|(_, fits)| fits(head)).map(|(format, _)| format)
 }

@@ -31,13 +31,17 @@ pub(crate) enum Format {
     #[strum(serialize = "rif")]
     RenjuNet,
     PlayOk,
+    #[strum(serialize = "playok-link")]
+    PlayOkLink,
     C5,
+    Bdt,
+    Diagram,
 }
 
 impl Format {
     /// For a message about a file that fits none of them.
-    pub const IN_WORDS: &str = "SGF, Piskvork's psq and rec, RenLib, RenjuNet's rif, Yixin's sav and db, \
-                                binary pos, PlayOK, C5, and lists of moves";
+    pub const IN_WORDS: &str = "SGF, Piskvork's psq and rec, RenLib's lib and bdt, RenjuNet's rif, Yixin's sav and \
+                                db, binary pos, PlayOK's text and links, C5, text diagrams, and lists of moves";
 
     pub fn all() -> impl Iterator<Item = Format> {
         Format::iter()
@@ -85,6 +89,8 @@ pub(crate) struct Hints {
     pub encoding: Option<&'static Encoding>,
     /// Outranks what the file says.
     pub variant: Option<Variant>,
+    /// Makes `variant` apply only to the games that state none.
+    pub keeps_stated_rule: bool,
     /// For the formats that state no size.
     pub size: Option<Size>,
     /// For move lists, which do not say how they count rows.
@@ -109,6 +115,16 @@ pub(crate) enum Warning {
     UnknownRule(String),
     #[display("{}: {first}", left_out(*games))]
     Skipped { games: usize, first: String },
+}
+
+impl Warning {
+    /// Counts a game that is left out, and keeps the cause if it is the first.
+    pub(super) fn skip(warnings: &mut Vec<Warning>, cause: String) {
+        match warnings.iter_mut().find(|it| matches!(it, Warning::Skipped { .. })) {
+            Some(Warning::Skipped { games, .. }) => *games += 1,
+            _ => warnings.push(Warning::Skipped { games: 1, first: cause }),
+        }
+    }
 }
 
 fn left_out(games: usize) -> String {

@@ -1,7 +1,7 @@
 //! Streams the games of a file in any format.
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -9,7 +9,7 @@ use super::contents::Contents;
 use super::format::{Format, Hints, Warning};
 use super::formats::*;
 use super::note::Note;
-use super::record::Record;
+use super::record::{Decision, Record};
 
 /// The most bytes in a binary file, which is read whole.
 const BINARY_LIMIT: u64 = 1 << 30;
@@ -21,6 +21,7 @@ type NextGame = Box<dyn FnMut(&mut Vec<Warning>) -> Result<Option<Record>>>;
 pub(crate) struct Reader {
     next: NextGame,
     format: Format,
+    name: PathBuf,
     hints: Hints,
     games: usize,
     warnings: Vec<Warning>,
@@ -47,6 +48,9 @@ impl Reader {
                     Format::YixinSav => all(yixin_sav::read(&mut text)?),
                     Format::C5 => Box::new(move |_| c5::read(&mut text)),
                     Format::PlayOk => Box::new(move |_| playok::read(&mut text)),
+                    Format::PlayOkLink => Box::new(move |_| playok_link::read(&mut text)),
+                    Format::Bdt => Box::new(move |warnings| bdt::read(&mut text, warnings)),
+                    Format::Diagram => all(text_diagram::read(&mut text)?),
                     Format::Sgf => {
                         let mut scanner = sgf::Scanner::new(text);
                         Box::new(move |_| sgf::read(&mut scanner))
@@ -62,7 +66,7 @@ impl Reader {
                 }
             }
         };
-        Ok(Reader { next, format, hints, games: 0, warnings, encoding })
+        Ok(Reader { next, format, name: name.into(), hints, games: 0, warnings, encoding })
     }
 
     pub fn format(&self) -> Format {
@@ -83,9 +87,13 @@ impl Reader {
             return Ok(None);
         };
         self.games += 1;
-        record.variant = self.hints.variant.or(record.variant);
+        let stated = record.variant;
+        record.variant = stated.filter(|_| self.hints.keeps_stated_rule).or(self.hints.variant).or(stated);
         let line = record.main_line();
         record.start_of(&line).with_context(|| format!("game {}", self.games))?;
+        if self.format == Format::Psq && record.decision.is_none() {
+            record.decision = piskvork::unwritten_result(&record, &self.name).map(Decision::from);
+        }
         let is_diagram = !line.setup.is_empty() && line.moves.is_empty();
         if let Some(side) = self.hints.to_move.filter(|_| is_diagram) {
             let notes = record.tree.notes_mut(record.last_node());

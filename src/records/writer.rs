@@ -42,7 +42,7 @@ impl Writer {
 
     /// `name` is that of the file, on which the order of the names in a rec file depends.
     pub fn write(&mut self, out: &mut impl Write, name: &Path, record: &Record) -> Result<()> {
-        self.note_losses(record);
+        self.note_losses(name, record);
         match self.format {
             Format::Sgf => Ok(sgf::write(out, record)?),
             Format::RenLib => self.library.add(record),
@@ -76,7 +76,7 @@ impl Writer {
         Ok((!dropped.is_empty()).then(|| format!("{} has no room for: {dropped}", self.format.name())))
     }
 
-    fn note_losses(&mut self, record: &Record) {
+    fn note_losses(&mut self, name: &Path, record: &Record) {
         use Format::{Psq, Rec, RenLib, Sgf, YixinDatabase as Db};
         let format = self.format;
         if format == Sgf {
@@ -98,6 +98,7 @@ impl Writer {
         lose("the board's size", format == Rec && record.size != piskvork::REC_SIZE, &[]);
         lose("the result", record.decision.is_some() && !is_from_psq && !piskvork::holds_result(record), &[]);
         lose("the result", ends_off_board, &[Psq, Rec]);
+        lose("the result", is_from_psq && piskvork::loses_winner(record, name), &[]);
         lose("game details", details.iter().any(|text| !text.is_empty()), &[]);
         lose("game details", !record.event.is_empty() && !is_from_psq, &[]);
         lose("the moves after a pass or a later set-up", line.is_cut, &[RenLib, Db]);

@@ -66,7 +66,7 @@ impl Collection {
             count += 1;
             // Some managers give the opening as set-up stones.
             let plain = record.in_turns().map_err(|_| Unusable::OtherRule);
-            match plain.and_then(|record| import(&record, path)) {
+            match plain.and_then(|record| import(&record)) {
                 Ok(imported) => self.add_imported(imported).with_context(|| format!("game {count}"))?,
                 Err(why) => self.left_out.entry(why).or_insert_with(|| (0, path.to_owned())).0 += 1,
             }

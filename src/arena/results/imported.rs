@@ -1,15 +1,11 @@
 //! Turns the game records of other managers into results.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use crate::records::results::{Cause, Finish, GameNumber, GameResult};
 use crate::records::{Conclusion, Decision, Reason, Record};
 use crate::rules::notation::pos;
-use crate::rules::{Outcome, Position, Setting, Side};
-
-/// Piskvork calls a game drawn when no more than this many cells are empty, and writes no result.
-const PISKVORK_DRAW: usize = 25;
+use crate::rules::{Outcome, Setting};
 
 /// Why a record says nothing about two engines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
@@ -33,8 +29,7 @@ pub(crate) struct Imported {
     pub is_assumed: bool,
 }
 
-/// `path` is the record's file.
-pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable> {
+pub(crate) fn import(record: &Record) -> Result<Imported, Unusable> {
     let [black, white] = record.names.clone();
     if black.is_empty() || white.is_empty() {
         return Err(Unusable::Nameless);
@@ -45,10 +40,7 @@ pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable>
     let Decision { outcome, reason } = match record.result() {
         Some(decision) => decision,
         None if conclusion != Conclusion::Undecided => return Err(Unusable::OtherRule),
-        None => {
-            let outcome = unwritten_result(&position, path).ok_or(Unusable::Undecided)?;
-            Decision { outcome, reason: Reason::Play }
-        }
+        None => return Err(Unusable::Undecided),
     };
     let (ending, reason) = match (conclusion, reason) {
         (_, Reason::Time) => (Finish::Forfeit(Cause::Time), Some("overran its clock".to_owned())),
@@ -81,21 +73,4 @@ pub(crate) fn import(record: &Record, path: &Path) -> Result<Imported, Unusable>
         date: Some(record.date.clone()).filter(|date| !date.is_empty()),
         is_assumed: record.variant.is_none() && record.decision.is_none(),
     })
-}
-
-/// The result of a psq game that ended neither on the board nor with a status that names the loser.
-fn unwritten_result(position: &Position, path: &Path) -> Option<Outcome> {
-    path.extension().filter(|extension| extension.eq_ignore_ascii_case("psq"))?;
-    // Gomocup's judge names a file `round_engine_engine_result`.
-    let parts: Vec<&str> = path.file_stem()?.to_str()?.rsplit('_').collect();
-    let is_the_judges = parts.len() == 4 && parts[..3].iter().all(|part| part.parse::<u32>().is_ok());
-    match parts[0] {
-        "0" if is_the_judges => Some(Outcome::Draw),
-        "1" if is_the_judges => Some(Outcome::Win(Side::Black)),
-        "2" if is_the_judges => Some(Outcome::Win(Side::White)),
-        _ => {
-            let is_nearly_full = position.empty_cells() <= PISKVORK_DRAW.min(position.stones().len() / 2);
-            is_nearly_full.then_some(Outcome::Draw)
-        }
-    }
 }

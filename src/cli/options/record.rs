@@ -31,6 +31,9 @@ pub(in crate::cli) struct RecordOptions {
     pub first_row: FirstRow,
     #[command(flatten)]
     pub game: GameOptions,
+    /// Whether `game` applies only to the records that name none.
+    #[arg(skip)]
+    keeps_stated_rule: bool,
 }
 
 fn formats() -> impl TypedValueParser<Value = Format> {
@@ -60,8 +63,16 @@ pub(in crate::cli) fn final_position(record: &Record) -> Result<Position> {
 
 impl RecordOptions {
     pub fn hints(&self) -> Result<Hints> {
-        let RecordOptions { from: format, encoding, to_move, first_row, game } = *self;
-        Ok(Hints { format, encoding, variant: game.variant()?, size: game.size, first_row, to_move })
+        let RecordOptions { from: format, encoding, to_move, first_row, game, keeps_stated_rule } = *self;
+        Ok(Hints {
+            format,
+            encoding,
+            variant: game.variant()?,
+            size: game.size,
+            first_row,
+            to_move,
+            keeps_stated_rule,
+        })
     }
 
     /// The board that the flags name.
@@ -106,8 +117,8 @@ impl RecordOptions {
     /// The legal game that `--moves` gives. Its numbers are coordinates, unless `--from` says otherwise.
     pub fn game_of(&self, moves: &str) -> Result<Record> {
         let (moves, setting) = (moves.trim(), self.game.setting()?);
-        let is_numbered = moves.starts_with("1.");
-        if self.from.is_some() || is_numbered {
+        let is_numbered_or_a_link = moves.starts_with("1.") || moves.contains('?');
+        if self.from.is_some() || is_numbered_or_a_link {
             let record = self.read_text(moves)?;
             return Ok(Record { variant: Some(record.variant.unwrap_or(setting.variant())), ..record });
         }

@@ -61,8 +61,11 @@ impl Lists {
     pub fn next_game(&mut self, warnings: &mut Vec<Warning>) -> Result<Option<Record>> {
         let Some(line) = next_list(&mut self.text)? else { return Ok(None) };
         let is_first = !std::mem::replace(&mut self.has_games, true);
+        // A lone number is a list only of Connect Four's columns.
+        let is_number = line.text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_list = begins_with_a_move(&line.text) && (!is_number || self.variant == Variant::ConnectFour);
         ensure!(
-            !is_first || self.format.is_some() || begins_with_a_move(&line.text),
+            !is_first || self.format.is_some() || is_list,
             "line {}: its format is unknown, for {} is no list of moves; Pentad reads {}",
             line.number,
             excerpt(&line.text),

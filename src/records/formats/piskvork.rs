@@ -17,11 +17,13 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::records::format::Hints;
 use crate::records::record::{Conclusion, Decision, PsqDetails, Reason, Record};
 use crate::records::text::{Line, RECORD_LIMIT, TOO_LONG, Text, excerpt, printable};
-use crate::rules::{Outcome, Point, Rule, Size, Variant};
+use crate::rules::{Outcome, Point, Rule, Side, Size, Variant};
 
 pub(crate) const REC_SIZE: Size = Size::square(20);
 const MAGIC: &str = "Piskvorky";
 const NO_NAME: &str = "?";
+/// Piskvork calls a game drawn when no more than this many cells are empty, and writes no result.
+const EMPTY_CELLS_AT_DRAW: usize = 25;
 
 const FINISHED: i32 = 0;
 const TIMEOUT: i32 = 15;
@@ -85,6 +87,30 @@ pub(crate) fn fits_rec(head: &str) -> bool {
 pub(crate) fn holds_result(record: &Record) -> bool {
     matches!(PsqDetails::of_record(record).status, Some(TIMEOUT | ENGINE_ERROR))
         || matches!(record.replay().1, Conclusion::Ended(_) | Conclusion::Illegal(_))
+}
+
+/// The result of a psq game that does not end on the board, as far as the file's name or a crowded board tells.
+pub(crate) fn unwritten_result(record: &Record, path: &Path) -> Option<Outcome> {
+    let (position, Conclusion::Undecided) = record.replay() else { return None };
+    // Gomocup's judge names a file `round_engine_engine_result`.
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let parts: Vec<&str> = stem.split('.').next()?.rsplit('_').collect();
+    let is_the_judges = parts.len() == 4 && parts[..3].iter().all(|part| part.parse::<u32>().is_ok());
+    match parts[0] {
+        "0" if is_the_judges => Some(Outcome::Draw),
+        "1" if is_the_judges => Some(Outcome::Win(Side::Black)),
+        "2" if is_the_judges => Some(Outcome::Win(Side::White)),
+        _ => (position.empty_cells() <= EMPTY_CELLS_AT_DRAW.min(position.stones().len() / 2))
+            .then_some(Outcome::Draw),
+    }
+}
+
+/// Whether only the name of a psq file could tell this game's winner, and `path` does not.
+pub(crate) fn loses_winner(record: &Record, path: &Path) -> bool {
+    let outcome = record.decision.map(|decision| decision.outcome);
+    matches!(outcome, Some(Outcome::Win(_)))
+        && !holds_result(record)
+        && unwritten_result(record, path) != outcome
 }
 
 /// In a tournament of 2005, `0102AIBe02.rec` is game 2 of players 1 and 2. All their games name them in

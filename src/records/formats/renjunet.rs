@@ -19,6 +19,7 @@ use crate::rules::{Outcome, Rule, Side, Size, Variant};
 const SIZE: Size = Size::square(15);
 /// The most bytes that the rows of the tables may take in the file.
 const TABLES_LIMIT: usize = 128 << 20;
+const DEEPEST_NESTING: usize = 256;
 
 pub(crate) fn fits(head: &str) -> bool {
     head.starts_with('<') && head.contains("<database")
@@ -56,6 +57,7 @@ pub(crate) struct Database {
     /// The rows of the tables, by their element's name and their id.
     rows: HashMap<(String, String), Fields>,
     bytes_in_tables: usize,
+    open_elements: usize,
     has_ended: bool,
 }
 
@@ -64,7 +66,7 @@ impl Database {
         let mut xml = quick_xml::Reader::from_reader(text.decoded.take(0));
         xml.config_mut().expand_empty_elements = true;
         xml.config_mut().allow_dangling_amp = true;
-        Database { xml, rows: HashMap::new(), bytes_in_tables: 0, has_ended: false }
+        Database { xml, rows: HashMap::new(), bytes_in_tables: 0, open_elements: 0, has_ended: false }
     }
 
     /// One bad game does not lose the rest: it is skipped, and counted among the warnings.
@@ -72,13 +74,9 @@ impl Database {
         while let Some(game) =
             self.next_fields().with_context(|| format!("byte {}", self.xml.buffer_position()))?
         {
-            let first = match self.record(&game, warnings) {
+            match self.record(&game, warnings) {
                 Ok(record) => return Ok(Some(record)),
-                Err(why) => format!("id {}: {why:#}", excerpt(game.get("id"))),
-            };
-            match warnings.iter_mut().find(|it| matches!(it, Warning::Skipped { .. })) {
-                Some(Warning::Skipped { games, .. }) => *games += 1,
-                _ => warnings.push(Warning::Skipped { games: 1, first }),
+                Err(why) => Warning::skip(warnings, format!("id {}: {why:#}", excerpt(game.get("id")))),
             }
         }
         Ok(None)
@@ -97,10 +95,13 @@ impl Database {
             let field = game.as_mut().and_then(|game| game.0.last_mut());
             match (event?, field) {
                 (Event::Start(element), _) => self.start(&element, &mut game)?,
-                (Event::End(element), _) => match text_of(element.name().as_ref()).as_str() {
-                    "game" => return Ok(game),
-                    name => self.has_ended = name == "database",
-                },
+                (Event::End(element), _) => {
+                    self.open_elements -= 1;
+                    match text_of(element.name().as_ref()).as_str() {
+                        "game" => return Ok(game),
+                        name => self.has_ended = name == "database",
+                    }
+                }
                 (Event::Eof, _) => bail!("the file ends before </database>, so it is cut short"),
                 (Event::Text(text), Some(field)) => field.1 += &text_of(&*text),
                 (Event::CData(text), Some(field)) => field.1 += &text_of(&*text),
@@ -114,6 +115,11 @@ impl Database {
     }
 
     fn start(&mut self, element: &BytesStart, game: &mut Option<Fields>) -> Result<()> {
+        self.open_elements += 1;
+        ensure!(
+            self.open_elements <= DEEPEST_NESTING,
+            "the XML is nested deeper than the limit of {DEEPEST_NESTING}"
+        );
         let name = text_of(element.name().as_ref());
         match (name.as_str(), game.as_mut()) {
             (_, Some(game)) => game.0.push((name, String::new())),

@@ -35,7 +35,7 @@ const HAS_MORE_FLAGS: u8 = 0x01;
 const HAS_LABEL: u8 = 0x01;
 
 /// Ends a comment's title.
-const TITLE_END: char = '\x08';
+pub(super) const TITLE_END: char = '\x08';
 
 /// The flags for a marked node and for the one at which the file opens, as SGF properties with the value 1.
 const FLAG_PROPERTIES: [(u8, &str); 2] = [(0x10, "HO"), (0x04, "START")];
@@ -77,8 +77,7 @@ pub(crate) fn read(
         sample.add(if node.flags & HAS_OLD_COMMENT == 0 { node.comment } else { &[] });
         sample.add(node.label);
     }
-    let encoding = sample.encoding(named, warnings);
-    let decode = |text| encoding.decode_without_bom_handling(text).0.into_owned();
+    let decode = sample.decoder(named, warnings);
 
     let mut record = Record::new(None, SIZE, &[]);
     let tree = &mut record.tree;

@@ -78,13 +78,12 @@ pub(crate) fn read(
             stored.push((number, key, value));
         }
     }
-    let encoding = sample.encoding(stated.or(named), warnings);
+    let decode = sample.decoder(stated.or(named), warnings);
     let mut boards: Vec<(Setting, Vec<Diagram>)> = Vec::new();
     for (number, key, value) in stored {
         let (setting, mut diagram) = read_key(key).with_context(|| format!("record {number}"))?;
         diagram.notes.extend(evaluation(value).map(Note::Evaluation));
-        let (text, _) = encoding.decode_without_bom_handling(text_of(value));
-        diagram.notes.extend(text_notes(&text, setting.size()));
+        diagram.notes.extend(text_notes(&decode(text_of(value)), setting.size()));
         match boards.iter_mut().find(|board| board.0 == setting) {
             Some(board) => board.1.push(diagram),
             None => boards.push((setting, vec![diagram])),

@@ -2,6 +2,7 @@
 
 pub(crate) mod fuzz;
 mod gomocup;
+mod pasted;
 mod players;
 mod samples;
 mod spellings;
@@ -185,6 +186,7 @@ fn a_broken_file_gets_its_line_and_cause() {
         ("a.txt", "[GameType \"20\"]\n1. e4 e5".into(), "is not gomoku"),
         ("a.rif", "<database><games><game id='1'><move>h8".into(), "cut short"),
         ("a.txt", "Dear Ann,\nh8i9".into(), "its format is unknown"),
+        ("a.ban", "808\n909\n".into(), "its format is unknown"),
         ("a.lib", "!<arch>\n".into(), "a linker's library"),
         ("a.db", "SQLite format 3\0".into(), "an SQLite database"),
         ("a.txt", "7,7;8,8".into(), "its numbers were read as offsets"),
@@ -210,6 +212,7 @@ fn limits_are_named() {
         ("a.sgf", nested(10_001), "10000"),
         ("a.sgf", format!("(;C[{huge}])"), "16 MiB"),
         ("a.rif", format!("<database>{huge}"), "16 MiB"),
+        ("a.rif", format!("<database>{}", "<a>".repeat(256)), "limit of 256"),
         ("a.psq", huge, "16 MiB"),
         ("a.sgf", format!("({})", ";B[aa];W[aa]".repeat(50_001)), "100,000 moves"),
     ];

@@ -21,7 +21,7 @@ const PLAYOK: &str = "[Event \"?\"]\n[Black \"Bob\"]\n[White \"Ann\"]\n[Result \
                       1. h8 i9 2. j7 black 3.\ng6 c14 1-0\n";
 
 #[rustfmt::skip]
-pub const SAMPLES: [(&str, &[u8]); 11] = [
+pub const SAMPLES: [(&str, &[u8]); 14] = [
     ("game.rif", RIF.as_bytes()),
     ("playok.txt", PLAYOK.as_bytes()),
     ("c5.txt", "{[C5][Ann B][Bob W][后手胜][2026.01.15][杯];B(H,8);W(I,9)MARK[1];B(J,7);w(g,6);B(C,14)}\n".as_bytes()),
@@ -34,6 +34,9 @@ pub const SAMPLES: [(&str, &[u8]); 11] = [
     ("game.lib", b"\xffRenLib\xff\x03\x00\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x78\x00\x69\x89\x00\x01Title\x08Body\0\0A\0\
                    \x8a\x20}\xf2\x97\x10\x13\x40\x01\xc3\x00\x01B\0\x68\x40"),
     ("game.db", b"\x02\0\0\0\x03\0\x02\x0f\x0f\x09\0\xff\0\0\0\0note\x05\0\x02\x0f\x0f\x07\x07\x05\0W\xd5\x8a\x53\0"),
+    ("games.bdt", b"Cup,1999=[Ann,Bob,-,8899A7763E,K9,R,A remark]\n"),
+    ("link.txt", b"https://www.playok.com/p/?g=gm+h8i9j7g6c14#2\n"),
+    ("diagram.txt", b"White to move\n5 . . . . .\n4 . X O . .\n3 . . X . .\n2 . . . . .\n1 . . . . .\n"),
 ];
 
 fn sample(name: &str) -> Vec<Record> {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::syntax::{Property, Scanner, Token};
 use super::values::*;
+use crate::records::formats::renlib::TITLE_END;
 use crate::records::note::Note;
 use crate::records::record::{PsqDetails, Record};
 use crate::records::rule_names;
@@ -177,7 +178,9 @@ impl Draft {
             time_ms.map_or(Ok(()), |time| self.annotate(Note::Time(time)))?;
             comment = others;
         }
-        if comment.is_empty() { Ok(()) } else { self.annotate(Note::Comment(comment.into())) }
+        // Converters from RenLib leave in the byte that ends a comment's title.
+        let comment = comment.replace(TITLE_END, "\n");
+        if comment.is_empty() { Ok(()) } else { self.annotate(Note::Comment(comment)) }
     }
 
     fn annotate(&mut self, note: Note) -> Result<()> {
