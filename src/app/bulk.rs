@@ -6,7 +6,9 @@ use anyhow::{Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::analysis::Analysis;
+use super::opening::OpeningTerms;
 use super::review::Review;
+use super::scope::Scope;
 use crate::engine::Engine;
 use crate::records::{Conclusion, Record};
 use crate::report::counted;
@@ -17,6 +19,7 @@ use crate::search::Limits;
 pub(crate) struct Job {
     pub always_reviews: bool,
     pub until: Option<usize>,
+    pub terms: OpeningTerms,
     pub first_row: FirstRow,
     pub position_limits: Limits,
     pub review_limits: Limits,
@@ -43,7 +46,7 @@ impl Job {
         engine.forget();
         let has_ended = record.result().is_some() && !record.is_puzzle() && !record.points().is_empty();
         let is_review = self.always_reviews || has_ended && self.until.is_none();
-        let record = if is_review { record } else { record.at(self.until)? };
+        let (whole, record) = (record.clone(), if is_review { record } else { record.at(self.until)? });
         let (position, conclusion) = record.replay();
         if let Conclusion::Contradicted { legal, why } = conclusion {
             return Err(anyhow!("as {}, at move {} {why}", position.variant(), legal + 1));
@@ -53,14 +56,17 @@ impl Job {
             return Err(anyhow!("as {}, at move {} {why}", position.variant(), record.points().len()));
         }
         if is_review {
-            let review = Review::of(record, self.first_row, engine, &self.review_limits, |_| {})?;
+            let review =
+                Review::under(self.terms, record, self.first_row, engine, &self.review_limits, |_| {})?;
             let faults = review.moves.iter().filter(|each| each.fault().is_some()).count();
             let conclusion =
                 review.conclusion().unwrap_or_else(|| "Neither side is far ahead at the end".into());
             return Ok((review.json(), format!("{}. {conclusion}", counted(faults as u64, "fault"))));
         }
         ensure!(position.ending().is_none(), "the game is over");
-        let analysis = Analysis::of(&position, self.first_row, engine, &self.position_limits, |_| {})?;
+        let scope = Scope { opening: self.terms.at(&whole, &position)?, ..Scope::default() };
+        let analysis =
+            Analysis::of(&position, &scope, self.first_row, engine, &self.position_limits, |_| {})?;
         let best = &analysis.report.lines[0];
         Ok((analysis.json(), format!("{} {}", best.score, analysis.notation.line(&best.moves))))
     }

@@ -17,9 +17,14 @@ objects! {
     Stored {
         score: Option<Score>, depth: Option<i16>, line: Vec<String>, backed_up: bool, note: String,
         labels: BTreeMap<String, String>,
+        /// The position's own score, which is that of `depth` and `line`, and the depth of one that is backed up.
+        searched: Option<Score>, tree_depth: Option<u32>,
+        /// The moves that the note was written after, if the board was turned another way.
+        note_moves: Option<String>,
     }
     Continuation {
-        r#move: String, mirrors: Vec<String>, games: u32, results: Results, score: Option<Score>, note: String,
+        r#move: String, mirrors: Vec<String>, games: u32, results: Results, score: Option<Score>,
+        depth: Option<u32>, note: String,
     }
     StoredGame { number: u32, black: String, white: String, moves: String, summary: String }
 }
@@ -31,12 +36,19 @@ fn results(&Tally { results: [black, white, draws, unknown], .. }: &Tally) -> Re
 /// The stored analysis and notes.
 pub(crate) fn stored(entry: &Entry, notation: Notation) -> Stored {
     Stored {
-        score: entry.score().map(Score::from),
+        score: entry.value().map(|fact| fact.score.into()),
         depth: entry.evaluation().map(|evaluation| evaluation.depth),
-        line: notation.names(&entry.line),
+        line: notation.names(entry.own_line()),
         backed_up: entry.backed_up.is_some(),
-        note: entry.comment().into(),
-        labels: entry.labels().map(|(point, text)| (notation.letters(point), text.into())).collect(),
+        note: entry.comment(),
+        labels: entry
+            .labels()
+            .into_iter()
+            .map(|(point, text)| (notation.letters(point), text.into()))
+            .collect(),
+        searched: entry.own_value().map(|fact| fact.score.into()),
+        tree_depth: entry.backed_up.map(|fact| fact.depth),
+        note_moves: entry.comment_turned_from().map(|moves| notation.pos(&moves)),
     }
 }
 
@@ -46,8 +58,9 @@ pub(crate) fn json(found: &database::Findings, position: &Position, notation: No
         mirrors: notation.names(&each.points[1..]),
         games: each.tally.games(),
         results: results(&each.tally),
-        score: each.score().map(Score::from),
-        note: each.entry.as_ref().map_or("", Entry::comment).into(),
+        score: each.value().map(|fact| fact.score.into()),
+        depth: each.depth(),
+        note: each.entry.as_ref().map(Entry::comment).unwrap_or_default(),
     };
     let game = |&(number, ref record): &(u32, Record)| {
         let ([black, white], moves) = (record.names.clone(), notation.pos(&record.points()));

@@ -18,6 +18,7 @@ pub(crate) use objects;
 
 objects! {
     /// It has an `estimate`, or else is `proven` to end in this many plies, which are negative for a loss.
+    /// A stored proof of unknown length has 500 or a few more.
     #[derive(Clone, Copy)]
     Score { estimate: Option<i32>, proven: Option<i32>, win_chance: f64 }
 }

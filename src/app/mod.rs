@@ -13,7 +13,9 @@ pub(crate) mod explorer;
 #[cfg(feature = "native")]
 pub(crate) mod files;
 pub(crate) mod json;
+pub(crate) mod opening;
 pub(crate) mod play;
 pub(crate) mod puzzles;
 pub(crate) mod review;
+pub(crate) mod scope;
 pub(crate) mod solve;

@@ -3,6 +3,7 @@
 use anyhow::Error;
 
 use crate::arena::{FileTaken, Incomparable};
+use crate::database::Damaged;
 use crate::records::{MayBeCoordinates, NotOpenings};
 use crate::rules::notation::OutsideBoard;
 use crate::system::new_file::FileExists;
@@ -13,6 +14,7 @@ pub(super) fn advice(error: &Error) -> &'static str {
         Some(FileTaken::Locked) => "; give each its own --out",
         Some(FileTaken::OtherSettings(_)) => ". Use another --out",
         None if error.is::<FileExists>() => "; --force replaces it",
+        None if error.is::<Damaged>() => "; `pentad database FILE salvage NEW` saves what can still be read",
         None if error.is::<Incomparable>() => "; --mix pools them anyway",
         None if error.is::<MayBeCoordinates>() => {
             "; --from coordinates counts from the top left, and --size names another board"

@@ -1,15 +1,17 @@
 //! `pentad play`: a game in the terminal, or in plain lines through a pipe.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use super::options::record::RecordOptions;
 use super::options::search::SearchOptions;
 use super::output::{tell, warn};
+use crate::app::files::open_database;
 use crate::app::play::{GameState, Player, Seats, Session};
+use crate::database::Damaged;
 use crate::engine::parse_level;
-use crate::rules::Rule;
 use crate::rules::opening::{OpeningRule, SWAP2};
 use crate::terminal::{self, Controller, Pick};
 
@@ -49,6 +51,9 @@ pub(super) struct Options {
     /// The same as --opening-rule swap2
     #[arg(long, conflicts_with_all = ["load", "resume", "opening_rule"])]
     swap2: bool,
+    /// At full strength, the engine plays this database's marked moves and wins, and uses its deeper scores
+    #[arg(long, value_name = "DB", conflicts_with = "puzzles")]
+    database: Option<PathBuf>,
     /// Use plain lines even in a terminal
     #[arg(long)]
     plain: bool,
@@ -72,14 +77,20 @@ pub(super) fn run(options: &Options) -> Result<()> {
 impl Options {
     /// The controller, and what there is to say before it begins.
     fn controller(&self) -> Result<(Controller, String)> {
-        let (opening_rule, mut input) = (self.opening_rule.or(self.swap2.then_some(SWAP2)), self.input);
-        if opening_rule.is_some_and(OpeningRule::is_for_renju)
-            && input.game.game.is_none_or(|it| it.is_gomoku())
-        {
-            input.game.rule.get_or_insert(Rule::Renju);
-        }
+        let opening_rule = self.opening_rule.or(self.swap2.then_some(SWAP2));
+        let input = self.input.opened_by(opening_rule);
         let mut engine = self.search.engine()?;
         engine.options.seed = self.seed;
+        if let Some(path) = &self.database {
+            match open_database(path) {
+                Err(why) if why.is::<Damaged>() => warn(&format!("{why:#}; the engine plays without it")),
+                database => {
+                    let database = database?;
+                    ensure!(database.exists(), "{}: there is no such database", path.display());
+                    engine.database = Some(Arc::new(database));
+                }
+            }
+        }
         let named = [&self.black, &self.white].map(|name| name.as_deref().map(Player::named));
         let game = GameState::new(input.game.setting()?, Seats::new(named.clone()), input.first_row);
         let mut controller = Controller::new(Session::new(game, engine, self.search.limits()));

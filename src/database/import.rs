@@ -1,19 +1,21 @@
 //! Adds games and libraries. Each batch is one transaction, so a game is in the database whole or not at all.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result};
-use redb::{ReadableTable, WriteTransaction};
-use twox_hash::XxHash3_128;
+use redb::{ReadableTable, Table, WriteTransaction};
 
-use super::entry::Entry;
-use super::store::{Database, ENTRIES, GAME_IDS, GAMES, TALLIES, Tally, result_index};
-use crate::records::{Note, Record, Visit, positions, to_sgf};
-use crate::rules::symmetry::Keys;
-use crate::rules::{Cell, Outcome, Side};
+use super::file::*;
+use super::study::{Entries, Entry, Node, for_each_node};
+use crate::records::{DeadEnds, NodeId, Note, Record, from_sgf, join_comments, to_sgf};
+use crate::rules::notation::FirstRow;
+use crate::rules::symmetry::PositionKey;
+use crate::rules::{Outcome, Setting};
 
 /// A batch ends at this many moves or games. Its positions are sorted, so that each page is written once.
 const BATCH_MOVES: usize = 2_000_000;
+/// Studied positions are sorted and written this many at a time.
+const BATCH_NODES: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Imported {
@@ -28,82 +30,146 @@ pub(crate) struct Imported {
 struct Game {
     id: u128,
     sgf: String,
+    has_remark: bool,
     outcome: Option<Outcome>,
     positions: Vec<u128>,
 }
 
-pub(crate) struct Importer<'a> {
-    database: &'a Database,
+/// One file or folder, with what waits for the next batch.
+struct Source {
+    /// Given by its first batch.
+    number: Option<u32>,
+    import: Import,
     games: Vec<Game>,
     studies: Vec<Record>,
+}
+
+pub(crate) struct Importer<'a> {
+    database: &'a Database,
+    /// The last is the one being read.
+    sources: Vec<Source>,
     moves: usize,
     /// How often each game has come in this file. Its second copy there is a game of its own.
     copies: HashMap<u128, u32>,
     imported: Imported,
+    /// For naming what is left out.
+    first_row: FirstRow,
+    dead_ends: DeadEnds,
 }
 
 impl Importer<'_> {
-    pub fn new(database: &Database) -> Importer<'_> {
-        let (games, studies, copies, imported) = Default::default();
-        Importer { database, games, studies, moves: 0, copies, imported }
+    pub fn new(database: &Database, first_row: FirstRow) -> Importer<'_> {
+        let (sources, copies, imported, dead_ends) = Default::default();
+        Importer { database, sources, moves: 0, copies, imported, first_row, dead_ends }
     }
 
+    /// Begins a file or a folder, which can be taken out again as one.
+    pub fn begin(&mut self, name: &str) {
+        self.sources.push(Source {
+            number: None,
+            import: Import::named(name),
+            games: Vec::new(),
+            studies: Vec::new(),
+        });
+        self.begin_file();
+    }
+
+    /// Begins the next file of a folder.
     pub fn begin_file(&mut self) {
         self.copies.clear();
     }
 
     /// With `is_played`, the main line counts as a game. Variations and notes are kept in any case.
-    pub fn add(&mut self, record: Record, is_played: bool) -> Result<()> {
-        let tree = &record.tree;
-        self.moves += 1 + tree.count_plays();
+    pub fn add(&mut self, mut record: Record, is_played: bool) -> Result<()> {
+        self.moves += 1 + record.tree.count_plays();
         if is_played {
-            let hash = contents_hash(&record);
-            let copies = self.copies.entry(hash).or_default();
-            let id = hash.wrapping_add(std::mem::replace(copies, *copies + 1).into());
-            let outcome = record.result().map(|result| result.outcome);
-            self.games.push(Game { id, sgf: to_sgf(&record), outcome, positions: position_keys(&record) });
+            self.add_game(&mut record);
         }
-        let is_annotation =
-            |note: &Note| matches!(note, Note::Comment(_) | Note::Label(..) | Note::Evaluation(_));
-        let is_studied = |node| tree.is_variation(node) || tree.notes(node).iter().any(is_annotation);
-        if !is_played || tree.preorder().any(is_studied) {
-            self.studies.push(record);
+        if !is_played || record.is_annotated() {
+            self.source().studies.push(record);
         }
         if self.moves >= BATCH_MOVES { self.commit() } else { Ok(()) }
     }
 
-    pub fn finish(mut self) -> Result<Imported> {
+    /// The game takes its remark with it, so that this is no note on the empty board.
+    pub(super) fn add_game(&mut self, record: &mut Record) {
+        let hash = contents_hash(record);
+        let copies = self.copies.entry(hash).or_default();
+        let id = hash.wrapping_add(std::mem::replace(copies, *copies + 1).into());
+        let (sgf, outcome) = (to_sgf(record), record.result().map(|result| result.outcome));
+        let has_remark = !record.take_opening_comment().is_empty() || !record.remark.is_empty();
+        self.source().games.push(Game { id, sgf, has_remark, outcome, positions: position_keys(record) });
+    }
+
+    fn source(&mut self) -> &mut Source {
+        self.sources.last_mut().expect("an import has begun")
+    }
+
+    /// Also says what could not be stored.
+    pub fn finish(mut self) -> Result<(Imported, Option<String>)> {
         self.commit()?;
-        Ok(self.imported)
+        Ok((self.imported, self.dead_ends.warning()))
     }
 
     fn commit(&mut self) -> Result<()> {
-        let (games, studies) = (std::mem::take(&mut self.games), std::mem::take(&mut self.studies));
         self.moves = 0;
-        let mut imported = self.imported;
         self.database.write(|transaction| {
-            add_games(transaction, games, &mut imported)?;
-            studies.iter().try_for_each(|record| add_study(transaction, record, &mut imported))
+            add_games(transaction, &mut self.sources, &mut self.imported)?;
+            let mut nodes = Nodes::default();
+            for source in
+                self.sources.iter_mut().filter(|it| !it.import.games.is_empty() || !it.studies.is_empty())
+            {
+                let number = source.number.map_or_else(|| next_number(transaction, LAST_IMPORT), Ok)?;
+                source.number = Some(number);
+                with_entries(transaction, |entries| {
+                    for record in source.studies.drain(..) {
+                        let dead_ends = for_each_node(&record, |route, notes| {
+                            (source.import.studied, self.imported.studied) =
+                                (source.import.studied + 1, self.imported.studied + 1);
+                            let node = Node { notes, ..entries.node(route, vec![number]) };
+                            nodes.add(entries, record.setting(), node)
+                        })?;
+                        self.dead_ends.add(&record, &dead_ends, self.first_row);
+                    }
+                    Ok(())
+                })?;
+                source.import.save(transaction, number)?;
+            }
+            with_entries(transaction, |entries| nodes.write(entries))
         })?;
-        self.imported = imported;
+        self.sources.drain(..self.sources.len().saturating_sub(1));
         Ok(())
     }
 }
 
-fn add_games(transaction: &WriteTransaction, games: Vec<Game>, imported: &mut Imported) -> Result<()> {
+fn next_number(transaction: &WriteTransaction, name: &str) -> Result<u32> {
+    let number = counter(transaction, name)? + 1;
+    set_counter(transaction, name, number)?;
+    Ok(number.try_into()?)
+}
+
+fn add_games(transaction: &WriteTransaction, sources: &mut [Source], imported: &mut Imported) -> Result<()> {
     let (mut texts, mut ids) = (transaction.open_table(GAMES)?, transaction.open_table(GAME_IDS)?);
-    let mut number = texts.last()?.map_or(0, |(number, _)| number.value());
-    let mut visits = Vec::new();
-    for game in games {
-        if ids.insert(game.id, ())?.is_some() {
-            imported.known += 1;
-            continue;
+    let (mut number, mut visits) = (u32::try_from(counter(transaction, LAST_GAME)?)?, Vec::new());
+    for Source { import, games, .. } in sources {
+        for game in games.drain(..) {
+            if let Some(known) = ids.get(game.id)?.map(|number| number.value()) {
+                imported.known += 1;
+                if known > 0 {
+                    import.add_game(known);
+                    add_remarks(&mut texts, known, &game)?;
+                }
+                continue;
+            }
+            imported.games += 1;
+            number = number.checked_add(1).context("the database holds the most games that it can")?;
+            ids.insert(game.id, number)?;
+            texts.insert(number, game.sgf.as_str())?;
+            import.add_game(number);
+            visits.extend(game.positions.into_iter().map(|key| (key, number, game.outcome)));
         }
-        imported.games += 1;
-        number = number.checked_add(1).context("the database holds the most games that it can")?;
-        texts.insert(number, game.sgf.as_str())?;
-        visits.extend(game.positions.into_iter().map(|key| (key, number, game.outcome)));
     }
+    set_counter(transaction, LAST_GAME, number.into())?;
     visits.sort_unstable_by_key(|&(key, number, _)| (key, number));
     let mut tallies = transaction.open_table(TALLIES)?;
     for visits in visits.chunk_by(|one, other| one.0 == other.0) {
@@ -120,56 +186,46 @@ fn add_games(transaction: &WriteTransaction, games: Vec<Game>, imported: &mut Im
     Ok(())
 }
 
-fn add_study(transaction: &WriteTransaction, record: &Record, imported: &mut Imported) -> Result<()> {
-    let mut entries = transaction.open_table(ENTRIES)?;
-    positions::for_each(record, |_, mut diagram| {
-        imported.studied += 1;
-        let notes = std::mem::take(&mut diagram.notes);
-        Entry::new(record.setting(), diagram).update(&mut entries, |entry| {
-            for evaluation in notes.iter().filter_map(Note::as_evaluation) {
-                entry.improve(evaluation, &[]);
-            }
-            entry.diagram.merge(notes);
-        })
-    })
+/// Another copy of a stored game may say more about it.
+fn add_remarks(texts: &mut Table<u32, &str>, number: u32, game: &Game) -> Result<()> {
+    let stored = if game.has_remark { texts.get(number)?.map(|text| text.value().to_owned()) } else { None };
+    let Some(stored) = stored.filter(|stored| *stored != game.sgf) else { return Ok(()) };
+    let (mut old, mut new) = (from_sgf(&stored)?, from_sgf(&game.sgf)?);
+    let joined = |texts: [&str; 2]| join_comments(texts.into_iter().filter(|text| !text.is_empty()));
+    old.remark = joined([&old.remark, &new.remark]);
+    let comment = joined([&old.take_opening_comment(), &new.take_opening_comment()]);
+    if !comment.is_empty() {
+        old.tree.annotate(NodeId::ROOT, Note::Comment(comment));
+    }
+    Ok(texts.insert(number, to_sgf(&old).as_str()).map(drop)?)
 }
 
-/// The keys of the main line's positions, up to a move onto a stone.
-pub(super) fn position_keys(record: &Record) -> Vec<u128> {
-    let line = record.main_line();
-    let mut keys = Keys::of_stones(record.setting(), line.setup.iter().copied(), line.side_at(0));
-    let (mut found, mut taken) =
-        (vec![keys.canonical().0.0], Vec::from_iter(line.setup.iter().map(|it| it.0)));
-    for point in line.points() {
-        if taken.contains(&point) {
-            break;
-        }
-        taken.push(point);
-        keys = keys.after(point);
-        found.push(keys.canonical().0.0);
-    }
-    found
+/// Nodes that wait to be written, so that a position which many records reach is written once.
+#[derive(Default)]
+struct Nodes {
+    by_position: BTreeMap<PositionKey, (Setting, Vec<Node>)>,
+    count: usize,
 }
 
-/// The same for a game from any file or format that has the same details and moves. Stored ids depend
-/// on these bytes, so they must never change.
-fn contents_hash(record: &Record) -> u128 {
-    let mut bytes = Keys::of_stones(record.setting(), [], Side::Black).canonical().0.0.to_le_bytes().to_vec();
-    bytes.push(result_index(record.result().map(|result| result.outcome)) as u8);
-    for text in [&record.names[0], &record.names[1], &record.title, &record.event, &record.date] {
-        bytes.extend(text.bytes().chain([0xff]));
+impl Nodes {
+    fn add(&mut self, entries: &mut Entries, setting: Setting, node: Node) -> Result<()> {
+        let key = node.route.keys(setting).key();
+        self.by_position.entry(key).or_insert_with(|| (setting, Vec::new())).1.push(node);
+        self.count += 1;
+        if self.count >= BATCH_NODES { self.write(entries) } else { Ok(()) }
     }
-    for visit in record.tree.walk() {
-        let Visit::Enter(node) = visit else { break };
-        for note in record.tree.notes(node) {
-            if let Note::Setup(point, Cell::Stone(side)) = *note {
-                bytes.extend([2 + side.index() as u8, point.x, point.y]);
-            }
+
+    fn write(&mut self, entries: &mut Entries) -> Result<()> {
+        let mut changed = Vec::new();
+        for (key, (setting, nodes)) in std::mem::take(self).by_position {
+            let stored = entries.get(key)?;
+            let before = stored.as_ref().map(Entry::own_value);
+            let mut entry = stored.unwrap_or_else(|| Entry::new(setting, nodes[0].route.keys(setting)));
+            entry.absorb(nodes);
+            // A new position is nobody's branch.
+            changed.extend(before.filter(|&before| before != entry.own_value()).map(|_| key));
+            entries.put(entry)?;
         }
-        if let Some(play) = record.tree.play(node) {
-            bytes.push(play.side.index() as u8);
-            bytes.extend(play.point.map_or([0xff; 2], |point| [point.x, point.y]));
-        }
+        entries.back_up(changed).map(drop)
     }
-    XxHash3_128::oneshot(&bytes)
 }

@@ -75,7 +75,7 @@ impl Engine {
         let budget = node_budget(clock, limits) / ROUNDS;
         let mut rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
         // Excluded points apply only to the next stone, not to the searches that judge it.
-        let excluded = std::mem::take(&mut self.gomoku.excluded);
+        let excluded = std::mem::take(&mut self.excluded);
         let mut candidates: Vec<Position> = Vec::new();
         let mut aim = |so_far: &Position| point_near_stones(so_far, &mut rng);
         for next in (0..4 * CANDIDATES).filter_map(|_| scatter(position.clone(), count, &mut aim)) {

@@ -19,8 +19,10 @@ const COURTESY_NODES: u64 = 50_000;
 /// Analysis shows a search of this depth while it waits for the solver.
 const PREVIEW_DEPTH: u32 = 8;
 
+/// The `excluded` columns are not considered. At least one other must have room.
 pub(super) fn search(
     position: &Position,
+    excluded: &[u8],
     driver: Driver,
     table: Option<&ProofTable>,
     progress: &mut dyn FnMut(&Report),
@@ -36,13 +38,14 @@ pub(super) fn search(
     let Some((mut candidates, mut solver)) =
         solver.and_then(|solver| Some((solver.candidates(position)?, solver)))
     else {
-        return search_connect4(position, &[], driver, progress);
+        return search_connect4(position, excluded, driver, progress);
     };
+    candidates.retain(|candidate| !excluded.contains(&candidate.column));
     let wanted = driver.multi_pv.clamp(1, candidates.len());
     if limits.analysis {
         let nodes = limits.nodes.map(|nodes| nodes / 10);
         let limits = &Limits { depth: Some(PREVIEW_DEPTH), nodes, ..limits.clone() };
-        solver.nodes += search_connect4(position, &[], Driver { limits, ..driver }, progress).nodes;
+        solver.nodes += search_connect4(position, excluded, Driver { limits, ..driver }, progress).nodes;
     } else if wanted == 1 && candidates.iter().filter(|candidate| !loses(candidate)).count() == 1 {
         limit_to_courtesy(&mut solver);
     }
@@ -59,14 +62,7 @@ pub(super) fn search(
         )
     } else {
         let depth = candidates[0].bounds.least.plies_to_end(position.empty_cells() as i32) as u32;
-        Report {
-            depth,
-            selective_depth: depth,
-            nodes: 0,
-            elapsed: driver.clock.elapsed(),
-            lines: Vec::new(),
-            root_nodes: Vec::new(),
-        }
+        Report::new(Vec::new(), depth, driver.clock.elapsed())
     };
     limit_to_courtesy(&mut solver);
     report
@@ -128,10 +124,10 @@ fn search_the_rest(
     nodes_used: u64,
     progress: &mut dyn FnMut(&Report),
 ) -> Report {
-    let (reported, rest) = candidates.split_at(proven);
+    let rest = &candidates[proven..];
     let enough_remain = rest.iter().filter(|candidate| !loses(candidate)).count() >= driver.multi_pv;
-    let excluded = reported.iter().chain(rest.iter().filter(|candidate| enough_remain && loses(candidate)));
-    let excluded: Vec<_> = excluded.map(|candidate| candidate.column).collect();
+    let is_searched = |column| rest.iter().any(|it| it.column == column && !(enough_remain && loses(it)));
+    let excluded: Vec<_> = (0..position.size().width).filter(|&column| !is_searched(column)).collect();
 
     let (elapsed, mut limits) = (driver.clock.elapsed(), driver.limits.clone());
     limits.nodes = limits.nodes.map(|nodes| nodes.saturating_sub(nodes_used));

@@ -4,9 +4,11 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::{Result, ensure};
 
+use super::gomoku::Given;
 use super::options::Options;
 use super::parameters::Assignment;
 use super::resources::Resources;
+use super::stored::{Probe, WithStored};
 use super::strength::Handicap;
 use super::{connect4, gomoku, safety, small_games};
 use crate::connect4::solver::Solver;
@@ -15,6 +17,9 @@ use crate::rules::{Point, Position, Rule, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
 use crate::search::{DriverParameters, Limits, Report};
+
+/// Reading the database takes at most this part of a move's usual time.
+const PROBE_SHARE: u32 = 5;
 
 /// A player of all three games.
 ///
@@ -32,6 +37,11 @@ use crate::search::{DriverParameters, Limits, Report};
 pub struct Engine {
     /// May be changed between searches.
     pub options: Options,
+    /// Points not to play, unless there is no other.
+    pub(crate) excluded: Vec<Point>,
+    pub(crate) database: Option<Arc<dyn Probe>>,
+    /// Why a search went without the database, until somebody takes it.
+    pub(crate) database_fault: Option<anyhow::Error>,
     resources: Resources,
     pub(super) parameters: DriverParameters,
     pub(super) gomoku: gomoku::GomokuEngine,
@@ -97,7 +107,7 @@ impl Engine {
         let empty_cells = position.empty_cells();
         ensure!(empty_cells > 0, "the board is full");
         // A game of renju begins at the centre.
-        let is_first_move = empty_cells == position.size().cells() && self.gomoku.excluded.is_empty();
+        let is_first_move = empty_cells == position.size().cells() && self.excluded.is_empty();
         if is_first_move && position.variant() == Variant::Gomoku(Rule::Renju) && !limits.analysis {
             return self.search_among(position, &[position.size().centre()], limits, &mut progress);
         }
@@ -107,17 +117,25 @@ impl Engine {
             let Options { strength, seed, .. } = self.options;
             let lines = limits.lines.unwrap_or(1);
             let Some(mut handicap) = Handicap::new(strength, seed, position) else {
-                return self.search_game(position, limits, clock, lines, &mut progress);
+                return self.search_at_full_strength(position, limits, clock, lines, &mut progress);
             };
             // What an earlier, deeper search has left in the table would make up for the handicap.
             self.forget();
             let (seen, limits) = (handicap.perceive(position), handicap.shorten(limits));
-            let report = self.search_game(&seen, &limits, clock, lines.max(handicap.lines()), &mut |_| {});
+            let (excluded, wanted) = (&self.excluded.clone(), lines.max(handicap.lines()));
+            let report = self.search_game(
+                &seen,
+                Given { excluded, stored: None },
+                &limits,
+                clock,
+                wanted,
+                &mut |_| {},
+            );
             handicap.choose(report, lines)
         }))
     }
 
-    /// Like [`Engine::search`], but in gomoku it considers only the moves on `points`.
+    /// Like [`Engine::search`], but it considers only the moves on `points`.
     pub(crate) fn search_among(
         &mut self,
         position: &Position,
@@ -126,15 +144,64 @@ impl Engine {
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report> {
         let others = position.open_points().filter(|point| !points.contains(point)).collect();
-        let excluded = std::mem::replace(&mut self.gomoku.excluded, others);
+        let excluded = std::mem::replace(&mut self.excluded, others);
         let report = self.search(position, limits, progress);
-        self.gomoku.excluded = excluded;
+        self.excluded = excluded;
         report
+    }
+
+    /// Runs `job` with the engine's own search alone, whose proofs rest on nobody's word.
+    pub(crate) fn without_database<T>(&mut self, job: impl FnOnce(&mut Engine) -> T) -> T {
+        let database = self.database.take();
+        if database.is_some() {
+            self.forget();
+        }
+        let done = job(self);
+        self.database = database;
+        done
+    }
+
+    fn search_at_full_strength(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        clock: Clock,
+        lines: usize,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Report {
+        let excluded = &self.excluded.clone();
+        let time = clock.usual().map(|time| time / PROBE_SHARE);
+        let probed = self.database.as_ref().map(|database| database.probe(position, time, &limits.stop));
+        let stored = probed.and_then(|probed| probed.map_err(|why| self.database_fault = Some(why)).ok());
+        let Some(stored) = &stored.filter(|stored| !stored.is_empty()) else {
+            return self.search_game(
+                position,
+                Given { excluded, stored: None },
+                limits,
+                clock,
+                lines,
+                progress,
+            );
+        };
+        let mut search = |points: &[Point], limits: &Limits, lines, progress: &mut dyn FnMut(&Report)| {
+            let excluded =
+                &position.open_points().filter(|point| !points.contains(point)).collect::<Vec<_>>();
+            self.search_game(
+                position,
+                Given { excluded, stored: Some(stored) },
+                limits,
+                clock,
+                lines,
+                progress,
+            )
+        };
+        WithStored { stored, clock, search: &mut search }.run(position, excluded, limits, lines, progress)
     }
 
     fn search_game(
         &mut self,
         position: &Position,
+        mut given: Given,
         limits: &Limits,
         clock: Clock,
         lines: usize,
@@ -143,10 +210,24 @@ impl Engine {
         let (driver, proofs) =
             self.resources.driver(&self.options, &self.parameters, position, limits, clock);
         let driver = Driver { multi_pv: lines, ..driver };
+        if !given.excluded.is_empty() && position.open_points().all(|point| given.excluded.contains(&point)) {
+            given.excluded = &[];
+        }
         match position.variant() {
-            Variant::Gomoku(rule) => self.gomoku.search(rule, position, driver, progress),
-            Variant::TicTacToe { .. } => small_games::search_tictactoe(position, driver, progress),
-            Variant::ConnectFour => connect4::search(position, driver, proofs, progress),
+            Variant::Gomoku(rule) => self.gomoku.search(rule, position, given, driver, progress),
+            Variant::TicTacToe { .. } => {
+                small_games::search_tictactoe(position, given.excluded, driver, progress)
+            }
+            Variant::ConnectFour => {
+                let landings = position.open_points().filter(|point| given.excluded.contains(point));
+                connect4::search(
+                    position,
+                    &landings.map(|point| point.x).collect::<Vec<_>>(),
+                    driver,
+                    proofs,
+                    progress,
+                )
+            }
         }
     }
 }

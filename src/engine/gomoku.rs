@@ -10,17 +10,24 @@ use crate::platform::simd::{InstructionSet, Simd, with_simd};
 use crate::rules::{Game, Point, Position, Rule};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
+use crate::search::stored::Stored;
 use crate::search::{Limits, Line, Report};
 
 /// The nodes for each further step of a proven line. The TT knows most of it already.
 const PLAY_OUT_NODES: u64 = 10_000;
 
+/// What a search is told besides the position.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Given<'a> {
+    /// Points not to play, unless there is no other.
+    pub excluded: &'a [Point],
+    pub stored: Option<&'a Stored>,
+}
+
 #[derive(Default)]
 pub(crate) struct GomokuEngine {
     pub instruction_set: InstructionSet,
     pub parameters: Parameters,
-    /// Points not to play, unless there is no other.
-    pub excluded: Vec<Point>,
     /// Replaces the embedded network.
     network: Option<Arc<Network>>,
     /// For the rule last played.
@@ -44,6 +51,7 @@ impl GomokuEngine {
         &mut self,
         rule: Rule,
         position: &Position,
+        given: Given,
         driver: Driver,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
@@ -55,9 +63,12 @@ impl GomokuEngine {
         if !self.searched.replace(position.clone()).is_some_and(|earlier| leads_to(&earlier, position)) {
             self.experiences.clear();
         }
-        let mut report = self.run(&weights, position, driver, progress);
+        let mut report = self.run(&weights, position, given, driver, progress);
         for line in report.lines.iter_mut().filter(|_| driver.limits.analysis) {
-            self.play_out(&weights, position, driver, line);
+            // A short search could not follow a stored proof.
+            if given.stored.is_none_or(|stored| stored.source_of(line, 0).is_none()) {
+                self.play_out(&weights, position, driver, line);
+            }
         }
         self.weights = Some(weights);
         report
@@ -67,17 +78,19 @@ impl GomokuEngine {
         &mut self,
         weights: &Prepared,
         position: &Position,
+        Given { excluded, stored }: Given,
         driver: Driver,
         progress: &mut dyn FnMut(&Report),
     ) -> Report {
         with_simd!(self.instruction_set, |simd| {
             let searcher = |experience| {
-                Searcher::new(simd, weights, &self.parameters, position, &self.excluded, experience)
+                Searcher::new(simd, weights, &self.parameters, position, excluded, experience)
+                    .with_stored(stored)
             };
             let experiences = self.experiences.drain(..).chain(repeat_with(Experience::default));
             let mut searchers: Vec<_> = experiences.take(driver.threads()).map(searcher).collect();
             let report =
-                run_searchers(&mut searchers, &mut self.proofs, &self.excluded, position, driver, progress);
+                run_searchers(&mut searchers, &mut self.proofs, excluded, position, driver, progress);
             self.experiences.extend(searchers.into_iter().map(Searcher::into_experience));
             report
         })
@@ -85,23 +98,20 @@ impl GomokuEngine {
 
     /// A proven line ends where the search saw the win coming. People want to see the five.
     fn play_out(&mut self, weights: &Prepared, position: &Position, driver: Driver, line: &mut Line) {
-        let Some(plies) = line.score.plies_to_end() else { return };
+        let Some(plies) = line.score.known_length() else { return };
         let stop = driver.limits.stop.clone();
         let limits = &Limits { nodes: Some(PLAY_OUT_NODES), analysis: true, stop, ..Limits::default() };
         let driver = Driver { limits, clock: Clock::new(limits, 1), helpers: None, multi_pv: 1, ..driver };
         let mut position = position.clone();
         line.moves.iter().for_each(|&point| position.play(point));
-        // They bind only the root's mover.
-        let excluded = std::mem::take(&mut self.excluded);
         while position.outcome().is_none() && line.moves.len() < plies {
-            let point = self.run(weights, &position, driver, &mut |_| {}).best_move();
+            let point = self.run(weights, &position, Given::default(), driver, &mut |_| {}).best_move();
             if limits.stop.is_raised() {
                 break;
             }
             position.play(point);
             line.moves.push(point);
         }
-        self.excluded = excluded;
     }
 }
 

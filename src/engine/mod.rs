@@ -5,6 +5,7 @@ pub mod bench;
 mod connect4;
 #[allow(clippy::module_inception, reason = "the file is named after its one type")]
 mod engine;
+mod evenest;
 mod gomoku;
 mod levels;
 mod opening;
@@ -14,6 +15,7 @@ mod proof_cache;
 mod resources;
 mod safety;
 mod small_games;
+mod stored;
 mod strength;
 mod tactics;
 #[cfg(test)]
@@ -21,6 +23,8 @@ mod tests;
 
 pub use engine::Engine;
 pub(crate) use levels::{MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
+pub(crate) use opening::Decision;
 pub use options::Options;
 pub(crate) use resources::MAX_THREADS;
+pub(crate) use stored::Probe;
 pub(crate) use tactics::Tactic;

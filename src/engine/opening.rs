@@ -13,8 +13,8 @@ use super::engine::Engine;
 use crate::rules::opening::{Act, Opening, SWAP2, Task};
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Point, Position, Side};
-use crate::search::Limits;
 use crate::search::clock::Clock;
+use crate::search::{Limits, Line, Score};
 
 /// How many ways of placing stones are looked into, at each step that places some.
 const BREADTH: usize = 6;
@@ -26,7 +26,50 @@ const FEWEST_NODES_A_LINE: u64 = 200;
 /// A score beyond this is as good as a win, and no better for being higher.
 const DECISIVE: i32 = 1000;
 
+/// One step of best play in an opening.
+#[derive(Clone, Debug)]
+pub(crate) struct Decision {
+    /// The colour that the player who decides holds before it.
+    pub seat: Side,
+    pub task: Task,
+    pub acts: Vec<Act>,
+    /// For that player, if both go on at their best through the rest of the opening.
+    pub score: Score,
+}
+
 impl Engine {
+    /// Best play from the present task of `opening` up to the next stone. `lines` are the position's best.
+    pub(crate) fn advise_in_opening(
+        &mut self,
+        opening: &Opening,
+        position: &Position,
+        lines: &[Line],
+        limits: &Limits,
+    ) -> Result<Vec<Decision>> {
+        let (clock, stones) = (Clock::new(limits, 1), position.stones().len());
+        let mut known: Ranking = lines.iter().map(|line| (line.moves[0], line.score.value())).collect();
+        known.sort_by_key(|&(_, score)| -score);
+        let (rng, rankings, known) = (Rng::with_seed(0), HashMap::new(), Some((stones, known)));
+        let mut planner = Planner { engine: self, limits, clock, rng, rankings, known };
+        let (nodes, mut decisions) = (node_budget(clock, limits) / 3, Vec::new());
+        let mut state = State { opening: opening.clone(), position: position.clone() };
+        while let Some(task) = state.opening.task().filter(|_| state.position.stones().len() == stones) {
+            // Two more stones of swap2 can only make the game even, so they need no looking into.
+            let is_swap2 = opening.rule == SWAP2 && matches!(task, Task::Choose { .. });
+            let Plan { acts, value } =
+                planner.plan(&state, nodes, if is_swap2 { 0 } else { PLACINGS_AHEAD })?;
+            let seat = state.opening.seat();
+            state = state.after(&acts)?;
+            decisions.push(Decision {
+                seat,
+                task,
+                acts,
+                score: Score::from_bits(for_side(seat, value) as i16),
+            });
+        }
+        Ok(decisions)
+    }
+
     /// The acts that complete the present task of `opening`, which must have one.
     pub(crate) fn act_in_opening(
         &mut self,
@@ -39,7 +82,7 @@ impl Engine {
         }
         let clock = Clock::planned(limits, position.empty_cells() / 2, &self.parameters);
         let rng = self.options.seed.map_or_else(Rng::new, Rng::with_seed);
-        let mut planner = Planner { engine: self, limits, clock, rng, rankings: HashMap::new() };
+        let mut planner = Planner { engine: self, limits, clock, rng, rankings: HashMap::new(), known: None };
         let state = State { opening: opening.clone(), position: position.clone() };
         // Many short searches are slower than one long one.
         Ok(planner.plan(&state, node_budget(clock, limits) / 3, PLACINGS_AHEAD)?.acts)
@@ -92,6 +135,8 @@ struct Planner<'a> {
     rng: Rng,
     /// By the stones, the moves that were allowed, and the count of lines.
     rankings: HashMap<(Vec<Point>, Vec<Point>, usize), Ranking>,
+    /// The best moves of the first position, with its count of stones, if it has been searched already.
+    known: Option<(usize, Ranking)>,
 }
 
 impl Planner<'_> {
@@ -101,14 +146,15 @@ impl Planner<'_> {
             None => return Ok(Plan { acts: Vec::new(), value: self.evaluate(position, nodes)? }),
             Some(Task::Choose { other }) => return self.choose(state, other.is_some(), nodes, placings),
             Some(Task::Keep) => {
-                let ranking = self.rank(position, opening.offers().to_vec(), usize::MAX, nodes)?;
+                let ranking =
+                    self.best(position, opening.offers().to_vec(), usize::MAX, usize::MAX, nodes)?;
                 let &(worst, value) = ranking.last().context("no move was offered")?;
                 return Ok(Plan { acts: stones([worst]), value });
             }
             Some(Task::Offer { count }) => {
                 let count = count - opening.offers().len();
                 let lines = opening.rule.fixed_offers().unwrap_or(count.max(MOST_DECLARED));
-                let ranking = self.rank(position, opening.distinct_points(position), lines, nodes)?;
+                let ranking = self.best(position, opening.distinct_points(position), count, lines, nodes)?;
                 let best = ranking.get(..count).context("the board has too few different fifth moves")?;
                 return Ok(Plan { acts: stones(best.iter().map(|fifth| fifth.0)), value: best[count - 1].1 });
             }
@@ -186,8 +232,27 @@ impl Planner<'_> {
 
     /// Black's score.
     fn evaluate(&mut self, position: &Position, nodes: u64) -> Result<i32> {
-        let ranking = self.rank(position, position.open_points().collect(), 1, nodes)?;
+        let ranking = self.best(position, position.open_points().collect(), 1, 1, nodes)?;
         Ok(for_side(position.turn(), ranking[0].1))
+    }
+
+    /// At least the best `count` of `points`: as they are known, or else from a search of this many `lines`.
+    fn best(
+        &mut self,
+        position: &Position,
+        points: Vec<Point>,
+        count: usize,
+        lines: usize,
+        nodes: u64,
+    ) -> Result<Ranking> {
+        let known =
+            self.known.iter().filter(|known| known.0 == position.stones().len()).flat_map(|known| &known.1);
+        let known: Ranking = known.filter(|it| points.contains(&it.0)).copied().collect();
+        if known.len() >= count.clamp(1, points.len().max(1)) {
+            Ok(known)
+        } else {
+            self.rank(position, points, lines, nodes)
+        }
     }
 
     /// All of `points`. Those after the first `lines` are given the worst score.

@@ -19,14 +19,7 @@ pub(super) fn guarded(position: &Position, clock: Clock, search: impl FnOnce() -
     // The panic hook has told of the fault.
     checked.unwrap_or_else(|| {
         let lines = vec![Line { score: Score::DRAW, moves: vec![plain_move(position)] }];
-        Report {
-            depth: 0,
-            selective_depth: 0,
-            nodes: 0,
-            elapsed: clock.elapsed(),
-            lines,
-            root_nodes: Vec::new(),
-        }
+        Report::new(lines, 0, clock.elapsed())
     })
 }
 

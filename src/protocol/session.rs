@@ -224,9 +224,9 @@ impl Session {
         let turn_time = self.limits.turn_time.map(|time| self.clock.less_lag(time, 1));
         let limits =
             Limits { turn_time, time_left, increment, started: Some(started), stop, ..self.limits.clone() };
-        self.engine.gomoku().excluded.clone_from(&self.excluded);
+        self.engine.excluded.clone_from(&self.excluded);
         let found = search(&mut self.engine, &position, &limits);
-        self.engine.gomoku().excluded.clear();
+        self.engine.excluded.clear();
         let found = found?;
         self.clock.charge(started.elapsed());
         Ok(found)

@@ -1,9 +1,12 @@
 //! What a node of a game tree can hold besides its move.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::evaluation::Evaluation;
+use crate::rules::symmetry::Symmetry;
 use crate::rules::{Cell, Point, Side};
-use crate::search::Score;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Note {
@@ -34,23 +37,14 @@ pub(crate) enum Shape {
     Cross,
 }
 
-/// What is known of a position's value, in the terms of Yixin's database.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub(crate) struct Evaluation {
-    /// For the side to move, on the scale of [`Score`].
-    pub value: i16,
-    /// In plies.
-    pub depth: i16,
-    /// 0 if there is no value, 1 for an upper bound, 2 for a lower bound, and 3 if it is exact.
-    pub bound: u8,
-    /// For the side that has just moved: `w` won, `l` lost, `d` drawn, `!` forced or `x` blocked.
-    pub label: Option<char>,
-}
-
 impl Note {
     pub fn other(name: &str, value: &str) -> Note {
         Note::Other { name: name.into(), value: value.into() }
+    }
+
+    /// Whether it says something of a position.
+    pub fn is_annotation(&self) -> bool {
+        matches!(self, Note::Comment(_) | Note::Label(..) | Note::Evaluation(_))
     }
 
     pub fn as_comment(&self) -> Option<&str> {
@@ -63,6 +57,16 @@ impl Note {
 
     pub fn as_evaluation(&self) -> Option<Evaluation> {
         if let Note::Evaluation(evaluation) = self { Some(*evaluation) } else { None }
+    }
+
+    /// The same note, with its point on a turned or mirrored board.
+    pub fn under(self, symmetry: Symmetry) -> Note {
+        match self {
+            Note::Setup(point, cell) => Note::Setup(symmetry.apply(point), cell),
+            Note::Label(point, text) => Note::Label(symmetry.apply(point), text),
+            Note::Mark(point, shape) => Note::Mark(symmetry.apply(point), shape),
+            other => other,
+        }
     }
 
     /// The value, if this is the SGF property of that name.
@@ -90,34 +94,34 @@ impl Note {
     }
 }
 
-impl Evaluation {
-    pub const EXACT: u8 = 3;
-
-    /// The result of a search.
-    pub fn of(score: Score, depth: u32) -> Evaluation {
-        let label = score.plies_to_end().map(|_| if score.is_win() { 'l' } else { 'w' });
-        Evaluation { value: score.to_bits(), depth: depth.min(8000) as i16, bound: Evaluation::EXACT, label }
-    }
-
-    /// The score for the side to move, if it is exact or proven. A proof of unknown length counts as long.
-    pub fn score(self) -> Option<Score> {
-        const LONG: usize = 499;
-        let score = Score::from_bits(self.value.clamp(-30_000, 30_000));
-        match self.label {
-            Some('l') => Some(if score.is_win() { score } else { Score::win_in(LONG) }),
-            Some('w') => Some(if score.is_loss() { score } else { Score::loss_in(LONG) }),
-            Some('d') => Some(Score::DRAW),
-            _ => (self.bound == Evaluation::EXACT).then_some(score),
+/// Takes in the notes on the same position from elsewhere. Doing so twice changes nothing.
+pub(crate) fn merge_notes(notes: &mut Vec<Note>, more: impl IntoIterator<Item = Note>) {
+    for note in more {
+        let rival = notes.iter_mut().find(|old| match (&**old, &note) {
+            (Note::Label(here, _), Note::Label(there, _)) => here == there,
+            (Note::Evaluation(_), Note::Evaluation(_)) => true,
+            (old, new) => old == new,
+        });
+        match (rival, note) {
+            (Some(Note::Evaluation(old)), Note::Evaluation(new)) => *old = old.merged(new),
+            (Some(old), new) => *old = new,
+            (None, new) => new.add_to(notes),
         }
     }
+}
 
-    /// Whether it says more than `other`: a proof beats an estimate, and then the shorter or deeper wins.
-    pub fn outranks(self, other: Evaluation) -> bool {
-        let rank = |evaluation: Evaluation| {
-            let score = evaluation.score();
-            let brevity = score.and_then(Score::plies_to_end).map(std::cmp::Reverse);
-            (brevity, evaluation.label == Some('d'), score.is_some(), evaluation.depth)
-        };
-        rank(self) > rank(other)
+/// Many comments as one, in linear time. One whose lines have all come before is left out.
+pub(crate) fn join_comments<'a>(comments: impl IntoIterator<Item = &'a str>) -> String {
+    let (mut joined, mut seen) = (String::new(), HashSet::new());
+    for comment in comments {
+        if comment.split('\n').fold(false, |is_new, line| seen.insert(line) || is_new) {
+            let extends = comment.strip_prefix(&joined).is_some_and(|rest| rest.starts_with('\n'));
+            if joined.is_empty() || extends {
+                joined = comment.into();
+            } else {
+                joined.extend(["\n", comment]);
+            }
+        }
     }
+    joined
 }

@@ -7,7 +7,8 @@ use anyhow::Result;
 use super::main_line::MainLine;
 use super::note::Note;
 use super::record::Record;
-use super::tree::{NodeId, Play, Visit};
+use super::tree::{NodeId, Play, Tree, Visit};
+use super::verdict_label;
 use crate::rules::symmetry::{Keys, PositionKey, Symmetry};
 use crate::rules::{Cell, Point, Setting, Side};
 
@@ -29,34 +30,17 @@ impl Diagram {
     pub fn under(mut self, symmetry: Symmetry) -> Diagram {
         self.stones.iter_mut().for_each(|stone| stone.0 = symmetry.apply(stone.0));
         self.stones.sort_unstable_by_key(|&(point, side)| (side, point));
-        for note in &mut self.notes {
-            if let Note::Label(point, _) = note {
-                *point = symmetry.apply(*point);
-            }
-        }
-        self
-    }
-
-    /// Takes in the notes on the same stones from elsewhere. Doing so twice changes nothing.
-    pub fn merge(&mut self, notes: Vec<Note>) {
-        for note in notes {
-            let rival = self.notes.iter_mut().find(|old| match (&**old, &note) {
-                (Note::Label(here, _), Note::Label(there, _)) => here == there,
-                (Note::Evaluation(_), Note::Evaluation(_)) => true,
-                _ => false,
-            });
-            match (rival, note) {
-                (Some(Note::Evaluation(old)), Note::Evaluation(new)) if !new.outranks(*old) => {}
-                (Some(old), new) => *old = new,
-                (None, new) => new.add_to(&mut self.notes),
-            }
-        }
+        Diagram { notes: self.notes.into_iter().map(|note| note.under(symmetry)).collect(), ..self }
     }
 }
 
-/// Passes on the position at each node of the tree. It leaves out what follows a move onto a stone.
-pub(crate) fn for_each(record: &Record, mut take: impl FnMut(NodeId, Diagram) -> Result<()>) -> Result<()> {
-    let tree = &record.tree;
+/// Passes on the position at each node of the tree. It leaves out each move onto a stone, with all that
+/// follows it, and gives those moves.
+pub(crate) fn for_each(
+    record: &Record,
+    mut take: impl FnMut(NodeId, Diagram) -> Result<()>,
+) -> Result<Vec<NodeId>> {
+    let (tree, mut dead_ends) = (&record.tree, Vec::new());
     // For each node on the way from the root, its position, unless that is impossible.
     let mut path: Vec<Option<Diagram>> = Vec::new();
     for visit in tree.walk() {
@@ -64,10 +48,13 @@ pub(crate) fn for_each(record: &Record, mut take: impl FnMut(NodeId, Diagram) ->
             path.pop();
             continue;
         };
-        let sets_up = tree.notes(node).iter().any(|note| matches!(note, Note::Setup(..) | Note::ToMove(_)));
         let position = match path.last() {
             Some(None) => None,
-            Some(Some(before)) if !sets_up => after(before.clone(), tree.play(node)),
+            Some(Some(before)) if !sets_up(tree, node) => {
+                let position = after(before.clone(), tree.play(node));
+                dead_ends.extend(position.is_none().then_some(node));
+                position
+            }
             _ => {
                 let line = MainLine::to(tree, node);
                 let stones = line.stones().into_iter().map(|(point, (side, _))| (point, side)).collect();
@@ -77,14 +64,27 @@ pub(crate) fn for_each(record: &Record, mut take: impl FnMut(NodeId, Diagram) ->
             }
         };
         if let Some(position) = &position {
-            let is_kept =
-                |note: &&Note| matches!(note, Note::Comment(_) | Note::Label(..) | Note::Evaluation(_));
+            let is_kept = |note: &&Note| match note {
+                Note::Label(point, text) => !is_verdict(tree, node, *point, text, position.stones.len() + 1),
+                other => other.is_annotation(),
+            };
             let notes = tree.notes(node).iter().filter(is_kept).cloned().collect();
             take(node, Diagram { notes, ..position.clone() })?;
         }
         path.push(position);
     }
-    Ok(())
+    Ok(dead_ends)
+}
+
+pub(crate) fn sets_up(tree: &Tree, node: NodeId) -> bool {
+    tree.notes(node).iter().any(|note| matches!(note, Note::Setup(..) | Note::ToMove(_)))
+}
+
+/// Whether a label only spells out the verdict on its move, and so would go stale if that changed.
+fn is_verdict(tree: &Tree, node: NodeId, point: Point, label: &str, ply: usize) -> bool {
+    let mut moves = tree.children(node).filter(|&it| tree.play(it).is_some_and(|it| it.point == Some(point)));
+    let spelling = |child| verdict_label::of(tree.evaluation(child)?.score()?, ply);
+    moves.any(|child| spelling(child).is_some_and(|spelling| spelling == label))
 }
 
 fn after(mut position: Diagram, play: Option<Play>) -> Option<Diagram> {
@@ -94,44 +94,61 @@ fn after(mut position: Diagram, play: Option<Play>) -> Option<Diagram> {
     is_free.then_some(Diagram { to_move: !side, ..position })
 }
 
-/// Where a position has its place in the tree, and how the tree turns its canonical form.
-type Places = HashMap<PositionKey, (NodeId, Symmetry)>;
+/// Where a position has its place in the tree, with its keys as the tree has it.
+type Places = HashMap<PositionKey, (NodeId, Keys)>;
 
-/// A tree that has each position once. One with no parent among the others is set up under the root.
-pub(crate) fn link(setting: Setting, mut diagrams: Vec<Diagram>) -> Result<Record> {
-    let mut record = Record::new(Some(setting.variant()), setting.size(), &[]);
-    let (empty_board, symmetry) = Keys::of_stones(setting, [], Side::Black).canonical();
-    let mut places = Places::from([(empty_board, (NodeId::ROOT, symmetry.inverse()))]);
+/// Adds to `record` each position that it lacks, once, and puts the notes of all on the first node that has
+/// them. A position with no parent among the others is set up under the root.
+pub(crate) fn link(record: &mut Record, mut diagrams: Vec<Diagram>) -> Result<()> {
+    let (setting, mut places) = (record.setting(), Places::new());
+    for_each(record, |node, diagram| {
+        let keys = diagram.keys(setting);
+        places.entry(keys.key()).or_insert((node, keys));
+        Ok(())
+    })?;
     // A pass comes after the position that has the same stones in their usual turn.
     diagrams
         .sort_by_key(|diagram| (diagram.stones.len(), diagram.to_move != Side::after(diagram.stones.len())));
-    for diagram in diagrams {
+    for diagram in &diagrams {
         let keys = diagram.keys(setting);
-        let (key, to_canonical) = keys.canonical();
-        let (node, to_tree) = match places.get(&key) {
-            Some(&(node, from_canonical)) => (node, to_canonical.then(from_canonical)),
-            None => attach(&mut record, &places, &diagram, keys)?,
-        };
-        places.insert(key, (node, to_canonical.inverse().then(to_tree)));
-        diagram.under(to_tree).notes.into_iter().for_each(|note| record.tree.annotate(node, note));
+        if !places.contains_key(&keys.key()) {
+            places.insert(keys.key(), attach(&mut record.tree, &places, diagram, keys)?);
+        }
     }
-    Ok(record)
+    for diagram in diagrams.into_iter().filter(|diagram| !diagram.notes.is_empty()) {
+        let keys = diagram.keys(setting);
+        let (node, in_tree) = places[&keys.key()];
+        for note in diagram.under(keys.onto(&in_tree)).notes {
+            let note = beside_its_move(&record.tree, node, &in_tree, note);
+            record.tree.annotate(node, note);
+        }
+    }
+    Ok(())
 }
 
-/// Adds a node for the diagram, and gives it with the symmetry that takes the diagram into the tree.
-fn attach(record: &mut Record, places: &Places, diagram: &Diagram, keys: Keys) -> Result<(NodeId, Symmetry)> {
+/// Adds a node for the diagram.
+fn attach(tree: &mut Tree, places: &Places, diagram: &Diagram, keys: Keys) -> Result<(NodeId, Keys)> {
     let side = !diagram.to_move;
     let last_moves = diagram.stones.iter().filter(|stone| stone.1 == side).map(|stone| Some(stone.0));
     for point in last_moves.chain([None]) {
-        let (key, to_canonical) = keys.before(point).canonical();
-        if let Some(&(parent, from_canonical)) = places.get(&key) {
-            let to_tree = to_canonical.then(from_canonical);
-            let play = Play { side, point: point.map(|point| to_tree.apply(point)) };
-            return Ok((record.tree.add(parent, Some(play))?, to_tree));
+        if let Some((parent, in_tree)) = places.get(&keys.before(point).key()) {
+            let point = point.map(|point| keys.before(Some(point)).onto(in_tree).apply(point));
+            let after = point.map_or(in_tree.before(None), |point| in_tree.after(point));
+            return Ok((tree.add(*parent, Some(Play { side, point }))?, after));
         }
     }
-    let node = record.tree.add(NodeId::ROOT, None)?;
+    let node = tree.add(NodeId::ROOT, None)?;
     let setup = diagram.stones.iter().map(|&(point, side)| Note::Setup(point, Cell::Stone(side)));
-    record.tree.notes_mut(node).extend(setup.chain([Note::ToMove(diagram.to_move)]));
-    Ok((node, Symmetry::identity(record.size)))
+    tree.notes_mut(node).extend(setup.chain([Note::ToMove(diagram.to_move)]));
+    Ok((node, keys))
+}
+
+/// In a symmetric position a label stands for all images of its point. It goes on the one that is played.
+fn beside_its_move(tree: &Tree, node: NodeId, keys: &Keys, note: Note) -> Note {
+    let Note::Label(point, text) = note else { return note };
+    let is_free = |it: &Point| tree.notes(node).iter().filter_map(Note::as_label).all(|label| label.0 != *it);
+    let images = keys.images(point);
+    let played =
+        tree.children(node).filter_map(|child| tree.play(child)?.point).filter(|it| images.contains(it));
+    Note::Label(played.chain([point]).chain(images.iter().copied()).find(is_free).unwrap_or(point), text)
 }

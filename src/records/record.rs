@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::main_line::MainLine;
-use super::note::Note;
+use super::note::{Note, join_comments};
 use super::tree::{NodeId, Play, Tree};
 use crate::rules::notation::{FirstRow, NO_MOVES, Notation, side_name};
 use crate::rules::{Cell, Ending, IllegalMove, Outcome, Point, Position, Setting, Side, Size, Variant};
@@ -154,6 +154,36 @@ impl Record {
     /// Whether the record is a diagram whose moves are its solution.
     pub fn is_puzzle(&self) -> bool {
         self.tree.notes(NodeId::ROOT).iter().any(|note| note.value_of("PUZZLE").is_some())
+    }
+
+    /// Whether it has variations, comments, labels or scores.
+    pub fn is_annotated(&self) -> bool {
+        let tree = &self.tree;
+        tree.preorder()
+            .any(|node| tree.is_variation(node) || tree.notes(node).iter().any(Note::is_annotation))
+    }
+
+    /// Leaves the main line, with none of those.
+    pub fn strip_annotations(&mut self) {
+        for node in self.tree.line_from(NodeId::ROOT).collect::<Vec<_>>() {
+            self.tree.notes_mut(node).retain(|note| !note.is_annotation());
+            while let Some(variation) = self.tree.next_sibling(node) {
+                self.tree.remove(variation);
+            }
+        }
+    }
+
+    /// Takes out the comment on the empty board, which is about the game and not about a position.
+    pub fn take_opening_comment(&mut self) -> String {
+        let tree = &mut self.tree;
+        let is_empty = |&node: &NodeId| {
+            tree.play(node).is_none() && !tree.notes(node).iter().any(|note| matches!(note, Note::Setup(..)))
+        };
+        let nodes = tree.line_from(NodeId::ROOT).take_while(is_empty);
+        let nodes: Vec<NodeId> = nodes.filter(|&node| !tree.comment(node).is_empty()).collect();
+        let comment = join_comments(nodes.iter().map(|&node| tree.comment(node)));
+        nodes.into_iter().for_each(|node| tree.notes_mut(node).retain(|note| note.as_comment().is_none()));
+        comment
     }
 
     pub fn setting(&self) -> Setting {

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::evaluation::Evaluation;
 use super::note::Note;
 use crate::rules::{Point, Side};
 
@@ -176,10 +177,15 @@ impl Tree {
     /// Makes the line through this node the main line.
     pub fn promote(&mut self, id: NodeId) {
         for pair in self.path_to(id).windows(2) {
-            let mut children: Vec<NodeId> = self.children(pair[0]).collect();
-            children.sort_by_key(|&child| child != pair[1]);
-            self.set_children(pair[0], children);
+            self.sort_children(pair[0], |child| child != pair[1]);
         }
+    }
+
+    /// Children with equal keys keep their order.
+    pub fn sort_children<K: Ord>(&mut self, parent: NodeId, key: impl Fn(NodeId) -> K) {
+        let mut children: Vec<NodeId> = self.children(parent).collect();
+        children.sort_by_key(|&child| key(child));
+        self.set_children(parent, children);
     }
 
     pub fn notes(&self, id: NodeId) -> &[Note] {
@@ -198,6 +204,10 @@ impl Tree {
     /// The node's comment, which is empty if it has none.
     pub fn comment(&self, id: NodeId) -> &str {
         self.notes(id).iter().find_map(Note::as_comment).unwrap_or_default()
+    }
+
+    pub fn evaluation(&self, id: NodeId) -> Option<Evaluation> {
+        self.notes(id).iter().find_map(Note::as_evaluation)
     }
 
     /// Adds a note. A node has one comment, so a further one is joined to it.

@@ -5,8 +5,9 @@ use std::io::{Cursor, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 
+use super::dead_ends::DeadEnds;
 use super::format::{Format, Hints};
 use super::formats::{piskvork, renlib, sgf, yixin_db};
 use super::note::Note;
@@ -32,12 +33,13 @@ pub(crate) struct Writer {
     library: renlib::Library,
     database: yixin_db::Database,
     dropped: BTreeSet<&'static str>,
+    dead_ends: DeadEnds,
 }
 
 impl Writer {
     pub fn new(format: Format, style: Style) -> Writer {
-        let (library, database) = Default::default();
-        Writer { format, style, library, database, dropped: BTreeSet::new() }
+        let (library, database, dropped, dead_ends) = Default::default();
+        Writer { format, style, library, database, dropped, dead_ends }
     }
 
     /// `name` is that of the file, on which the order of the names in a rec file depends.
@@ -46,7 +48,11 @@ impl Writer {
         match self.format {
             Format::Sgf => Ok(sgf::write(out, record)?),
             Format::RenLib => self.library.add(record),
-            Format::YixinDatabase => self.database.add(record),
+            Format::YixinDatabase => {
+                let dead_ends = self.database.add(record)?;
+                self.dead_ends.add(record, &dead_ends, self.style.first_row);
+                Ok(())
+            }
             _ => self.write_main_line(out, name, &record.in_turns()?),
         }
     }
@@ -73,7 +79,9 @@ impl Writer {
             _ => {}
         }
         let dropped = Vec::from_iter(self.dropped).join(", ");
-        Ok((!dropped.is_empty()).then(|| format!("{} has no room for: {dropped}", self.format.name())))
+        let dropped =
+            (!dropped.is_empty()).then(|| format!("{} has no room for: {dropped}", self.format.name()));
+        Ok(dropped.into_iter().chain(self.dead_ends.warning()).reduce(|one, other| format!("{one}; {other}")))
     }
 
     fn note_losses(&mut self, name: &Path, record: &Record) {
@@ -113,7 +121,11 @@ impl Writer {
                     Note::Label(..) => lose("labels", true, &[RenLib, Db]),
                     Note::Mark(..) => lose("marks", true, &[]),
                     Note::Time(_) => lose("times", true, &[Psq, Rec]),
-                    Note::Evaluation(_) => lose("scores", true, &[Db]),
+                    Note::Evaluation(evaluation) => {
+                        let has_point = tree.play(node).is_some_and(|play| play.point.is_some());
+                        let is_verdict = has_point && matches!(evaluation.label, Some('w' | 'l'));
+                        lose("scores", true, if is_verdict { &[RenLib, Db] } else { &[Db] });
+                    }
                     // A library can only add stones, by playing them.
                     Note::Setup(_, Cell::Empty | Cell::Dead) if node != NodeId::ROOT => {
                         lose("variations that remove stones", format == RenLib, &[]);
@@ -136,7 +148,7 @@ pub(crate) fn to_sgf(record: &Record) -> String {
 
 /// The inverse of [`to_sgf`].
 pub(crate) fn from_sgf(text: &str) -> Result<Record> {
-    let hints = Hints { format: Some(Format::Sgf), ..Hints::default() };
+    let hints = Hints { format: Some(Format::Sgf), encoding: Some(UTF_8), ..Hints::default() };
     let mut reader = Reader::open(Cursor::new(text.to_owned()), Path::new(""), hints)?;
     let record = reader.next_game()?.context("the text holds no game")?;
     ensure!(reader.next_game()?.is_none(), "the text holds more than one game");

@@ -38,14 +38,6 @@ impl Symmetry {
         Symmetry { size, mirrors_columns: false, mirrors_rows: false, transposes: false }
     }
 
-    /// The symmetries that leave `position` as it is.
-    pub fn of(position: &Position) -> Vec<Symmetry> {
-        let size = position.size();
-        let keeps =
-            |it: &Symmetry| size.points().all(|point| position.cell(it.apply(point)) == position.cell(point));
-        Symmetry::all(position.variant(), size).filter(keeps).collect()
-    }
-
     /// This symmetry, followed by `next`.
     pub fn then(self, next: Symmetry) -> Symmetry {
         let mut mirrors = [next.mirrors_columns, next.mirrors_rows];
@@ -80,7 +72,7 @@ pub(crate) struct PositionKey(pub u128);
 
 impl PositionKey {
     pub fn of(position: &Position) -> PositionKey {
-        Keys::of(position).canonical().0
+        Keys::of(position).key()
     }
 }
 
@@ -115,6 +107,10 @@ impl Keys {
         Keys { turn: !self.turn, ..point.map_or(self, |point| self.toggled(point, Cell::Stone(!self.turn))) }
     }
 
+    pub fn key(&self) -> PositionKey {
+        self.canonical().0
+    }
+
     /// The position's key, and a symmetry that takes it to its canonical form, which all its images share.
     pub fn canonical(&self) -> (PositionKey, Symmetry) {
         /// The least of several keys tends to begin with zeros. Multiplying by a large odd number evens
@@ -125,6 +121,24 @@ impl Keys {
         let keys = self.cells.iter().map(|cells| cells ^ empty_board).zip(self.symmetries());
         let (least, symmetry) = keys.min_by_key(|key| key.0).expect("the identity is a symmetry");
         (PositionKey(least.wrapping_mul(SPREAD)), symmetry)
+    }
+
+    pub fn is_same_image(&self, other: &Keys) -> bool {
+        (self.cells[0], self.turn) == (other.cells[0], other.turn)
+    }
+
+    /// The symmetry that lays this image of a position on `other`. It is the identity if the two are the same.
+    pub fn onto(&self, other: &Keys) -> Symmetry {
+        self.canonical().1.then(other.canonical().1.inverse())
+    }
+
+    /// The points that are the same as `point` in this position, by row and then by column. It is among them.
+    pub fn images(&self, point: Point) -> Vec<Point> {
+        let keeping = self.symmetries().zip(self.cells).filter(|&(_, cells)| cells == self.cells[0]);
+        let mut images: Vec<Point> = keeping.map(|(symmetry, _)| symmetry.apply(point)).collect();
+        images.sort_unstable_by_key(|point| (point.y, point.x));
+        images.dedup();
+        images
     }
 
     fn symmetries(&self) -> impl Iterator<Item = Symmetry> + use<> {

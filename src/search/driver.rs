@@ -135,14 +135,7 @@ impl Driver<'_> {
 
     fn report<M>(&self, worker: &mut Worker, depth: u32, lines: Vec<Line<M>>) -> Report<M> {
         let (nodes, elapsed) = (worker.publish_nodes(), self.clock.elapsed());
-        Report {
-            depth,
-            selective_depth: worker.deepest_ply as u32,
-            nodes,
-            elapsed,
-            lines,
-            root_nodes: Vec::new(),
-        }
+        Report { selective_depth: worker.deepest_ply as u32, nodes, ..Report::new(lines, depth, elapsed) }
     }
 }
 

@@ -50,3 +50,10 @@ pub(crate) trait NodeSearch: Send {
         false
     }
 }
+
+/// Narrows the moves of a root, which must keep one.
+pub(crate) fn retain_unless_all_go<M>(moves: &mut Vec<M>, mut keep: impl FnMut(&M) -> bool) {
+    if moves.iter().any(&mut keep) {
+        moves.retain(keep);
+    }
+}

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::fact::Source;
 use super::score::Score;
 use crate::rules::Point;
 
@@ -34,6 +35,24 @@ pub struct Report<M = Point> {
     /// In a search's last report, the nodes that went into each root move that had any.
     #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     pub(crate) root_nodes: Vec<(M, u64)>,
+    /// The first moves of the lines that have come from a database.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
+    pub(crate) sources: Vec<(M, Source)>,
+}
+
+impl<M> Report<M> {
+    /// The report of a search that has made no move.
+    pub(crate) fn new(lines: Vec<Line<M>>, depth: u32, elapsed: Duration) -> Report<M> {
+        let (root_nodes, sources) = (Vec::new(), Vec::new());
+        Report { depth, selective_depth: depth, nodes: 0, elapsed, lines, root_nodes, sources }
+    }
+}
+
+impl Report {
+    /// `None` for a line that the search has found by itself.
+    pub(crate) fn source(&self, line: &Line) -> Option<Source> {
+        self.sources.iter().find(|source| source.0 == line.moves[0]).map(|source| source.1)
+    }
 }
 
 impl<M: Copy> Report<M> {
@@ -51,6 +70,6 @@ impl<M: Copy> Report<M> {
     pub(crate) fn map_lines<N>(&self, mut convert: impl FnMut(&[M]) -> Vec<N>) -> Report<N> {
         let lines = self.lines.iter().map(|line| Line { score: line.score, moves: convert(&line.moves) });
         let Report { depth, selective_depth, nodes, elapsed, .. } = *self;
-        Report { depth, selective_depth, nodes, elapsed, lines: lines.collect(), root_nodes: Vec::new() }
+        Report { selective_depth, nodes, ..Report::new(lines.collect(), depth, elapsed) }
     }
 }

@@ -8,7 +8,7 @@ use crate::rules::{Outcome, Side};
 /// The value of a position for the side to move. Higher is better.
 ///
 /// A faster win is above a slower one, and every win is above every estimate.
-/// Displays as `35`, `+M7` (a proven win in 7 plies) or `-M6`.
+/// Displays as `35`, `+M7` (a proven win in 7 plies) or `-M6`. A stored proof of unknown length is `+M*`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, derive_more::Neg)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Score(i32);
@@ -18,12 +18,17 @@ pub(crate) const SCORE_PER_LOGIT: i32 = 200;
 
 const WIN: i32 = 30_000;
 const LONGEST_PROOF: i32 = 5_000;
+/// A stored proof may not know its length. It then counts as this long, as it does in Yixin's files.
+const UNKNOWN_LENGTH: usize = 500;
+/// No search proves a line this long, so such a score has come from a proof of unknown length.
+const LEAST_UNKNOWN_LENGTH: usize = 400;
 const LARGEST_ESTIMATE: i32 = 20_000;
 
 impl Score {
     /// A draw, or an even position.
     pub const DRAW: Score = Score(0);
     pub(crate) const INFINITE: Score = Score(WIN + 1);
+    pub(crate) const WIN_OF_UNKNOWN_LENGTH: Score = Score::win_in(UNKNOWN_LENGTH);
 
     /// A proven win whose last move is `plies` away.
     pub const fn win_in(plies: usize) -> Score {
@@ -76,6 +81,15 @@ impl Score {
         if self.is_win() || self.is_loss() { Some((WIN - self.0.abs()) as usize) } else { None }
     }
 
+    pub(crate) const fn is_proven(self) -> bool {
+        self.is_win() || self.is_loss()
+    }
+
+    /// [`Score::plies_to_end`], unless the proof's length is unknown.
+    pub(crate) fn known_length(self) -> Option<usize> {
+        self.plies_to_end().filter(|&plies| plies < LEAST_UNKNOWN_LENGTH)
+    }
+
     /// The expected result for the side to move, from 0 to 1.
     pub fn win_chance(self) -> f64 {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(SCORE_PER_LOGIT)).exp())
@@ -119,9 +133,10 @@ impl Sub<i32> for Score {
 
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&match self.plies_to_end() {
-            Some(plies) if self.is_win() => format!("+M{plies}"),
-            Some(plies) => format!("-M{plies}"),
+        let sign = if self.is_win() { '+' } else { '-' };
+        f.pad(&match self.known_length() {
+            Some(plies) => format!("{sign}M{plies}"),
+            None if self.is_proven() => format!("{sign}M*"),
             None => self.0.to_string(),
         })
     }

@@ -52,6 +52,11 @@ impl NewFile {
         Ok(NewFile { writer: BufWriter::new(file), draft, destination, overwrite })
     }
 
+    /// The draft itself, for a writer that must also read and seek.
+    pub fn file(&self) -> io::Result<File> {
+        self.writer.get_ref().try_clone()
+    }
+
     /// Waits until what has been written would outlast a power cut.
     pub fn sync(&mut self) -> io::Result<()> {
         self.writer.flush()?;

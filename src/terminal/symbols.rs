@@ -38,7 +38,8 @@ pub(super) fn show_candidates(analysis: &Analysis, marks: &mut [Vec<Mark>]) -> V
             None => format!("{:.0}%", 100.0 * line.score.win_chance()),
         };
         let moves = analysis.notation.line(&line.moves[..line.moves.len().min(SHOWN_MOVES)]);
-        lines.push(format!("{rank} {chance:>4} {moves}"));
+        let stored = if analysis.report.source(line).is_some() { " (stored)" } else { "" };
+        lines.push(format!("{rank} {chance:>4} {moves}{stored}"));
     }
     lines
 }

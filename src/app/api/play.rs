@@ -6,11 +6,12 @@ use super::board::{self, Board};
 use super::request::Request;
 use super::tree::GameTree;
 use crate::app::json::{self, Winner, objects};
+use crate::app::opening;
 use crate::app::play::{Action, GameState, Player, Seats, Session};
 use crate::engine::{Engine, parse_level};
 use crate::rules::notation::Notation;
-use crate::rules::opening::{Act, Choice, Opening, OpeningRule, Task};
-use crate::rules::{Position, Rule, Setting, Side, Variant};
+use crate::rules::opening::{Choice, Opening, Task};
+use crate::rules::{Position, Side};
 use crate::search::{Limits, Stop};
 
 /// Several times the cells of the largest board, which leaves room for taking moves back.
@@ -29,11 +30,7 @@ objects! {
 /// Replays the acts, lets the engine add its own if it is asked to think, and describes the game.
 pub(super) fn play(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Play> {
     ensure!(request.acts.len() <= MOST_ACTS, "a game has at most {MOST_ACTS} acts");
-    let opening_rule = request.opening_rule.as_deref().map(OpeningRule::named).transpose()?;
-    let mut setting = request.setting()?;
-    if opening_rule.is_some_and(OpeningRule::is_for_renju) && request.variant()?.is_none() {
-        setting = Setting::new(Variant::Gomoku(Rule::Renju), setting.size())?;
-    }
+    let (opening_rule, setting) = (request.opening_terms()?.rule, request.setting()?);
     let players = [0, 1].map(|seat| request.players.as_ref().map(|names| Player::named(&names[seat])));
     let game = GameState::new(setting, Seats::new(players.clone()), request.first_row()?);
     engine.options.strength =
@@ -106,10 +103,8 @@ fn act_and_describe(request: &Request, session: &mut Session, stop: &Stop) -> Re
 /// An action of the engine, as a person would type it.
 fn word(action: &Action, notation: Notation) -> String {
     match *action {
-        Action::Move(point) | Action::Opening(Act::Stone(point)) => notation.name(point),
-        Action::Opening(Act::Take(side)) => side.to_string(),
-        Action::Opening(Act::Declare(count)) => format!("declare {count}"),
-        Action::Opening(Act::Decline) => "offer".into(),
+        Action::Move(point) => notation.name(point),
+        Action::Opening(act) => opening::word(act, notation),
         _ => unreachable!("the engine only moves and decides"),
     }
 }

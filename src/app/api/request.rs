@@ -11,8 +11,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::tree::GameTree;
+use crate::app::opening::OpeningTerms;
+use crate::app::scope::{Scope, parse_moves};
 use crate::records::{Conclusion, Hints, Reader, Record};
 use crate::rules::notation::{FirstRow, NO_MOVES, Notation, parse_game};
+use crate::rules::opening::OpeningRule;
 use crate::rules::{Position, Setting, Size, Variant};
 use crate::search::{Limits, Stop};
 
@@ -45,6 +48,26 @@ pub(super) enum Action {
 pub(super) enum Word {
     Text(String),
     Number(u64),
+}
+
+/// Some moves, in one text or each in its own.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a string or a list of strings")]
+enum Moves {
+    Text(String),
+    List(Vec<String>),
+}
+
+/// The fields are written as the flags of `pentad database games` are.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GameFilter {
+    pub player: Option<String>,
+    pub black: Option<String>,
+    pub white: Option<String>,
+    pub event: Option<String>,
+    pub date: Option<String>,
+    pub result: Option<String>,
 }
 
 /// Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
@@ -91,7 +114,11 @@ pub(crate) struct Request {
     pub(super) weak: bool,
 
     pub(super) players: Option<[String; 2]>,
-    pub(super) opening_rule: Option<String>,
+    opening_rule: Option<String>,
+    offers: Option<usize>,
+    exclude: Option<Moves>,
+    only: Option<Moves>,
+    balance: Option<usize>,
     #[serde(default)]
     pub(super) acts: Vec<String>,
     #[serde(default)]
@@ -100,6 +127,8 @@ pub(crate) struct Request {
     pub(super) seed: Option<u64>,
 
     pub(super) text: Option<String>,
+    /// Which of the database's games to count.
+    pub(super) filter: Option<GameFilter>,
 }
 
 /// The final event of a request that has failed.
@@ -150,8 +179,32 @@ impl Request {
     pub(super) fn variant(&self) -> Result<Option<Variant>> {
         let game = self.game.as_deref().map(str::parse).transpose()?;
         let rule = self.rule.as_ref().map(|rule| rule.to_string().parse()).transpose()?;
+        let rule = rule.or(self.opening_terms()?.rule.and_then(|it| it.implied_rule(game)));
         Variant::of_parts(game, rule, self.win_length)
             .context("rule is for gomoku only, and win_length for tictactoe only")
+    }
+
+    pub(super) fn opening_terms(&self) -> Result<OpeningTerms> {
+        let rule = self.opening_rule.as_deref().map(OpeningRule::named).transpose()?;
+        Ok(OpeningTerms { rule, offers: self.offers })
+    }
+
+    /// What to analyse in `position`, which is the request's.
+    pub(super) fn scope(&self, position: &Position) -> Result<Scope> {
+        let notation = Notation::new(Setting::of(position), self.first_row()?);
+        let points = |moves: &Option<Moves>| match moves {
+            None => Ok(Vec::new()),
+            Some(Moves::Text(text)) => parse_moves(text, position, notation),
+            Some(Moves::List(words)) => parse_moves(&words.join(" "), position, notation),
+        };
+        // An opening is over long before a record grows large.
+        let may_be_open = position.stones().len() <= 5;
+        Ok(Scope {
+            only: points(&self.only).context("only")?,
+            excluded: points(&self.exclude).context("exclude")?,
+            opening: if may_be_open { self.opening_terms()?.at(&self.record()?, position)? } else { None },
+            balance: self.balance,
+        })
     }
 
     fn size(&self) -> Result<Option<Size>> {

@@ -10,12 +10,14 @@ use super::request::{Action, Request, failure};
 use super::{board, files, play, tree::GameTree};
 use crate::app::analysis::{Analysis, POSITION_TIME};
 use crate::app::json::objects;
+use crate::app::opening::{Advice, AdviceJson};
 use crate::app::play::explain;
 use crate::app::puzzles::{Finder, PUZZLE_NODES, PuzzleJson};
 use crate::app::review::{REVIEW_TIME, Review, ReviewJson, ReviewedMove};
+use crate::app::scope::Scope;
 use crate::app::solve::Question;
 #[cfg(feature = "native")]
-use crate::database::Database;
+use crate::database::{Database, Filter};
 use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS, NAMED_LEVELS};
 use crate::platform::panics::recover;
 use crate::platform::threads::cores;
@@ -36,7 +38,7 @@ objects! {
     }
     NamedOpeningRule { name: &'static str, renju: bool }
     NamedLevel { name: &'static str, level: u8 }
-    Hint { r#move: String, reason: String }
+    Hint { r#move: String, reason: String, opening: Option<AdviceJson> }
     AnnotatedReview { #[serde(flatten)] review: ReviewJson, tree: GameTree }
     Puzzles { puzzles: Vec<PuzzleJson> }
 }
@@ -65,12 +67,22 @@ impl Service {
                 emit(event(fields, false));
             }
         };
+        // A verdict must rest on the engine's own search.
+        #[cfg(feature = "native")]
+        if matches!(request.action, Action::Analyse | Action::Hint | Action::Play) {
+            self.engine.database = self.database.clone().map(|database| std::sync::Arc::new(database) as _);
+        } else if self.engine.database.take().is_some() {
+            self.engine.forget();
+        }
         let answer = recover(|| self.carry_out(request, stop, &mut progress));
         self.engine.options = options;
         emit(match answer {
             Some(Ok(mut fields)) => {
                 if stop.is_raised() {
                     fields["stopped"] = true.into();
+                }
+                if let Some(why) = self.engine.database_fault.take() {
+                    fields["warning"] = format!("{why:#}").into();
                 }
                 event(fields, true)
             }
@@ -109,20 +121,13 @@ impl Service {
             Action::Write => Ok(json!(files::write(request)?)),
             Action::Play => Ok(json!(play::play(request, engine, stop)?)),
             Action::Analyse => self.analyse(request, stop, progress),
-            Action::Hint => {
-                let (record, position) = request.position()?;
-                ensure!(position.ending().is_none(), "the game is over");
-                let limits = Limits { analysis: true, ..request.limits(Limits::default(), stop)? };
-                let (report, notation) =
-                    (engine.search(&position, &limits, |_| {})?, record.notation(first_row));
-                let reason = explain(&position, &report.lines[0], notation);
-                Ok(json!(Hint { r#move: notation.name(report.best_move()), reason }))
-            }
+            Action::Hint => Ok(json!(hint(request, engine, stop)?)),
             Action::Review => {
                 let (record, limits) = (request.record_until()?, request.limits(timed(REVIEW_TIME), stop)?);
                 let notation = record.notation(first_row);
                 let tell = |each: &ReviewedMove| progress(json!(each.json(notation)));
-                let review = Review::of(record, first_row, engine, &limits, tell)?;
+                let review =
+                    Review::under(request.opening_terms()?, record, first_row, engine, &limits, tell)?;
                 let tree = GameTree::of(&review.annotated()?, first_row);
                 Ok(json!(AnnotatedReview { review: review.object(), tree }))
             }
@@ -144,12 +149,19 @@ impl Service {
         let lines = Some(request.lines.unwrap_or(USUAL_LINES));
         let limits = Limits { lines, ..request.limits(timed(POSITION_TIME), stop)? };
         let mut told = Instant::now();
-        let analysis = Analysis::of(&position, first_row, &mut self.engine, &limits, |so_far| {
-            if request.progress == Some(true) || told.elapsed() >= PROGRESS_GAP {
-                told = Instant::now();
-                progress(so_far.json());
-            }
-        })?;
+        let analysis = Analysis::of(
+            &position,
+            &request.scope(&position)?,
+            first_row,
+            &mut self.engine,
+            &limits,
+            |so_far| {
+                if request.progress == Some(true) || told.elapsed() >= PROGRESS_GAP {
+                    told = Instant::now();
+                    progress(so_far.json());
+                }
+            },
+        )?;
         Ok(analysis.json())
     }
 
@@ -181,7 +193,9 @@ impl Service {
             let Some(text) = &request.text else { bail!("a note needs a text") };
             database.set_comment(&position, text)?;
         }
-        let found = if database.exists() { database.explore(&position)? } else { Default::default() };
+        let filter = request.filter.as_ref().map(filter_of).transpose()?.unwrap_or_default();
+        let found =
+            if database.exists() { database.explore(&position, &filter)? } else { Default::default() };
         Ok(json!(crate::app::explorer::json(&found, &position, record.notation(request.first_row()?))))
     }
 
@@ -189,6 +203,42 @@ impl Service {
     fn use_database(&self, _: &Request) -> Result<Value> {
         bail!("this build of Pentad has no database")
     }
+}
+
+#[cfg(feature = "native")]
+fn filter_of(fields: &super::request::GameFilter) -> Result<Filter> {
+    let name = |text: &Option<String>| text.as_deref().map(str::parse).transpose();
+    Ok(Filter {
+        player: name(&fields.player)?,
+        names: [name(&fields.black)?, name(&fields.white)?],
+        event: name(&fields.event)?,
+        dates: fields.date.as_deref().map(str::parse).transpose()?,
+        result: fields.result.as_deref().map(str::parse).transpose()?,
+        ..Filter::default()
+    })
+}
+
+fn hint(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Hint> {
+    let ((record, position), first_row) = (request.position()?, request.first_row()?);
+    ensure!(position.ending().is_none(), "the game is over");
+    let mut scope = Scope { balance: None, ..request.scope(&position)? };
+    // A game whose opening is marked as over has had its swaps.
+    let is_settled = (1..=position.stones().len()).contains(&request.record()?.opening);
+    scope.opening.take_if(|_| is_settled && request.opening_terms().is_ok_and(|terms| terms.rule.is_none()));
+    let limits = Limits { analysis: true, ..request.limits(Limits::default(), stop)? };
+    let (notation, is_plain) =
+        (record.notation(first_row), scope.opening.is_none() && scope.is_complete(&position));
+    let (report, advice) = if is_plain {
+        (engine.search(&position, &limits, |_| {})?, None)
+    } else {
+        Analysis::of(&position, &scope, first_row, engine, &limits, |_| {})
+            .map(|it| (it.report, it.advice))?
+    };
+    Ok(Hint {
+        r#move: notation.name(advice.as_ref().and_then(Advice::first_stone).unwrap_or(report.best_move())),
+        reason: advice.as_ref().map_or_else(|| explain(&position, &report, notation), |it| it.hint(notation)),
+        opening: advice.map(|advice| advice.json(notation)),
+    })
 }
 
 fn solve(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Value> {

@@ -16,9 +16,14 @@ pub(crate) use output::{NumberedFiles, RecordOutput, Sink, check_output};
 /// Longer than another import takes to commit one batch.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(120);
 
+/// The file is not looked at.
+pub(crate) fn database_at(path: &Path) -> Database {
+    Database::at(path, LOCK_TIMEOUT)
+}
+
 /// Refuses a file that is no database.
 pub(crate) fn open_database(path: &Path) -> Result<Database> {
-    let database = Database::at(path, LOCK_TIMEOUT);
+    let database = database_at(path);
     database.check()?;
     Ok(database)
 }

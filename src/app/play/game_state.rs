@@ -207,7 +207,6 @@ impl GameState {
 
     /// Refuses a hint or an analysis that is not possible now.
     pub fn check_can_advise(&self) -> Result<()> {
-        self.check_opening_is_over()?;
         ensure!(!self.is_over(), "the game is over");
         Ok(())
     }

@@ -1,15 +1,17 @@
 //! Says why a move is good.
 
+use crate::app::analysis::describe_source;
 use crate::engine::Tactic;
 use crate::rules::Position;
 use crate::rules::notation::Notation;
-use crate::search::Line;
+use crate::search::Report;
 
 /// How much of the expected play is shown for a quiet move.
 const SHOWN_MOVES: usize = 4;
 
-/// The line's first move, and the reason for it.
-pub(crate) fn explain(position: &Position, line: &Line, notation: Notation) -> String {
+/// The best move, and the reason for it.
+pub(crate) fn explain(position: &Position, report: &Report, notation: Notation) -> String {
+    let line = &report.lines[0];
     let tactic = Tactic::of(position, line.moves[0]);
     let deed = tactic.map(|tactic| match tactic {
         Tactic::Wins => "wins at once",
@@ -21,6 +23,7 @@ pub(crate) fn explain(position: &Position, line: &Line, notation: Notation) -> S
     });
     let outlook = match line.score.plies_to_end() {
         _ if tactic == Some(Tactic::Wins) => None,
+        Some(_) if line.score.is_win() && line.score.known_length().is_none() => Some("wins by force".into()),
         Some(plies) if line.score.is_win() => {
             Some(format!("wins by force within {} moves", plies.div_ceil(2)))
         }
@@ -33,5 +36,7 @@ pub(crate) fn explain(position: &Position, line: &Line, notation: Notation) -> S
         }
     };
     let reasons: Vec<String> = deed.map(String::from).into_iter().chain(outlook).collect();
-    format!("Hint: {}, which {}", notation.name(line.moves[0]), reasons.join(" and "))
+    let source =
+        report.source(line).map_or(String::new(), |source| format!(" ({})", describe_source(source)));
+    format!("Hint: {}, which {}{source}", notation.name(line.moves[0]), reasons.join(" and "))
 }

@@ -7,7 +7,7 @@ use super::action::Action;
 use super::game_state::GameState;
 use crate::engine::{Engine, MAX_STRENGTH};
 use crate::rules::{Game, Point, Position, Variant};
-use crate::search::{Limits, Line, Stop};
+use crate::search::{Limits, Line, Source, Stop};
 
 /// So that games vary, in the first few plies the engine picks at random among its best few moves,
 /// if they score within a margin of the best.
@@ -22,13 +22,15 @@ pub(super) struct Opponent {
     /// For each move.
     limits: Limits,
     rng: Rng,
+    /// The last move that it chose, if that was from the database.
+    pub recalled: Option<(Point, Source)>,
 }
 
 impl Opponent {
     pub fn new(engine: Engine, limits: Option<Limits>) -> Opponent {
         let seed = engine.options.seed;
         let limits = limits.unwrap_or(Limits { nodes: seed.map(|_| SEEDED_NODES), ..Limits::default() });
-        Opponent { engine, limits, rng: seed.map_or_else(Rng::new, Rng::with_seed) }
+        Opponent { engine, limits, rng: seed.map_or_else(Rng::new, Rng::with_seed), recalled: None }
     }
 
     /// Draws the next seed from the last, so that a second seeded game differs from the first.
@@ -73,6 +75,10 @@ impl Opponent {
         let lines = Some(if varies { VARIED_LINES } else { 1 });
         let limits = Limits { lines, stop: stop.clone(), ..self.limits.clone() };
         let report = self.engine.search(position, &limits, |_| {})?;
+        self.recalled = report.source(&report.lines[0]).map(|source| (report.best_move(), source));
+        if self.recalled.is_some() {
+            return Ok(report.best_move());
+        }
         let margin = if report.score().plies_to_end().is_some() { 0 } else { VARIED_MARGIN };
         let equals: Vec<&Line> =
             report.lines.iter().filter(|line| line.score >= report.score() - margin).collect();

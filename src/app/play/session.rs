@@ -11,11 +11,12 @@ use super::hint;
 use super::marks::Mark;
 use super::opponent::Opponent;
 use super::seats::Player;
-use crate::app::analysis::Analysis;
+use crate::app::analysis::{Analysis, describe_source};
 use crate::app::review::Review;
+use crate::app::scope::Scope;
 use crate::engine::Engine;
 use crate::records::{NodeId, Record};
-use crate::rules::opening::OpeningRule;
+use crate::rules::opening::{Act, OpeningRule};
 use crate::rules::{Point, Position, Setting, Side};
 use crate::search::{Limits, Stop};
 
@@ -114,7 +115,11 @@ impl Session {
             Action::Move(point) if self.is_drilling() && !self.game.is_engines_turn() => {
                 self.attempt(point, stop)?
             }
-            Action::Move(point) => self.game.play(point)?,
+            Action::Move(point) => {
+                let recalled = self.opponent.recalled.take().filter(|recalled| recalled.0 == point);
+                self.game.play(point)?
+                    + &recalled.map_or(String::new(), |it| format!(" ({})", describe_source(it.1)))
+            }
             Action::Opening(act) => self.game.act(act)?,
             Action::Step(direction) => self.game.step(direction)?,
             Action::Note(text) => self.game.set_comment(text),
@@ -137,7 +142,14 @@ impl Session {
         };
         self.before_acts.extend(before);
         self.hint = None;
-        Ok(said)
+        Ok(said + &self.take_database_fault())
+    }
+
+    /// The engine plays on without a database that has failed, and says so once.
+    fn take_database_fault(&mut self) -> String {
+        let Some(why) = self.opponent.engine.database_fault.take() else { return String::new() };
+        self.opponent.engine.database = None;
+        format!("\nThe engine goes on without its database: {why:#}")
     }
 
     /// What the engine would do on its turn. The game changes only once these actions are applied.
@@ -153,11 +165,12 @@ impl Session {
         progress: impl FnMut(&Analysis),
     ) -> Result<Analysis> {
         self.game.check_can_advise()?;
-        let GameState { position, first_row, .. } = &self.game;
+        let GameState { position, first_row, opening, .. } = &self.game;
+        let scope = Scope { opening: opening.clone(), ..Scope::default() };
         self.opponent.consult(stop, |engine, limits| {
             let endless = Limits { depth: Some(u32::MAX), stop: stop.clone(), ..Limits::default() };
             let limits = Limits { lines: Some(CANDIDATES), ..if is_endless { endless } else { limits } };
-            Analysis::of(position, *first_row, engine, &limits, progress)
+            Analysis::of(position, &scope, *first_row, engine, &limits, progress)
         })
     }
 
@@ -208,11 +221,17 @@ impl Session {
 
     fn give_hint(&mut self, stop: &Stop) -> Result<String> {
         self.game.check_can_advise()?;
+        if self.game.opening.is_some()
+            && let Some(advice) = self.analyse(false, stop, |_| {})?.advice
+        {
+            self.hint = advice.first_stone().filter(|&it| advice.decisions[0].acts.contains(&Act::Stone(it)));
+            return Ok(advice.hint(self.game.notation()));
+        }
         let position = &self.game.position;
         let report =
             self.opponent.consult(stop, |engine, limits| engine.search(position, &limits, |_| {}))?;
         self.hint = Some(report.best_move());
-        Ok(hint::explain(position, &report.lines[0], self.game.notation()))
+        Ok(hint::explain(position, &report, self.game.notation()))
     }
 
     /// In a puzzle, any move that wins is right, and no other is played.
@@ -243,7 +262,7 @@ impl Session {
         let main_line_end = self.game.record.last_node();
         self.game.record.tree = review.annotated()?.tree;
         self.game.record.tree.promote(main_line_end);
-        let mut lines = review.comments();
+        let mut lines = [review.advice(), review.comments()].concat();
         lines.push(review.conclusion().unwrap_or_else(|| "Neither side is far ahead at the end".into()));
         Ok(lines.join("\n"))
     }

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 
 use super::judge::{Fault, Review, ReviewedMove};
 use crate::app::json::{self, Score, objects};
+use crate::app::opening::AdviceJson;
 use crate::records::{Evaluation, Note, Record};
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Point, Side};
@@ -20,7 +21,7 @@ objects! {
     MoveJson {
         number: usize, side: json::Side, played: String, score: Score, line: Vec<String>,
         best: String, best_score: Score, best_line: Vec<String>,
-        fault: Option<Fault>, allows_win: bool, opening: bool,
+        fault: Option<Fault>, allows_win: bool, opening: bool, advice: Option<AdviceJson>,
         #[serde(default, skip_serializing_if = "Option::is_none")] lesson: Option<String>,
     }
 }
@@ -65,6 +66,7 @@ impl ReviewedMove {
             fault: self.fault(),
             allows_win: self.allows_win(),
             opening: self.is_opening,
+            advice: self.advice.as_ref().map(|advice| advice.json(notation)),
             lesson: None,
         }
     }
@@ -100,6 +102,16 @@ impl Review {
             comment.push(format!("Now {winner} wins by {win}."));
         }
         comment
+    }
+
+    /// The best decisions at each swap and offer of the opening rule.
+    pub fn advice(&self) -> Vec<String> {
+        let lines = |each: &ReviewedMove| {
+            let mut lines = each.advice.as_ref()?.text(self.notation);
+            lines[0] = format!("Before {}, under {}:", self.title(each), self.record.opening_rule);
+            Some(lines)
+        };
+        self.moves.iter().filter_map(lines).flatten().collect()
     }
 
     /// The comment on each fault, under a line that names the move.

@@ -5,9 +5,13 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::app::analysis::Analysis;
+use crate::app::opening::{Advice, OpeningTerms, offers_in};
+use crate::app::scope::Scope;
 use crate::engine::Engine;
 use crate::records::{MainLine, NodeId, Record};
 use crate::rules::notation::{FirstRow, Notation};
+use crate::rules::opening::Task;
 use crate::rules::{Game, Outcome, Point, Position, Side};
 use crate::search::{Limits, Line, Score};
 
@@ -46,6 +50,8 @@ pub(crate) struct ReviewedMove {
     pub best: Line,
     /// A prescribed move is nobody's fault.
     pub(super) is_opening: bool,
+    /// What an opening rule leaves to decide before the move.
+    pub advice: Option<Advice>,
 }
 
 impl ReviewedMove {
@@ -86,6 +92,32 @@ fn best_against(engine: &mut Engine, position: &Position, limits: &Limits, playe
     Ok(report.lines.into_iter().find(is_better).unwrap_or_else(|| played.clone()))
 }
 
+/// The swaps and offers that are due at `position`, if there are any.
+fn advise(
+    terms: OpeningTerms,
+    record: &Record,
+    position: &Position,
+    engine: &mut Engine,
+    limits: &Limits,
+) -> Result<Option<Advice>> {
+    let stones = position.stones().len();
+    // No swap follows a fifth move that was kept, or an opening that ended sooner.
+    let is_over =
+        stones == 5 && (offers_in(record).or(terms.offers).is_some() || (1..5).contains(&record.opening));
+    let opening =
+        terms.at(record, position)?.filter(|it| !is_over && !matches!(it.task(), Some(Task::Place { .. })));
+    if opening.is_none() {
+        return Ok(None);
+    }
+    Ok(Analysis::of(position, &Scope { opening, ..Scope::default() }, FirstRow::Top, engine, limits, |_| {})?
+        .advice)
+}
+
+/// Whether fifth moves were offered, as far as the record or best play tells.
+fn is_offered(advice: &Advice, record: &Record) -> bool {
+    offers_in(record).is_some() || advice.decisions.iter().any(|it| matches!(it.task, Task::Offer { .. }))
+}
+
 /// How many moves a book or an opening rule placed. A book's moves take no time.
 fn prescribed(record: &Record, line: &MainLine) -> usize {
     let instant = line.moves.iter().take_while(|each| each.time_ms == Some(0)).count();
@@ -115,6 +147,31 @@ impl Review {
         first_row: FirstRow,
         engine: &mut Engine,
         limits: &Limits,
+        progress: impl FnMut(&ReviewedMove),
+    ) -> Result<Review> {
+        Review::under(OpeningTerms::default(), record, first_row, engine, limits, progress)
+    }
+
+    /// The same, with what the user has said of the opening rule.
+    pub fn under(
+        terms: OpeningTerms,
+        mut record: Record,
+        first_row: FirstRow,
+        engine: &mut Engine,
+        limits: &Limits,
+        progress: impl FnMut(&ReviewedMove),
+    ) -> Result<Review> {
+        record.opening_rule = terms.rule.map_or(record.opening_rule, |rule| rule.name.into());
+        // A move that a person has marked need not be the best.
+        engine.without_database(|engine| Review::judge(terms, record, first_row, engine, limits, progress))
+    }
+
+    fn judge(
+        terms: OpeningTerms,
+        record: Record,
+        first_row: FirstRow,
+        engine: &mut Engine,
+        limits: &Limits,
         mut progress: impl FnMut(&ReviewedMove),
     ) -> Result<Review> {
         let limits = &Limits { analysis: true, lines: Some(1), ..limits.clone() };
@@ -131,12 +188,19 @@ impl Review {
             position.take_back();
             let played = Line { score: (-score).delayed(1), moves: [vec![each.point], sequel].concat() };
             let best = best_against(engine, &position, limits, &played)?;
+            let advice = advise(terms, &record, &position, engine, limits)?;
             if limits.stop.is_raised() {
                 break;
             }
             (score, sequel) = (best.score, best.moves.clone());
+            // Black does not get its best fifth move, but the worst that it offers.
+            if let Some(&(point, worst)) =
+                advice.as_ref().filter(|it| is_offered(it, &record)).and_then(|it| it.fifths.last())
+            {
+                (score, sequel) = (worst, vec![point]);
+            }
             let (number, side, is_opening) = (ply + 1, position.turn(), ply < opening);
-            moves.push(ReviewedMove { number, side, node: each.node, played, best, is_opening });
+            moves.push(ReviewedMove { number, side, node: each.node, played, best, is_opening, advice });
             progress(&moves[moves.len() - 1]);
         }
         moves.reverse();

@@ -16,7 +16,7 @@ pub(super) fn print(review: &Review) -> Result<()> {
     lines.extend(review.moves.iter().map(|each| row(review, each)));
     lines.extend([String::new(), format!("The win chance of {}:", side_name(variant, Side::Black))]);
     lines.extend(graph::text(review));
-    let lessons = review.comments();
+    let lessons = [review.advice(), review.comments()].concat();
     lines.extend((!lessons.is_empty()).then(String::new).into_iter().chain(lessons));
     lines.extend([String::new(), format!("Result: {}", record.summary(review.notation.first_row))]);
     lines.extend(review.conclusion());

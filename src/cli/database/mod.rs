@@ -1,5 +1,7 @@
 //! `pentad database`: games, analysis and notes by position.
 
+mod filter;
+mod games;
 mod grow;
 mod position;
 mod show;
@@ -9,7 +11,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::app::files::open_database;
+use super::output::print_lines;
+use crate::app::files::{database_at, open_database};
+use crate::database::{Database, Salvaged};
+use crate::report::counted;
 use position::PositionOptions;
 pub(super) use show::describe;
 
@@ -34,6 +39,17 @@ enum Command {
     Note(NoteOptions),
     /// Grow an opening tree by analysis
     Grow(grow::Options),
+    /// List the games, by player, event, date, result or position
+    Games(games::ListOptions),
+    /// List the files that have been imported
+    Imports(games::ImportsOptions),
+    /// Take games or whole imports out again
+    Remove(games::RemoveOptions),
+    /// Copy all that can still be read of a damaged database into a new one
+    Salvage {
+        /// The new database's file
+        new: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -45,12 +61,28 @@ struct NoteOptions {
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
-    let database = &open_database(&options.path)?;
+    let is_damaged = matches!(options.command, Command::Salvage { .. });
+    let database = &if is_damaged { database_at(&options.path) } else { open_database(&options.path)? };
     match &options.command {
         Command::Import(options) => transfer::import(database, options),
         Command::Export(options) => transfer::export(database, options),
         Command::Show(options) => show::run(database, options),
         Command::Note(options) => database.set_comment(&options.position.position()?, &options.text),
         Command::Grow(options) => grow::run(database, options),
+        Command::Games(options) => games::list(database, options),
+        Command::Imports(options) => games::list_imports(database, options),
+        Command::Remove(options) => games::remove(database, options),
+        Command::Salvage { new } => salvage(database, &database_at(new)),
     }
+}
+
+fn salvage(old: &Database, new: &Database) -> Result<()> {
+    let Salvaged { games, studied, is_whole } = old.salvage(new)?;
+    let (games, studied) = (counted(games, "game"), counted(studied, "studied position"));
+    let outcome = if is_whole {
+        "No game and no note is lost"
+    } else {
+        "Some may be lost, and some that you had changed or deleted may be back"
+    };
+    print_lines([format!("Saved {games} and {studied} in {}. {outcome}", new.path().display())])
 }

@@ -6,7 +6,7 @@ use crate::cli::options::record::RecordOptions;
 use crate::records::Conclusion;
 use crate::rules::Position;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub(super) struct PositionOptions {
     /// The position after these moves, as in h8i9j10 [default: the empty board]
     #[arg(long, allow_hyphen_values = true)]

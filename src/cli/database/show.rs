@@ -3,6 +3,7 @@
 use anyhow::Result;
 use itertools::Itertools;
 
+use super::filter::FilterOptions;
 use super::position::PositionOptions;
 use crate::app::explorer;
 use crate::cli::output::{print_json, print_lines};
@@ -11,6 +12,7 @@ use crate::records::Record;
 use crate::report::diagram;
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Position, Setting, Side};
+use crate::search::Fact;
 
 #[derive(clap::Args)]
 pub(super) struct Options {
@@ -19,11 +21,13 @@ pub(super) struct Options {
     json: bool,
     #[command(flatten)]
     position: PositionOptions,
+    #[command(flatten)]
+    filter: FilterOptions,
 }
 
 pub(super) fn run(database: &Database, options: &Options) -> Result<()> {
     let position = options.position.position()?;
-    let found = database.explore(&position)?;
+    let found = database.explore(&position, &options.filter.details()?)?;
     let notation = Notation::new(Setting::of(&position), options.position.input.first_row);
     if options.json {
         return print_json(&explorer::json(&found, &position, notation));
@@ -58,27 +62,46 @@ fn results(tally: &Tally, notation: Notation) -> String {
 
 /// The stored analysis and notes, in lines.
 pub(in crate::cli) fn describe(entry: &Entry, notation: Notation) -> Vec<String> {
-    let searched = entry.evaluation().and_then(|evaluation| Some((evaluation.score()?, evaluation.depth)));
-    let analysis = searched
-        .map(|(score, depth)| format!("Stored: {score} at depth {depth} {}", notation.line(&entry.line)))
-        .map(|line| line.trim_end().into());
-    let backed_up = entry.backed_up.map(|score| format!("The opening tree gives {score}"));
-    let notes = entry.comment().trim().lines().map(|line| format!("Note: {line}"));
-    analysis.into_iter().chain(backed_up).chain(notes).collect()
+    let line = notation.line(entry.own_line());
+    let analysis = entry.own_value().map(|own| match own.depth {
+        _ if entry.evaluation().is_some_and(|it| it.verdict() == Some('d')) => "Stored: a draw".into(),
+        0 => format!("Stored: {} {line}", own.score),
+        depth => format!("Stored: {} at depth {depth} {line}", own.score),
+    });
+    let backed_up = entry.backed_up.map(|Fact { score, depth }| match score.is_proven() {
+        true => format!("The opening tree gives {score}"),
+        false => format!("The opening tree gives {score} at depth {depth}"),
+    });
+    let comment = entry.comment();
+    let notes = comment.trim().lines().map(|line| format!("Note: {line}"));
+    let turned = entry.comment_turned_from().map(|moves| {
+        format!(
+            "The note was written after {}, so a point that it names lies elsewhere here",
+            notation.pos(&moves)
+        )
+    });
+    analysis.into_iter().chain(backed_up).chain(notes).chain(turned).collect()
 }
 
 fn table(found: &Findings, position: &Position, notation: Notation) -> Vec<String> {
+    let labels = found.entry.as_ref().map(Entry::labels).unwrap_or_default();
     let row = |each: &Continuation| {
         let share =
             each.tally.share(position.turn()).map_or(String::new(), |share| format!("{:.0}%", 100.0 * share));
-        let score = each.score().map_or(String::new(), |score| score.to_string());
+        let score = each.value().map_or(String::new(), |fact| fact.score.to_string());
+        let depth = each.depth().map_or(String::new(), |depth| depth.to_string());
         let labels =
-            found.entry.iter().flat_map(Entry::labels).filter(|label| each.points.contains(&label.0));
-        let comment = each.entry.as_ref().and_then(|entry| entry.comment().trim().lines().next());
-        let notes = labels.map(|label| label.1).chain(comment).join(": ");
+            labels.iter().filter(|label| each.points.contains(&label.0)).map(|label| label.1).unique();
+        let mark = each.entry.as_ref().and_then(|entry| match entry.evaluation()?.mark()? {
+            '!' => Some("marked"),
+            'x' => Some("blocked"),
+            _ => None,
+        });
+        let comment = each.entry.as_ref().map(Entry::comment).unwrap_or_default();
+        let notes = labels.chain(mark).chain(comment.trim().lines().next()).join(": ");
         let (name, games) = (notation.name(each.points[0]), each.tally.games());
-        format!("{name:<4} {games:>8} {share:>7} {score:>7}  {notes}")
+        format!("{name:<4} {games:>8} {share:>7} {score:>7} {depth:>6}  {notes}")
     };
-    let heading = [String::new(), "move    games  points   score  note".into()];
+    let heading = [String::new(), "move    games  points   score  depth  note".into()];
     heading.into_iter().filter(|_| !found.moves.is_empty()).chain(found.moves.iter().map(row)).collect()
 }

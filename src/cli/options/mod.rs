@@ -2,6 +2,7 @@
 
 pub(super) mod engine;
 pub(super) mod game;
+pub(super) mod opening;
 pub(super) mod record;
 pub(super) mod search;
 pub(super) mod service;

@@ -12,6 +12,7 @@ use crate::app::files::Games;
 use crate::cli::output::{tell, warn_of};
 use crate::records::{Conclusion, Format, Hints, Record};
 use crate::rules::notation::{self, FirstRow, NO_MOVES, Notation};
+use crate::rules::opening::OpeningRule;
 use crate::rules::{Position, Side};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -73,6 +74,16 @@ impl RecordOptions {
             to_move,
             keeps_stated_rule,
         })
+    }
+
+    /// With the rule that an opening rule implies, unless a flag names one.
+    pub fn opened_by(mut self, rule: Option<&OpeningRule>) -> RecordOptions {
+        self.game.rule = self.game.rule.or(rule.and_then(|rule| rule.implied_rule(self.game.game)));
+        self
+    }
+
+    pub fn keeping_stated_rules(self) -> RecordOptions {
+        RecordOptions { keeps_stated_rule: true, ..self }
     }
 
     /// The board that the flags name.

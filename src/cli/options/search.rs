@@ -8,6 +8,8 @@ use super::work::{NetworkOption, ParameterOption};
 use crate::engine::{Engine, MAX_THREADS, Options};
 use crate::search::Limits;
 
+const LARGEST_HASH_MIB: u64 = 128 << 10;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Search")]
 pub(in crate::cli) struct SearchOptions {
@@ -23,6 +25,9 @@ pub(in crate::cli) struct SearchOptions {
     /// 0 means all cores; only 1 repeats exactly [default: 1, and all cores with --all]
     #[arg(long, value_parser = clap::value_parser!(u16).range(..=MAX_THREADS as i64))]
     threads: Option<u16>,
+    /// The hash table's size. A search of hours gains from a large one [default: up to 64]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=LARGEST_HASH_MIB))]
+    hash: Option<u64>,
     #[command(flatten)]
     network: NetworkOption,
     #[command(flatten)]
@@ -31,6 +36,11 @@ pub(in crate::cli) struct SearchOptions {
 
 pub(in crate::cli) fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse().context("write seconds, as in 0.5")?)?)
+}
+
+pub(in crate::cli) fn hours(text: &str) -> Result<Duration> {
+    let hours: f64 = text.parse().ok().filter(|&hours| hours > 0.0).context("write hours, as in 8 or 0.5")?;
+    Ok(Duration::try_from_secs_f64(hours * 3600.0)?)
 }
 
 impl SearchOptions {
@@ -43,7 +53,8 @@ impl SearchOptions {
     }
 
     pub fn engine_with(&self, threads: usize) -> Result<Engine> {
-        let mut engine = Engine::new(Options { threads, ..Options::default() });
+        let mut engine =
+            Engine::new(Options { threads, hash_size: self.hash.map(|mib| mib << 20), ..Options::default() });
         engine.use_network(self.network.load()?);
         engine.set_parameters(&self.parameters.assignments);
         Ok(engine)

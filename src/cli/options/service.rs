@@ -11,7 +11,7 @@ use crate::server::ServiceConfig;
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct ServiceOptions {
-    /// The position database to explore and to write notes to
+    /// The position database to explore, to write notes to, and for the engine to use
     #[arg(long, value_name = "DB")]
     database: Option<PathBuf>,
     /// Threads for a search that names none; 0 means all cores

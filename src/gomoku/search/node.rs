@@ -96,8 +96,11 @@ impl<S: Simd> Searcher<'_, S> {
             }
             Verdict::Open(threat) => threat,
         };
-        if self.board.is_full() || ply >= MAX_PLY - 1 {
-            return Ok(Score::DRAW);
+        // One comparison serves the limit on plies and the database, so a search without one pays nothing for it.
+        if (self.board.is_full() || ply.wrapping_sub(self.plain_plies.0) >= self.plain_plies.1)
+            && let Some(score) = self.score_without_search(depth)
+        {
+            return Ok(score);
         }
         // Mate distance pruning: no win from here can be as fast as one already found.
         if window.alpha >= Score::win_in(ply + 3) {
@@ -159,6 +162,18 @@ impl<S: Simd> Searcher<'_, S> {
             node.depth -= self.parameters.iir_reduction;
         }
         self.expand(worker, node, entry)
+    }
+
+    /// A draw where the board or the search has no more room, or else a stored proof or a deeper stored score.
+    #[cold]
+    #[inline(never)]
+    fn score_without_search(&self, depth: Depth) -> Option<Score> {
+        let ply = self.board.ply();
+        if self.board.is_full() || ply >= MAX_PLY - 1 {
+            return Some(Score::DRAW);
+        }
+        let fact = self.stored?.fact((0..ply).map(|earlier| self.board.step(earlier).square.into()))?;
+        fact.holds_at((depth.max(1) as u32).div_ceil(PLY as u32)).then(|| fact.score.delayed(ply as i32))
     }
 
     /// The search favours moves whose value the network overrates. The position before is a second opinion.

@@ -10,7 +10,7 @@ use crate::gomoku::board::threats::{Threat, Verdict};
 use crate::platform::simd::Simd;
 use crate::rules::Point;
 use crate::search::worker::{Searched, Stopped, Worker};
-use crate::search::{Depth, NodeSearch, PLY, Score, Window};
+use crate::search::{Depth, NodeSearch, PLY, Score, Window, retain_unless_all_go};
 
 impl<S: Simd> NodeSearch for Searcher<'_, S> {
     type Move = Point;
@@ -42,6 +42,12 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
             others.iter().for_each(|square| self.prospects[square.index()] = Prospect::Refuted);
         }
         moves.extend(others);
+        // The database may know better than the policy.
+        for &square in &moves {
+            if self.stored.is_some_and(|stored| stored.fact([square.into()]).is_some()) {
+                self.prospects[square.index()] = Prospect::Ranked { rank: 0, surprise: 0 };
+            }
+        }
         retain_unless_all_go(&mut moves, |&square| !self.board.is_foul(square, us));
         retain_unless_all_go(&mut moves, |&square| !self.excluded.contains(square));
         moves.into_iter().map(Point::from).collect()
@@ -108,11 +114,5 @@ impl<S: Simd> NodeSearch for Searcher<'_, S> {
         let reduction =
             self.late_move_reduction(&node, Ranked { square, surprise }, rank) + self.parameters.lmr_at_root;
         Some(depth - reduction.clamp(0, depth))
-    }
-}
-
-fn retain_unless_all_go(moves: &mut Vec<Square>, mut keep: impl FnMut(&Square) -> bool) {
-    if moves.iter().any(&mut keep) {
-        moves.retain(keep);
     }
 }

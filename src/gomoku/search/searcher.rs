@@ -15,6 +15,7 @@ use crate::gomoku::nnue::{Evaluator, Prepared};
 use crate::platform::simd::Simd;
 use crate::rules::{Point, Position};
 use crate::search::Score;
+use crate::search::stored::{STORED_PLIES, Stored};
 
 /// How a root move is first looked at.
 #[derive(Clone, Copy, Default)]
@@ -55,6 +56,9 @@ pub(crate) struct Searcher<'a, S: Simd> {
     pub(super) excluded: SquareSet,
     /// A win at the root that was proved before this search.
     pub earlier_win: Option<(Point, Score)>,
+    pub(super) stored: Option<&'a Stored>,
+    /// The plies that are neither looked up in `stored` nor too far from the root: the first, and how many.
+    pub(super) plain_plies: (usize, usize),
     pub(super) root_threat: Threat,
     pub(super) prospects: [Prospect; SQUARES],
 }
@@ -87,9 +91,18 @@ impl<'a, S: Simd> Searcher<'a, S> {
             vct_deadline: 0,
             excluded: excluded.iter().map(|&point| point.into()).collect(),
             earlier_win: None,
+            stored: None,
+            plain_plies: (0, MAX_PLY - 1),
             root_threat: Threat::None,
             prospects: [Prospect::Remote; SQUARES],
         }
+    }
+
+    /// Takes proofs and deeper scores from `stored`, near the root.
+    pub fn with_stored(mut self, stored: Option<&'a Stored>) -> Searcher<'a, S> {
+        let first = if stored.is_some() { STORED_PLIES + 1 } else { 0 };
+        (self.stored, self.plain_plies) = (stored, (first, MAX_PLY - 1 - first));
+        self
     }
 
     pub fn into_experience(self) -> Experience {

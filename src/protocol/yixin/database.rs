@@ -1,53 +1,79 @@
 //! The position database, as Yixin-Board uses it.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::database_command::{DatabaseCommand, Filter, Query, Transfer};
-use crate::database::{Database, Entry, Findings, Importer};
+use super::database_file::{self, DatabaseFile};
+use super::database_lines::{move_lines, text_line, value_line};
+use crate::database::{self, Entry, Findings};
+use crate::engine::Engine;
 use crate::records::text::printable;
-use crate::records::{Evaluation, Format, Hints, Note, Reader, Style, Writer};
+use crate::records::{Evaluation, Format};
 use crate::rules::{Cell, Point, Position, Setting, Side};
-use crate::search::{Report, Score};
-use crate::system::new_file::NewFile;
+use crate::search::{Report, Source};
 
 /// In the folder where the engine runs, which is the GUI's.
 const USUAL_NAME: &str = "positions.pentad";
-/// The GUI waits for our answers, so we wait only this long for another program.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 pub(in crate::protocol) struct OpenDatabase {
-    database: Database,
+    file: DatabaseFile,
     is_used: bool,
-    is_read_only: bool,
+    /// Whether a Yixin `.db` may lack some of the changes.
+    is_changed: bool,
     /// The position of the last query, which is the one on the GUI's board.
     shown: Option<Position>,
 }
 
 impl Default for OpenDatabase {
     fn default() -> OpenDatabase {
-        let database = Database::at(Path::new(USUAL_NAME), PATIENCE);
-        OpenDatabase { database, is_used: false, is_read_only: false, shown: None }
+        OpenDatabase {
+            file: DatabaseFile::ours(Path::new(USUAL_NAME)),
+            is_used: false,
+            is_changed: false,
+            shown: None,
+        }
+    }
+}
+
+impl Drop for OpenDatabase {
+    fn drop(&mut self) {
+        // Nobody listens any more, and our own database has the changes in any case.
+        let _ = self.save_changes();
     }
 }
 
 impl OpenDatabase {
     /// Gives the lines of the reply. A failure is only a message, since the GUI expects no ERROR.
-    pub fn execute(&mut self, command: DatabaseCommand, setting: Result<Setting>) -> Vec<String> {
+    pub fn execute(
+        &mut self,
+        command: DatabaseCommand,
+        setting: Result<Setting>,
+        engine: &mut Engine,
+    ) -> Vec<String> {
+        let may_take_back = match &command {
+            DatabaseCommand::Use(is_used) => self.is_used && !is_used,
+            DatabaseCommand::Query(query, _) => self.is_used && query.changes_values(),
+            DatabaseCommand::Transfer(transfer, _) => self.is_used && *transfer == Transfer::Open,
+            DatabaseCommand::ReadOnly(_) | DatabaseCommand::Save => false,
+        };
+        // The hash table may hold what follows from a verdict that is now gone.
+        if may_take_back {
+            engine.forget();
+        }
         let said = match command {
             DatabaseCommand::Use(is_used) => {
                 self.is_used = is_used;
                 Ok(Vec::new())
             }
             DatabaseCommand::ReadOnly(is_read_only) => {
-                self.is_read_only = is_read_only;
+                self.file.database.is_read_only = is_read_only;
                 Ok(Vec::new())
             }
             _ if !self.is_used => Ok(Vec::new()),
-            DatabaseCommand::Save => Ok(vec![format!("every change is already saved in {}", self.name())]),
+            DatabaseCommand::Save => self.save(),
             DatabaseCommand::Query(query, moves) => {
                 setting.and_then(|setting| self.query(query, &position(setting, &moves)?))
             }
@@ -55,32 +81,58 @@ impl OpenDatabase {
                 setting.and_then(|setting| self.transfer(transfer, &path, setting))
             }
         };
+        engine.database = self.is_used.then(|| Arc::new(self.file.database.clone()) as _);
         messages(said)
     }
 
-    /// Stores a search's result, and gives a message if that fails.
-    pub fn keep(&self, position: &Position, report: &Report) -> Vec<String> {
+    /// Stores the result of a search. `is_complete` says that no move was blocked. Gives the messages about it.
+    pub fn keep(
+        &mut self,
+        position: &Position,
+        report: &Report,
+        is_complete: bool,
+        engine: &mut Engine,
+    ) -> Vec<String> {
+        if let Some(why) = engine.database_fault.take() {
+            return messages(Err(why));
+        }
         let has_dead_cells = position.size().points().any(|point| position.cell(point) == Cell::Dead);
-        let is_wanted = self.is_used && !self.is_read_only && !has_dead_cells && report.depth > 0;
-        let stored = if is_wanted { self.database.add_analysis(position, report) } else { Ok(()) };
-        messages(stored.map(|()| Vec::new()))
+        let is_wanted =
+            self.is_used && !self.file.database.is_read_only && !has_dead_cells && report.depth > 0;
+        self.is_changed |= is_wanted;
+        let stored =
+            if is_wanted { self.file.database.add_analysis(position, report, is_complete) } else { Ok(()) };
+        let source = report.source(&report.lines[0]).map(|source| match source {
+            Source::Mark => "the move is marked in the database".to_owned(),
+            Source::Fact(_) => "the move's score is from the database".to_owned(),
+        });
+        [messages(Ok(Vec::from_iter(source))), messages(stored.map(|()| Vec::new()))].concat()
     }
 
-    fn name(&self) -> String {
-        printable(&self.database.path().display().to_string())
+    fn save(&mut self) -> Result<Vec<String>> {
+        let database = &self.file.database;
+        let saved =
+            if database.is_read_only || !database.exists() { database.path() } else { self.file.save()? };
+        self.is_changed &= database.is_read_only;
+        Ok(vec![format!("every change is saved in {}", name(saved))])
+    }
+
+    fn save_changes(&mut self) -> Result<()> {
+        if self.is_changed { self.save().map(drop) } else { Ok(()) }
     }
 
     fn query(&mut self, query: Query, position: &Position) -> Result<Vec<String>> {
         self.shown = Some(position.clone());
-        let database = &self.database;
+        let database = &self.file.database;
         let is_a_read = matches!(query, Query::Moves { .. } | Query::Value | Query::Text);
-        ensure!(is_a_read || !self.is_read_only, "it is read-only");
+        ensure!(is_a_read || !database.is_read_only, "it is read-only");
+        self.is_changed |= !is_a_read;
         match query {
             Query::Moves { text } => return self.moves(position, text),
             Query::Value => return Ok(vec![value_line(database.entry(position)?.as_ref())]),
             Query::Text => return Ok(vec![text_line(database.entry(position)?.as_ref())]),
             Query::SetValue { label, value, depth } => {
-                self.change_evaluation(position, |old| Evaluation {
+                database.set_evaluation(position, |old| Evaluation {
                     label: label.unwrap_or(old.label),
                     value: value.unwrap_or(old.value),
                     depth: depth.unwrap_or(old.depth),
@@ -88,13 +140,12 @@ impl OpenDatabase {
                 })?;
                 return self.query(Query::Value, position);
             }
-            Query::SetForced(is_forced) => self.change_evaluation(position, |old| Evaluation {
-                label: if is_forced { Some('!') } else { old.label.filter(|&label| label != '!') },
-                ..old
+            Query::SetForced(is_forced) => database.set_evaluation(position, |old| {
+                old.marked(if is_forced { Some('!') } else { old.mark().filter(|&mark| mark != '!') })
             })?,
             // The GUI sends the text of its box whenever that loses the focus, changed or not.
-            Query::SetText(text) if database.entry(position)?.as_ref().map_or("", Entry::comment) == text => {
-            }
+            Query::SetText(text)
+                if database.entry(position)?.map(|it| it.comment()).unwrap_or_default() == text => {}
             Query::SetText(text) => database.set_comment(position, &text)?,
             Query::SetLabel(point, text) => {
                 ensure!(position.size().contains(point), "{point} is outside the board");
@@ -102,99 +153,58 @@ impl OpenDatabase {
             }
             Query::Delete => database.forget(position)?,
             Query::DeleteAfter { filter, is_recursive } => {
-                let count = database.forget_after(position, |entry| passes(filter, entry), is_recursive)?;
-                let said = vec![format!("deleted {count} positions")];
+                let deleted = database.forget_after(position, |entry| passes(filter, entry), is_recursive)?;
+                let mut said = vec![format!("deleted {} positions", deleted.positions)];
+                said.extend(
+                    (deleted.spared > 0).then(|| format!("kept {} that other lines reach", deleted.spared)),
+                );
                 return Ok([said, self.moves(position, false)?].concat());
             }
         }
         Ok(Vec::new())
     }
 
-    fn change_evaluation(
-        &self,
-        position: &Position,
-        change: impl FnOnce(Evaluation) -> Evaluation,
-    ) -> Result<()> {
-        self.database.edit(position, |notes| {
-            let evaluation = change(notes.iter().find_map(Note::as_evaluation).unwrap_or_default());
-            notes.retain(|note| note.as_evaluation().is_none());
-            notes.push(Note::Evaluation(evaluation));
-        })
-    }
-
     fn moves(&self, position: &Position, with_text: bool) -> Result<Vec<String>> {
+        let (database, all_games) = (&self.file.database, &database::Filter::default());
         let found =
-            if self.database.exists() { self.database.explore(position)? } else { Findings::default() };
-        let mut lines = vec!["DATABASE REFRESH".to_owned()];
-        for point in position.open_points() {
-            let child = found.moves.iter().find(|each| each.points.contains(&point));
-            let label = found.entry.iter().flat_map(Entry::labels).find(|label| label.0 == point);
-            if child.is_none() && label.is_none() {
-                continue;
-            }
-            let entry = child.and_then(|child| child.entry.as_ref());
-            let tag = entry.and_then(|entry| packed(&tag(entry))).unwrap_or(-1);
-            let Evaluation { value, depth, bound, .. } =
-                entry.and_then(Entry::evaluation).unwrap_or_default();
-            let has_comment = u8::from(entry.is_some_and(|entry| !entry.comment().is_empty()));
-            let (Point { x, y }, label) = (point, printable(label.map_or("", |label| label.1)));
-            lines.push(format!("DATABASE {x} {y} {tag} {value} {depth} {bound} {has_comment} {label}"));
-        }
-        lines.push("DATABASE DONE".into());
+            if database.exists() { database.explore(position, all_games)? } else { Findings::default() };
+        let mut lines = move_lines(&found, position);
         lines.extend(with_text.then(|| text_line(found.entry.as_ref())));
         Ok(lines)
     }
 
     fn transfer(&mut self, transfer: Transfer, path: &Path, setting: Setting) -> Result<Vec<String>> {
-        let name = printable(&path.display().to_string());
-        ensure!(transfer != Transfer::Import || !self.is_read_only, "it is read-only");
-        match transfer {
-            Transfer::Open => return self.open(path, setting),
-            Transfer::Import => import(&self.database, path, setting).context(name.clone())?,
-            Transfer::Split => self.export(path, Format::YixinDatabase, setting)?,
-            Transfer::ToLibrary => self.export(path, Format::RenLib, setting)?,
-        }
-        Ok(vec![format!("{} {name}", if transfer == Transfer::Import { "imported" } else { "wrote" })])
-    }
-
-    /// A Yixin database is not changed. It is copied once into one of ours beside it, which is used from then on.
-    fn open(&mut self, path: &Path, setting: Setting) -> Result<Vec<String>> {
-        let mut database = Database::at(path, PATIENCE);
-        if database.exists() && !Database::is_one(path) {
-            let mut beside = PathBuf::from(path);
-            beside.as_mut_os_string().push(".pentad");
-            database = Database::at(&beside, PATIENCE);
-            if !database.exists() {
-                import(&database, path, setting).with_context(|| path.display().to_string())?;
+        let is_read_only = self.file.database.is_read_only;
+        let (done, warnings) = match transfer {
+            Transfer::Open => {
+                // A damaged database must not keep the user from opening another.
+                let unsaved = self.save_changes().err().map(|why| format!("the last database: {why:#}"));
+                (self.file, self.is_changed) = (DatabaseFile::open(path, setting, is_read_only)?, false);
+                // The GUI takes its title from this.
+                let start = format!("DATABASE LOAD START {}", name(self.file.database.path()));
+                return Ok(unsaved.into_iter().chain([start, "DATABASE LOAD DONE".into()]).collect());
             }
-        }
-        database.check()?;
-        self.database = database;
-        // The GUI takes its title from this.
-        Ok(vec![format!("DATABASE LOAD START {}", self.name()), "DATABASE LOAD DONE".into()])
-    }
-
-    fn export(&self, path: &Path, format: Format, setting: Setting) -> Result<()> {
-        let (mut file, mut writer) = (NewFile::create(path, false)?, Writer::new(format, Style::default()));
-        let root = self.shown.clone().unwrap_or_else(|| setting.empty_position());
-        for record in self.database.studies(Some(&root))? {
-            writer.write(&mut file, path, &record)?;
-        }
-        writer.finish(&mut file)?;
-        file.commit()
+            Transfer::Import => {
+                ensure!(!is_read_only, "it is read-only");
+                self.is_changed = true;
+                ("imported", self.file.import(path, setting)?)
+            }
+            Transfer::Split | Transfer::ToLibrary => {
+                let format = if transfer == Transfer::Split { Format::YixinDatabase } else { Format::RenLib };
+                let root = self.shown.clone().unwrap_or_else(|| setting.empty_position());
+                let records = self.file.database.studies(Some(&root))?;
+                ("wrote", Vec::from_iter(database_file::write(&records, path, format, false)?))
+            }
+        };
+        Ok([format!("{done} {}", name(path))]
+            .into_iter()
+            .chain(warnings.iter().map(|it| printable(it)))
+            .collect())
     }
 }
 
-fn import(database: &Database, path: &Path, setting: Setting) -> Result<()> {
-    let (mut reader, mut importer) =
-        (Reader::open(File::open(path)?, path, Hints::default())?, Importer::new(database));
-    while let Some(mut record) = reader.next_game()? {
-        if record.size == setting.size() {
-            record.variant.get_or_insert(setting.variant());
-        }
-        importer.add(record, !reader.format().is_library())?;
-    }
-    importer.finish().map(drop)
+fn name(path: &Path) -> String {
+    printable(&path.display().to_string())
 }
 
 fn messages(said: Result<Vec<String>>) -> Vec<String> {
@@ -210,46 +220,14 @@ fn position(setting: Setting, moves: &[Point]) -> Result<Position> {
 }
 
 fn passes(filter: Filter, entry: &Entry) -> bool {
-    let evaluation = entry.evaluation().unwrap_or_default();
-    let has = |verdicts: &str| evaluation.label.is_some_and(|label| verdicts.contains(label));
-    let plies = Score::from_bits(evaluation.value).plies_to_end().map(|plies| plies + 1);
+    let evaluation = entry.current().unwrap_or_default();
+    let has = |verdicts: &str| evaluation.verdict().is_some_and(|verdict| verdicts.contains(verdict));
+    let plies = evaluation.score().and_then(|score| Some(score.known_length()? + 1));
     match filter {
         Filter::All => true,
         Filter::With(verdicts) => has(verdicts),
         Filter::Without(verdicts) => !has(verdicts),
         Filter::Proven(None) => has("wl") && plies.is_none(),
-        Filter::Proven(Some(most)) => has("wl") && plies.is_some_and(|plies| plies <= most),
+        Filter::Proven(Some(most)) => plies.is_some_and(|plies| plies <= most),
     }
-}
-
-/// What the move to this position is worth to its player: `w7`, `l12`, `63%`, or another verdict.
-fn tag(entry: &Entry) -> String {
-    let evaluation = entry.evaluation().unwrap_or_default();
-    let has_no_length = Score::from_bits(evaluation.value).plies_to_end().is_none();
-    match (evaluation.label, entry.score().map(|score| -score)) {
-        (Some(label @ ('w' | 'l')), _) if has_no_length => format!("{label}*"),
-        (None | Some('w' | 'l'), Some(score)) => match score.plies_to_end() {
-            Some(plies) => format!("{}{}", if score.is_win() { 'w' } else { 'l' }, plies + 1),
-            None => format!("{}%", ((100.0 * score.win_chance()) as u8).min(99)),
-        },
-        (label, _) => label.filter(char::is_ascii_graphic).map(String::from).unwrap_or_default(),
-    }
-}
-
-/// The GUI draws up to four characters, packed into one number.
-fn packed(tag: &str) -> Option<i32> {
-    tag.bytes().take(4).map(i32::from).reduce(|packed, byte| packed << 8 | byte)
-}
-
-fn value_line(entry: Option<&Entry>) -> String {
-    let Evaluation { value, depth, bound, label } = entry.and_then(Entry::evaluation).unwrap_or_default();
-    let label = label.map_or(if entry.is_some() { -1 } else { 0 }, |label| label as i32);
-    let tag = entry.map(tag).unwrap_or_default();
-    format!("DATABASE ONE {label} {value} {depth} {bound} {tag}").trim_end().into()
-}
-
-/// The GUI reads on over line ends until the closing quote.
-fn text_line(entry: Option<&Entry>) -> String {
-    let lines: Vec<String> = entry.map_or("", Entry::comment).split('\n').map(printable).collect();
-    format!("DATABASE TEXT \"{}\"", lines.join("\n").replace('\\', "\\\\").replace('"', "\\\""))
 }

@@ -62,6 +62,10 @@ pub(in crate::protocol) enum DatabaseCommand {
 }
 
 impl Query {
+    pub fn changes_values(&self) -> bool {
+        matches!(self, Query::SetValue { .. } | Query::Delete | Query::DeleteAfter { .. })
+    }
+
     /// `None` if the word, in lower case, is no such command. `yxedittextdatabase` is read by [`unquote`].
     pub fn parse(word: &str, rest: &str) -> Option<Result<Query>> {
         Some(Ok(match word {

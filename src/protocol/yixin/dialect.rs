@@ -91,7 +91,9 @@ impl Yixin {
             YixinCommand::ShowHashUsage => {
                 return Ok(vec![format!("MESSAGE hash table {}% full", session.engine.table_percent_full())]);
             }
-            YixinCommand::Database(command) => return Ok(self.database.execute(command, session.setting())),
+            YixinCommand::Database(command) => {
+                return Ok(self.database.execute(command, session.setting(), &mut session.engine));
+            }
             YixinCommand::Search(search) => {
                 self.shown = None;
                 return self.search(search, exchange);
@@ -100,7 +102,7 @@ impl Yixin {
         Ok(Vec::new())
     }
 
-    fn search(&self, search: Search, exchange: &mut Exchange) -> Result<Vec<String>> {
+    fn search(&mut self, search: Search, exchange: &mut Exchange) -> Result<Vec<String>> {
         match search {
             Search::BestLines(lines) => self.make_move(lines, exchange),
             Search::Defences => self.make_move(usize::MAX, exchange),
@@ -114,12 +116,16 @@ impl Yixin {
         }
     }
 
-    /// Searches for this many best lines, and plays the first. A search of all moves at full strength is stored.
-    pub fn make_move(&self, lines: usize, exchange: &mut Exchange) -> Result<Vec<String>> {
-        let is_true =
-            exchange.session.excluded.is_empty() && exchange.session.engine.options.strength == MAX_STRENGTH;
+    /// Searches for this many best lines, and plays the first. A search at full strength is stored.
+    pub fn make_move(&mut self, lines: usize, exchange: &mut Exchange) -> Result<Vec<String>> {
         let (position, report) = exchange.search(lines, self.view)?;
-        let complaints = if is_true { self.database.keep(&position, &report) } else { Vec::new() };
-        Ok([complaints, exchange.announce(&report, self.view)?].concat())
+        let Session { engine, excluded, .. } = &mut *exchange.session;
+        let is_true = engine.options.strength == MAX_STRENGTH;
+        let said = if is_true {
+            self.database.keep(&position, &report, excluded.is_empty(), engine)
+        } else {
+            Vec::new()
+        };
+        Ok([said, exchange.announce(&report, self.view)?].concat())
     }
 }

@@ -5,6 +5,8 @@
 pub(super) mod command;
 mod database;
 pub(super) mod database_command;
+mod database_file;
+mod database_lines;
 pub(super) mod dialect;
 mod openings;
 pub(super) mod parser;

@@ -6,6 +6,7 @@
 //!
 //! A cell is `16 * y + x + 1`, and 0 is the empty board or a pass. A label is drawn on its node's cell
 //! in the parent's position, which is where our trees keep it. A comment's first line is its title.
+//! A move's label may be a [verdict](verdict_label).
 
 use std::io::Write;
 
@@ -13,11 +14,14 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::records::encoding::Sample;
+use crate::records::evaluation::Evaluation;
 use crate::records::format::Warning;
-use crate::records::note::Note;
+use crate::records::note::{Note, merge_notes};
 use crate::records::record::Record;
 use crate::records::tree::{NodeId, Play, Tree, Visit};
+use crate::records::verdict_label;
 use crate::rules::{Cell, Point, Side, Size};
+use crate::search::Score;
 
 const SIZE: Size = Size::square(15);
 const MAGIC: &[u8] = b"\xffRenLib\xff";
@@ -81,7 +85,8 @@ pub(crate) fn read(
 
     let mut record = Record::new(None, SIZE, &[]);
     let tree = &mut record.tree;
-    let (mut parent, mut forks) = (NodeId::ROOT, Vec::new());
+    // The parent of the next node, with the number of moves that lead to it.
+    let ((mut parent, mut ply), mut forks) = ((NodeId::ROOT, 0), Vec::new());
     for (index, stored) in nodes(bytes, start).enumerate() {
         let Stored { point, flags, comment, label } = stored?;
         let node = if flags & IS_LABEL != 0 || index == 0 && point.is_none() {
@@ -90,7 +95,14 @@ pub(crate) fn read(
             tree.find_or_add(parent, Play { side: to_move(tree, parent), point })?
         };
         if let Some(point) = point.filter(|_| !label.is_empty()) {
-            tree.annotate(parent, Note::Label(point, decode(label)));
+            let label = decode(label);
+            let verdict = verdict_label::parse(&label, ply + 1).filter(|_| node != parent);
+            if let Some(score) = verdict {
+                merge_notes(tree.notes_mut(node), [Note::Evaluation(Evaluation::of(score, 0))]);
+            }
+            if verdict.is_none() || label_on(tree, parent, point).is_none() {
+                merge_notes(tree.notes_mut(parent), [Note::Label(point, label)]);
+            }
         }
         if !comment.is_empty() {
             let text = if flags & HAS_OLD_COMMENT == 0 { decode(comment) } else { decode_old(comment) };
@@ -103,9 +115,10 @@ pub(crate) fn read(
             }
         }
         if flags & HAS_SIBLING != 0 {
-            forks.push(parent);
+            forks.push((parent, ply));
         }
-        parent = if flags & IS_LEAF == 0 { node } else { forks.pop().unwrap_or(NodeId::ROOT) };
+        let below = (node, ply + usize::from(node != parent));
+        (parent, ply) = if flags & IS_LEAF == 0 { below } else { forks.pop().unwrap_or((NodeId::ROOT, 0)) };
     }
     Ok(record)
 }
@@ -209,11 +222,12 @@ impl Library {
             let is_kept = match note {
                 Note::Comment(_) => true,
                 Note::Label(point, _) => label_on(&self.0, here, *point).is_none(),
-                Note::Other { name, .. } => keeps(name) && !self.0.notes(here).contains(note),
+                Note::Evaluation(evaluation) => evaluation.score().is_some_and(Score::is_proven),
+                Note::Other { name, .. } => keeps(name),
                 _ => false,
             };
             if is_kept {
-                self.0.annotate(here, note.clone());
+                merge_notes(self.0.notes_mut(here), [note.clone()]);
             }
         }
         Ok(Some(here))
@@ -224,19 +238,27 @@ impl Library {
         let tree = &self.0;
         out.write_all(&[MAGIC, &[3, 4], &[0xff; HEADER_LENGTH - MAGIC.len() - 2]].concat())?;
         let mut nodes = NodeWriter { out, encoding: encoding.unwrap_or(UTF_8) };
-        for node in tree.preorder() {
-            // Labels on other cells than those of moves get nodes of their own, before the moves.
-            let is_played = |point| tree.children(node).any(|child| point_of(tree, child) == Some(point));
-            let lone_labels: Vec<_> = labels(tree, node).filter(|label| !is_played(label.0)).collect();
+        // The moves that lead to the next node that is entered.
+        let mut ply = 0;
+        for visit in tree.walk() {
+            let Visit::Enter(node) = visit else {
+                ply -= 1;
+                continue;
+            };
+            let label = own_label(tree, node, ply);
+            ply += 1;
+            // A label that no move carries gets a node of its own, before the moves.
+            let is_carried = |&(point, text): &(Point, &str)| {
+                let mut moves = tree.children(node).filter(|&child| point_of(tree, child) == Some(point));
+                moves.any(|child| own_label(tree, child, ply).is_some_and(|own| own == text))
+            };
+            let lone_labels: Vec<_> = labels(tree, node).filter(|label| !is_carried(label)).collect();
             let has_moves = tree.first_child(node).is_some();
             let has_property = |name| tree.notes(node).iter().any(|note| note.value_of(name).is_some());
             let flags = FLAG_PROPERTIES.iter().map(|&(bit, name)| flag(bit, has_property(name))).sum::<u8>()
                 | flag(HAS_SIBLING, tree.next_sibling(node).is_some())
                 | flag(IS_LEAF, !has_moves && lone_labels.is_empty());
-            let point = point_of(tree, node);
-            let label =
-                tree.parent(node).zip(point).and_then(|(parent, point)| label_on(tree, parent, point));
-            nodes.write(point, flags, tree.comment(node), label.unwrap_or_default())?;
+            nodes.write(point_of(tree, node), flags, tree.comment(node), &label.unwrap_or_default())?;
             for (count, &(point, label)) in (1..).zip(&lone_labels) {
                 let flags = IS_LABEL | IS_LEAF | flag(HAS_SIBLING, has_moves || count < lone_labels.len());
                 nodes.write(Some(point), flags, "", label)?;
@@ -264,6 +286,14 @@ fn labels(tree: &Tree, node: NodeId) -> impl Iterator<Item = (Point, &str)> {
 
 fn label_on(tree: &Tree, node: NodeId, point: Point) -> Option<&str> {
     labels(tree, node).find(|label| label.0 == point).map(|label| label.1)
+}
+
+/// The label of the node's own move, which is its `ply`th. It reads back as the move's verdict, or as none.
+fn own_label(tree: &Tree, node: NodeId, ply: usize) -> Option<String> {
+    let (parent, point) = tree.parent(node).zip(point_of(tree, node))?;
+    let proof = tree.evaluation(node).and_then(Evaluation::score);
+    let label = label_on(tree, parent, point).filter(|label| verdict_label::parse(label, ply) == proof);
+    label.map(String::from).or_else(|| verdict_label::of(proof?, ply))
 }
 
 struct NodeWriter<'a, W> {

@@ -17,12 +17,13 @@ use itertools::Itertools;
 use lz4_flex::frame::{BlockMode, BlockSize, FrameEncoder, FrameInfo};
 
 use crate::records::encoding::Sample;
+use crate::records::evaluation::Evaluation;
 use crate::records::format::Warning;
-use crate::records::note::{Evaluation, Note};
+use crate::records::note::{Note, merge_notes};
 use crate::records::positions::{self, Diagram};
 use crate::records::record::Record;
-use crate::records::tree::Tree;
-use crate::rules::symmetry::Symmetry;
+use crate::records::tree::{NodeId, Tree};
+use crate::rules::symmetry::{Keys, Symmetry};
 use crate::rules::{Point, Rule, Setting, Side, Size, Variant};
 
 /// By their numbers in a key.
@@ -89,7 +90,11 @@ pub(crate) fn read(
             None => boards.push((setting, vec![diagram])),
         }
     }
-    boards.into_iter().map(|(setting, diagrams)| positions::link(setting, diagrams)).collect()
+    let linked = |(setting, diagrams): (Setting, Vec<Diagram>)| {
+        let mut record = Record::new(Some(setting.variant()), setting.size(), &[]);
+        positions::link(&mut record, diagrams).map(|()| record)
+    };
+    boards.into_iter().map(linked).collect()
 }
 
 fn counted<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
@@ -147,7 +152,8 @@ fn text_notes(text: &str, size: Size) -> Vec<Note> {
 pub(crate) struct Database(BTreeMap<([u8; 3], usize, Vec<u8>), Vec<Note>>);
 
 impl Database {
-    pub fn add(&mut self, record: &Record) -> Result<()> {
+    /// Gives the moves onto a stone, which are left out with all that follows them.
+    pub fn add(&mut self, record: &Record) -> Result<Vec<NodeId>> {
         let (variant, Size { width, height }) = (record.assumed_variant(), record.size);
         let rule = RULES.iter().position(|&rule| variant == Variant::Gomoku(rule));
         let rule = rule.with_context(|| format!("a Yixin database cannot hold {variant}"))? as u8;
@@ -157,10 +163,12 @@ impl Database {
                 Symmetry::all(variant, record.size).map(|it| (stone_bytes(&diagram.clone().under(it)), it));
             let (stones, symmetry) = images.min_by(|a, b| a.0.cmp(&b.0)).expect("the identity is a symmetry");
             let known = self.0.entry(([rule, width, height], stones.len(), stones)).or_default();
-            let new = Diagram { notes, ..diagram.clone() }.under(symmetry).notes;
-            diagram.notes = std::mem::take(known);
-            diagram.merge(new);
-            *known = diagram.notes;
+            let turned = Diagram { notes, ..diagram }.under(symmetry);
+            let keys = turned.keys(record.setting());
+            for note in turned.notes {
+                let note = on_least_image(&keys, known, note);
+                merge_notes(known, [note]);
+            }
             ensure!(self.0.len() < Tree::MOST_NODES, Tree::TOO_MANY_NODES);
             Ok(())
         })
@@ -180,6 +188,16 @@ impl Database {
         out.finish()?;
         Ok(())
     }
+}
+
+/// Rapfi looks for a label only on the least of the points that are the same by symmetry. A label that differs
+/// from the one there takes the next.
+fn on_least_image(keys: &Keys, known: &[Note], note: Note) -> Note {
+    let Note::Label(point, text) = note else { return note };
+    let has_room = |&image: &Point| {
+        known.iter().filter_map(Note::as_label).all(|label| label.0 != image || label.1 == text)
+    };
+    Note::Label(keys.images(point).into_iter().find(has_room).unwrap_or(point), text)
 }
 
 /// The stones must be sorted.

@@ -75,6 +75,42 @@ fn a_yixin_database_keeps_every_position_with_its_notes() {
 }
 
 #[test]
+fn a_label_of_a_symmetric_position_is_where_rapfi_looks_and_comes_back_on_its_move() {
+    let record = read_one("", "(;RU[renju];B[hh]LB[ii:A];W[ii])");
+    let mut bytes = Vec::new();
+    let packed = write_as(Format::YixinDatabase, "", &record).unwrap().0;
+    std::io::copy(&mut lz4_flex::frame::FrameDecoder::new(&packed[..]), &mut bytes).unwrap();
+    assert!(String::from_utf8_lossy(&bytes).contains("@BTXT@66A"));
+    let copy = through(Format::YixinDatabase, &record);
+    let label = copy.tree.notes(copy.node_after(1).unwrap()).iter().find_map(Note::as_label);
+    assert_eq!(label, Some((copy.points()[1], "A")));
+}
+
+#[test]
+fn a_librarys_labels_are_verdicts_both_ways() {
+    let scored =
+        "(;B[hh](;W[ig]SCORE[1 29982 0 3 l])(;W[hg]SCORE[1 -29971 0 3 w])(;W[aa]SCORE[1 -29500 0 3 w]))";
+    let (library, dropped) = write_as(Format::RenLib, "", &read_one("", scored)).unwrap();
+    let labelled = scored.replace("[hh]", "[hh]LB[ig:L20][hg:W31][aa:W]");
+    assert_eq!((to_sgf(&read_one("", library.clone())), dropped), (to_sgf(&read_one("", labelled)), None));
+    let old_style =
+        [&library[..20], b"\x78\x00\x69\xc1\0\x01a\0\x68\xc1\0\x01c\0\x01\x41\0\x01ab\0\0"].concat();
+    let tree = read_one("", old_style).tree;
+    let verdicts = tree.preorder().skip(2).map(|node| tree.evaluation(node).and_then(Evaluation::verdict));
+    assert_eq!(verdicts.collect::<Vec<_>>(), [Some('w'), Some('l'), None]);
+    // Neither may turn into the other.
+    let mixed = read_one("", "(;B[hh]LB[ig:a][hg:Best](;W[ig])(;W[hg]SCORE[1 -29971 0 3 w]))");
+    assert_eq!(to_sgf(&through(Format::RenLib, &mixed)), to_sgf(&mixed));
+}
+
+#[test]
+fn what_follows_a_move_onto_a_stone_is_named_when_it_is_left_out() {
+    let record = read_one("", "(;RU[renju];B[hh];W[hh]C[oops];B[aa]C[after])");
+    let warning = "the line h8 h8 ends on a stone, so the moves h8 a1 and the comments \"oops\" \"after\" were left out";
+    assert_eq!(write_as(Format::YixinDatabase, "", &record).unwrap().1.as_deref(), Some(warning));
+}
+
+#[test]
 fn sgf_keeps_what_it_does_not_understand() {
     let sgf = "(;FF[4]GM[4]CA[UTF-8]SZ[15]PENTAD[1 gomoku renju]RU[Soosõrv 8]RE[W+Resign]GC[two\nlines]AB[aa]KM[5.5]\n\
                ;W[hh]5A[gg][ii]C[opening move, 7ms\n\tA note]LB[zz:off the board]TR[ab]\n\

@@ -6,6 +6,7 @@ use super::fifths::are_alike;
 use super::table::{Choice, OpeningRule, Step};
 use crate::rules::game::{Point, Side};
 use crate::rules::position::Position;
+use crate::rules::setting::Setting;
 
 /// What the player who is to act must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub(crate) struct Opening {
     steps: &'static [Step],
     has_declined: bool,
     declared: usize,
+    /// Whether that count was given beforehand, so that nobody declares one.
+    is_count_fixed: bool,
     offers: Vec<Point>,
 }
 
@@ -50,7 +53,46 @@ impl Opening {
         let first = rule.step_at(position.variant(), position.stones().len())?;
         let index = rule.steps.iter().position(|step| step == first).expect("the step is the rule's");
         let steps = &rule.steps[index..];
-        Ok(Opening { rule, steps, has_declined: false, declared: 1, offers: Vec::new() })
+        Ok(Opening {
+            rule,
+            steps,
+            has_declined: false,
+            declared: 1,
+            is_count_fixed: false,
+            offers: Vec::new(),
+        })
+    }
+
+    /// The opening as it stands once the stones of `position` are placed, or `None` if it is over by then.
+    /// `offers` is the count of fifth moves, if that is known.
+    pub fn at(
+        rule: &'static OpeningRule,
+        position: &Position,
+        offers: Option<usize>,
+    ) -> Result<Option<Opening>> {
+        let (name, stones) = (rule.name, position.stones().len());
+        let mut opening = Opening::new(rule, &Setting::of(position).empty_position())?;
+        match (offers, rule.most_declared()) {
+            (Some(count), Some(most)) => {
+                ensure!((1..=most).contains(&count), "{name} has from 1 to {most} offers, not {count}");
+                (opening.declared, opening.is_count_fixed) = (count, true);
+            }
+            (Some(count), None) => {
+                ensure!(offers == rule.fixed_offers(), "{name} does not have {count} offers")
+            }
+            (None, _) => {}
+        }
+        let is_under_way =
+            |step: &Step| (step.stones..step.stones + step.placing().unwrap_or(1)).contains(&stones);
+        let Some(index) = rule.steps.iter().position(is_under_way) else { return Ok(None) };
+        let (past, steps) = rule.steps.split_at(index);
+        ensure!(
+            offers.is_some() || !past.iter().any(Step::declares),
+            "under {name}, the count of offers has been declared by now, and must be given"
+        );
+        (opening.steps, opening.has_declined) = (steps, steps[0].stones < stones);
+        opening.skip_declaration(position);
+        Ok(Some(opening))
     }
 
     /// `None` once the opening is over.
@@ -113,7 +155,42 @@ impl Opening {
         position.open_points().filter(|&point| self.check(position, point).is_ok()).collect()
     }
 
-    /// One of each kind among them.
+    /// How many fifth moves are still to be offered, or may be at most, before the next stone is placed.
+    pub fn fifths(&self) -> Option<usize> {
+        let mut count = self.declared;
+        for step in self.steps.iter().take_while(|step| step.stones == self.steps[0].stones) {
+            match step.other_choice() {
+                Some(Choice::Declare(most)) if !self.is_count_fixed => count = most,
+                Some(Choice::Offer(fixed)) => return Some(fixed.unwrap_or(count) - self.offers.len()),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The most fifth moves that this opening can come to have.
+    pub fn most_offers(&self) -> usize {
+        let declarable = self.rule.most_declared().filter(|_| !self.is_count_fixed);
+        self.rule.fixed_offers().or(declarable).unwrap_or(self.declared)
+    }
+
+    /// The points that the next stone may take, whatever is decided before it. Offers are one of each kind.
+    pub fn next_points(&self, position: &Position) -> Vec<Point> {
+        let (mut opening, mut position) = (self.clone(), position.clone());
+        loop {
+            let act = match opening.task() {
+                Some(Task::Choose { other: Some(Choice::Offer(_)) }) => Act::Decline,
+                Some(Task::Choose { .. }) => Act::Take(opening.seat()),
+                Some(Task::Declare { .. }) => Act::Declare(1),
+                Some(Task::Offer { .. }) => return opening.distinct_points(&position),
+                Some(Task::Place { .. } | Task::Keep) => return opening.points(&position),
+                None => return position.open_points().collect(),
+            };
+            opening.act(&mut position, act).expect("the task allows the act");
+        }
+    }
+
+    /// One of each kind among the [`Opening::points`].
     pub fn distinct_points(&self, position: &Position) -> Vec<Point> {
         let mut points = self.points(position);
         // Of two alike, the one nearer to the centre has more room.
@@ -164,6 +241,13 @@ impl Opening {
         let later = &self.steps[1..];
         let goes_on = later.first().is_some_and(|step| step.stones == position.stones().len());
         (self.steps, self.has_declined) = (if goes_on { later } else { &[] }, false);
+        self.skip_declaration(position);
+    }
+
+    fn skip_declaration(&mut self, position: &Position) {
+        if self.is_count_fixed && self.steps.first().is_some_and(Step::declares) {
+            self.next_step(position);
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use crate::rules::game::Side::{self, Black, White};
+use crate::rules::rule::Rule;
 use crate::rules::variant::Variant;
 use Choice::{Declare, Offer, Place, TakeBlack, TakeWhite};
 
@@ -62,6 +63,10 @@ impl Step {
     /// The choice that takes no colour, if there is one.
     pub(super) fn other_choice(&self) -> Option<Choice> {
         self.choices.iter().copied().find(|choice| choice.colour().is_none())
+    }
+
+    pub(super) fn declares(&self) -> bool {
+        matches!(self.other_choice(), Some(Declare(_)))
     }
 
     /// How many stones may be placed at this step, if any.
@@ -174,6 +179,11 @@ impl OpeningRule {
         self.central_moves > 0
     }
 
+    /// The rule that goes with it in `game`, or in gomoku if none is named.
+    pub fn implied_rule(&self, game: Option<Variant>) -> Option<Rule> {
+        (self.is_for_renju() && game.is_none_or(|game| game.is_gomoku())).then_some(Rule::Renju)
+    }
+
     /// How far from the centre the move of this number may be placed, if that is limited.
     pub fn reach(&self, number: usize) -> Option<u8> {
         (number <= self.central_moves).then(|| number as u8 - 1)
@@ -184,6 +194,13 @@ impl OpeningRule {
         self.steps
             .iter()
             .find_map(|step| if let Some(Offer(count)) = step.other_choice() { count } else { None })
+    }
+
+    /// The most fifth moves that can be declared, if the rule has a declaration.
+    pub fn most_declared(&self) -> Option<usize> {
+        self.steps
+            .iter()
+            .find_map(|step| if let Some(Declare(most)) = step.other_choice() { Some(most) } else { None })
     }
 
     /// The first step that begins with `stones` on the board. Refuses a board with nothing to decide.

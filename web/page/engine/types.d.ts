@@ -4,6 +4,8 @@ export type Game = "gomoku" | "tictactoe" | "connect4";
 
 export type About = { format: string, version: number, release: string, cores: number, database: boolean, rules: Array<string>, opening_rules: Array<NamedOpeningRule>, levels: Array<NamedLevel>, };
 
+export type Advice = { rule: string, side: Side, score: Score, decisions: Array<Decision>, fifths: Array<Fifth>, };
+
 export type AnnotatedReview = { tree: Tree, format: string, version: number, black: string, white: string, moves: Array<ReviewedMove>, lost_at: number | null, turned_at: number | null, conclusion: string | null, };
 
 /**
@@ -13,7 +15,9 @@ export type Answers = { about: About, position: Position, play: Play, hint: Hint
 
 export type Content = "black" | "white" | "empty";
 
-export type Continuation = { move: string, mirrors: Array<string>, games: number, results: Results, score: Score | null, note: string, };
+export type Continuation = { move: string, mirrors: Array<string>, games: number, results: Results, score: Score | null, depth: number | null, note: string, };
+
+export type Decision = { side: Side, task: string, acts: Array<string>, score: Score, text: string, };
 
 export type Description = { format: string, version: number,
 /**
@@ -62,15 +66,21 @@ label: string | null, };
 
 export type Fault = "mistake" | "blunder" | "missed_win";
 
+export type Fifth = { move: string, score: Score, };
+
 export type Finding = "win" | "draw" | "loss" | "unknown";
 
 export type Findings = { format: string, version: number, to_move: Side, games: number, results: Results, stored: Stored | null, moves: Array<Continuation>, newest_games: Array<StoredGame>, };
 
-export type Hint = { move: string, reason: string, };
+export type Hint = { move: string, reason: string, opening: Advice | null, };
 
-export type Line = { score: Score, moves: Array<string>, mirrors: Array<string>, };
+export type Line = { score: Score, moves: Array<string>, mirrors: Array<string>,
+/**
+ * `mark`, `proof` or `score`, if the line is from the database.
+ */
+source: string | null, };
 
-export type Lines = { format: string, version: number, to_move: Side, depth: number, nodes: number, seconds: number, lines: Array<Line>, };
+export type Lines = { format: string, version: number, to_move: Side, depth: number, nodes: number, seconds: number, lines: Array<Line>, opening: Advice | null, };
 
 export type NamedLevel = { name: string, level: number, };
 
@@ -110,10 +120,11 @@ export type Reason = "time" | "forfeit" | "resignation";
 
 export type Results = { black: number, white: number, draws: number, unknown: number, };
 
-export type ReviewedMove = { number: number, side: Side, played: string, score: Score, line: Array<string>, best: string, best_score: Score, best_line: Array<string>, fault: Fault | null, allows_win: boolean, opening: boolean, lesson?: string | null, };
+export type ReviewedMove = { number: number, side: Side, played: string, score: Score, line: Array<string>, best: string, best_score: Score, best_line: Array<string>, fault: Fault | null, allows_win: boolean, opening: boolean, advice: Advice | null, lesson?: string | null, };
 
 /**
  * It has an `estimate`, or else is `proven` to end in this many plies, which are negative for a loss.
+ * A stored proof of unknown length has 500 or a few more.
  */
 export type Score = { estimate: number | null, proven: number | null, win_chance: number, };
 
@@ -129,7 +140,15 @@ export type Side = "black" | "white";
 
 export type Stone = { point: string, side: Side, number: number | null, };
 
-export type Stored = { score: Score | null, depth: number | null, line: Array<string>, backed_up: boolean, note: string, labels: { [key in string]: string }, };
+export type Stored = { score: Score | null, depth: number | null, line: Array<string>, backed_up: boolean, note: string, labels: { [key in string]: string },
+/**
+ * The position's own score, which is that of `depth` and `line`, and the depth of one that is backed up.
+ */
+searched: Score | null, tree_depth: number | null,
+/**
+ * The moves that the note was written after, if the board was turned another way.
+ */
+note_moves: string | null, };
 
 export type StoredGame = { number: number, black: string, white: string, moves: string, summary: string, };
 

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, bail};
 
-use crate::records::note::{Evaluation, Shape};
+use crate::records::evaluation::Evaluation;
+use crate::records::note::Shape;
 use crate::records::record::{Decision, Reason};
 use crate::records::text::excerpt;
 use crate::rules::{Cell, Outcome, Point, Side, Variant};
