@@ -16,8 +16,17 @@ KILLS = 50
 
 
 class Pentad:
-    def __init__(self, program: Path, folder: Path) -> None:
-        self.program, self.folder = str(program), folder
+    def __init__(self, program: Path, folder: Path, older: "Pentad | None" = None) -> None:
+        self.program, self.folder, self.older = str(program.resolve()), folder, older
+
+    def seconds(self, command: str) -> float:
+        started = time.perf_counter()
+        subprocess.run([self.program, *command.split()], cwd=self.folder, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    def import_afresh(self, name: str) -> float:
+        (self.folder / f"{name}.pentad").unlink(missing_ok=True)
+        return self.seconds(f"database {name}.pentad import {name}.sgf")
 
     def measure(self, command: str) -> str:
         timed = ["time", "--format=%e s, %M KiB", self.program, *command.split()]
@@ -57,13 +66,40 @@ def write_games(path: Path, count: int, first: str) -> None:
     path.write_text("".join(f"{first}{game}\n" for game in games), encoding="utf-8")
 
 
+def write_club_games(path: Path, count: int, has_remarks: bool) -> None:
+    """Games of 30 moves among 500 players. The same count gives the same games."""
+    rng = random.Random(count)
+    with path.open("w", encoding="utf-8") as file:
+        for number in range(count):
+            black, white = rng.sample(range(500), 2)
+            points = [(0, 0), *rng.sample(CENTRAL, 29)]
+            moves = "".join(f";{'BW'[ply % 2]}[{LETTERS[x]}{LETTERS[y]}]" for ply, (x, y) in enumerate(points))
+            remark = f"C[Game {number} of the club's league]" if has_remarks else ""
+            file.write(f"(;SZ[15]RU[freestyle]PB[Player {black}]PW[Player {white}]RE[B+R]{remark}{moves})\n")
+
+
 def database(pentad: Pentad) -> None:
-    for count in (10_000, 100_000):
-        write_games(pentad.folder / f"{count}.pos", count, "a1")
-        print(f"{count} games of 30 moves:", pentad.measure(f"database {count}.pentad import {count}.pos"))
-    started = time.perf_counter()
-    found = [pentad.games("100000.pentad", moves) for moves in ("a1", "a1h8") * 10]
-    print(f"a position of {found[0]} games: {(time.perf_counter() - started) * 1000 / len(found):.0f} ms")
+    """Each time is the best of three, taken in turns."""
+    write_club_games(pentad.folder / "few.sgf", 10_000, has_remarks=True)
+    write_club_games(pentad.folder / "many.sgf", 100_000, has_remarks=True)
+    write_club_games(pentad.folder / "bare.sgf", 100_000, has_remarks=False)
+    rounds = [
+        (
+            pentad.import_afresh("few"),
+            pentad.import_afresh("many"),
+            pentad.seconds("database many.pentad games --player 77"),
+            pentad.seconds("database many.pentad show --moves a1h8"),
+            pentad.older.import_afresh("bare") if pentad.older else 0.0,
+        )
+        for _ in range(3)
+    ]
+    few, many, listing, showing, older = map(min, zip(*rounds, strict=True))
+    print(f"10,000 games with remarks: {few:.2f} s; 100,000: {many:.2f} s, which is {many / few:.1f} times as long")
+    print(f"one player's games: {listing:.3f} s, which is {listing / many:.3f} of the import")
+    print(f"a position: {showing * 1000:.0f} ms")
+    if pentad.older:
+        print(f"the older program, without remarks: {older:.2f} s; ours takes {many / older:.2f} times as long")
+        print(f"migrating its database: {pentad.seconds('database bare.pentad show'):.2f} s")
 
 
 def kills(pentad: Pentad) -> None:
@@ -114,11 +150,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pentad", type=Path, help="the pentad program")
     parser.add_argument("--only", choices=parts, action="append", help="run this part alone")
+    parser.add_argument("--older", type=Path, help="an earlier release's pentad, to compare the import with")
     args = parser.parse_args()
     random.seed(1)
     with tempfile.TemporaryDirectory() as folder:
         for name in args.only or parts:
-            parts[name](Pentad(args.pentad.resolve(), Path(folder)))
+            older = Pentad(args.older, Path(folder)) if args.older else None
+            parts[name](Pentad(args.pentad, Path(folder), older))
 
 
 if __name__ == "__main__":

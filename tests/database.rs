@@ -3,12 +3,15 @@
 mod common;
 
 use std::fs;
+use std::io::Read;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use common::{folder_with, json, pentad};
+use flate2::read::GzDecoder;
+use serde_json::Value;
 
 /// Three games reach `h8i9j8`: one by another order, and one mirrored.
 const GAMES: &str = "(;PB[Ann]RE[B+];B[hh];W[ii];B[jh];W[aa])(;RE[W+];B[jh];W[ii];B[hh])(;RE[0];B[hh];W[gi];B[fh])(;B[hh];W[hi])";
@@ -79,6 +82,154 @@ fn a_killed_import_loses_nothing_and_doubles_nothing() {
     }
     pentad(&folder, "database db import many.pos").unwrap();
     assert_eq!(games("h8"), 3000);
+}
+
+#[test]
+fn a_killed_migration_leaves_the_old_file_or_the_new() {
+    let mut old = Vec::new();
+    GzDecoder::new(&include_bytes!("samples/study-v1.gz")[..]).read_to_end(&mut old).unwrap();
+    let (folder, show) = (folder_with("db", &old), "database db show --rule renju --moves h8 --json");
+    let started = Instant::now();
+    let (right, lifetime) = (json(&folder, show), started.elapsed());
+    assert!(right["games"] == 41 && fs::read(folder.path().join("db")).unwrap() != old);
+    for step in 0..20 {
+        fs::write(folder.path().join("db"), &old).unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
+        command.args(show.split(' ')).current_dir(&folder).env("TMPDIR", folder.path());
+        let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(lifetime * step / 20);
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert_eq!(json(&folder, show), right);
+    }
+}
+
+#[test]
+fn a_coach_lists_filters_and_removes_games() {
+    let folder = folder_with("g.sgf", GAMES);
+    fs::write(folder.path().join("more.sgf"), "(;PW[Ann]DT[2026-03-01]C[Rapid];B[aa]C[Odd])").unwrap();
+    pentad(&folder, "database db import g.sgf more.sgf").unwrap();
+    let numbers = |flags: &str| -> Vec<u64> {
+        let lines = pentad(&folder, format!("database db games --json {flags}").trim()).unwrap();
+        lines
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(line).unwrap()["number"].as_u64().unwrap())
+            .collect()
+    };
+    assert_eq!(
+        [numbers("--player ann"), numbers("--moves h8i9j8"), numbers("--date 2026")],
+        [vec![1, 5], vec![1, 2, 3], vec![5]]
+    );
+    assert_eq!(json(&folder, "database db games --white Ann --json")["remark"], "Rapid");
+    assert_eq!(json(&folder, "database db show --moves h8i9j8 --player Ann --json")["games"], 1);
+    assert!(pentad(&folder, "database db remove").unwrap_err().contains("name the games"));
+    assert_eq!(json(&folder, "database db remove 2 --json")["games"], 1);
+    assert_eq!(json(&folder, "database db remove --result draw --json")["games"], 1);
+    assert_eq!(json(&folder, "database db remove --import more.sgf --json")["studied"], 2);
+    assert_eq!((numbers(""), &json(&folder, "database db imports --json")["games"]), (vec![1, 4], &2.into()));
+}
+
+#[test]
+fn an_import_keeps_a_rule_that_the_file_states() {
+    let folder = folder_with("g.sgf", "(;RU[Gomoku - Swap 2];B[hh])(;B[aa])");
+    let rules = |name: &str, flag: &str| {
+        pentad(&folder, &format!("database {name} import g.sgf --rule renju{flag}")).unwrap();
+        ["standard", "renju"]
+            .map(|rule| json(&folder, &format!("database {name} show --rule {rule} --json"))["games"].take())
+    };
+    assert_eq!([rules("kept", ""), rules("forced", " --override-rule")], [[1, 1], [0, 2]]);
+}
+
+#[test]
+fn a_library_of_many_games_has_none_of_their_remarks_on_its_empty_board() {
+    let folder = folder_with("g.sgf", "(;C[One];B[hh]C[Old];W[ig])(;C[Two];B[aa])");
+    for command in ["import g.sgf", "note New --moves h8", "export all.lib"] {
+        pentad(&folder, &format!("database db {command}")).unwrap();
+    }
+    let library = pentad(&folder, "convert all.lib - --to sgf").unwrap();
+    assert!(library.ends_with("SZ[15]\n(;B[hh]C[New];W[ig])\n(;B[aa]))\n"), "{library}");
+}
+
+#[test]
+fn every_front_end_plays_a_stored_win_and_says_so() {
+    let folder = folder_with("w.sgf", "(;B[hh];W[ii];B[kh];W[aa]SCORE[1 0 0 0 w])");
+    pentad(&folder, "database positions.pentad import --study w.sgf").unwrap();
+    let line =
+        json(&folder, "analyse --moves h8i9k8 --nodes 2000 --database positions.pentad --json")["lines"][0]
+            .take();
+    assert_eq!((&line["moves"][0], &line["source"]), (&"a1".into(), &"proof".into()));
+    let answer = |command: &str, input: &str| {
+        common::printed(common::command(&folder, command).write_stdin(input).output().unwrap()).unwrap()
+    };
+    let played = answer("play --load w.sgf --until 3 --nodes 2000 --database positions.pentad", "");
+    assert!(played.contains("Pentad plays a1 (proved in the database)"), "{played}");
+    let asked = |action| {
+        answer(
+            "api --database positions.pentad",
+            &format!(r#"{{"action":"{action}","moves":"h8i9k8","nodes":2000}}"#),
+        )
+    };
+    assert!(asked("hint").contains("a1, which wins by force (proved in the database)"));
+    assert!(!asked("solve").contains(r#""result":"win""#));
+    let moved = engine(&folder, "board\n7,7,2\n8,8,1\n10,7,2\ndone\n");
+    assert!(moved.contains("from the database") && moved.ends_with("\n0,0\n"), "{moved}");
+}
+
+#[test]
+fn a_damaged_database_is_named_the_engine_plays_on_and_salvage_saves_it() {
+    let folder = folder_with("g.sgf", GAMES);
+    pentad(&folder, "database positions.pentad import g.sgf").unwrap();
+    let file = fs::File::options().write(true).open(folder.path().join("positions.pentad")).unwrap();
+    file.set_len(file.metadata().unwrap().len() - 1).unwrap();
+    let refusal = pentad(&folder, "database positions.pentad show").unwrap_err();
+    assert!(refusal.contains("positions.pentad is damaged") && refusal.contains("salvage"), "{refusal}");
+    let said = engine(&folder, "turn 7,7\n");
+    assert!(said.contains("is damaged") && said.lines().last().unwrap().contains(','), "{said}");
+    assert!(
+        pentad(&folder, "play --black engine --nodes 100 --database positions.pentad")
+            .unwrap()
+            .contains("Pentad plays")
+    );
+    assert!(pentad(&folder, "database positions.pentad salvage new").unwrap().contains("Saved 4 games"));
+    assert_eq!(json(&folder, "database new show --moves h8i9j8 --json")["games"], 3);
+}
+
+#[test]
+fn yixin_board_shows_verdicts_of_libraries_and_of_unknown_length() {
+    let scored = "(;B[hh](;W[gi]SCORE[1 29982 0 3 l])(;W[gh]SCORE[1 -29500 10 3 w])(;W[aa]))";
+    let folder = folder_with("v.sgf", scored);
+    pentad(&folder, "convert v.sgf v.lib").unwrap();
+    let one = |point| format!("yxquerydatabaseone\n7,7\n{point}\ndone\n");
+    let delete = |kind| format!("yxdeletedatabaseall {kind}\n7,7\ndone\n");
+    let script = [
+        "yxlibtodb\nv.lib\n".into(),
+        one("6,8"),
+        one("6,7"),
+        delete("nonwl"),
+        delete("wlnostep"),
+        one("6,8"),
+    ];
+    let said = engine(&folder, &script.concat());
+    let counts = [" l19\n", " w*\n", "deleted 1 positions"].map(|part| said.matches(part).count());
+    assert_eq!(counts, [2, 1, 2], "{said}");
+}
+
+#[test]
+fn a_new_file_named_db_is_a_yixin_database_and_stays_up_to_date() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |text, save| {
+        engine(&folder, &format!("yxsetdatabase\nfresh.db\nyxedittextdatabase \"{text}\"\n7,7\ndone\n{save}"))
+    };
+    for (text, save) in [("hello", "yxsavedatabase\n"), ("again", "")] {
+        write(text, save);
+        assert!(pentad(&folder, "show fresh.db").unwrap().contains(&format!("Note: {text}")));
+    }
+    // Once another program has written it, it is read again and never written.
+    fs::write(folder.path().join("theirs.sgf"), "(;B[aa]C[Theirs])").unwrap();
+    pentad(&folder, "convert theirs.sgf fresh.db --force").unwrap();
+    write("mine", "yxsavedatabase\n");
+    assert!(!pentad(&folder, "convert fresh.db - --to sgf").unwrap().contains("mine"));
+    assert!(pentad(&folder, "database fresh.db.pentad show --moves a1").unwrap().contains("Note: Theirs"));
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 mod common;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
 use common::{folder_with, json, pentad};
+use serde_json::Value;
 
 const DIAGRAM: &str = "(;FF[4]GM[4]SZ[15]AB[hh][ih][jh]AW[hj][ij][jj]PL[W])";
 const LOST_AT_8: &str = "h8i7i9g7j8h10j7g9j9j10k8g8i8l8g10h9l9f7m10i6n11";
@@ -234,4 +236,98 @@ fn notes_are_joined_by_whole_lines_and_never_doubled() {
     }
     assert_eq!(run("show --rule renju --moves h8").matches("a win").count(), 2);
     assert_eq!(json(&folder, "show h.sgf --json")["result"], "black");
+}
+
+fn first_moves(analysis: &Value) -> Vec<&str> {
+    analysis["lines"].as_array().unwrap().iter().map(|line| line["moves"][0].as_str().unwrap()).collect()
+}
+
+#[test]
+fn an_analysis_keeps_to_the_moves_that_are_asked_for() {
+    let analyse = |flags: &str| json(".", &format!("analyse --nodes 3000 --json --hash 1 {flags}"));
+    assert_eq!(first_moves(&analyse("--moves h8 --only a1,h9")), ["h9", "a1"]);
+    let others = analyse("--moves h8 --exclude h9i9 --lines 8");
+    assert!(
+        first_moves(&others).iter().all(|it| !["g7", "g8", "g9", "h7", "h9", "i7", "i8", "i9"].contains(it))
+    );
+    assert_eq!(first_moves(&analyse("--game connect4 --moves 44 --only 1")), ["1"]);
+    assert_eq!(first_moves(&analyse("--game tictactoe --moves b2 --exclude a1")).len(), 1);
+    assert!(pentad(".", "analyse --moves h8 --only h8").unwrap_err().contains("h8 cannot be played"));
+
+    // The best of some moves says nothing of the position.
+    let folder = tempfile::tempdir().unwrap();
+    pentad(&folder, "analyse --moves h8 --only a1 --hours 0.00001 --database db").unwrap();
+    let stored = json(&folder, "database db show --moves h8 --json");
+    assert!(stored["stored"]["score"].is_null() && stored["moves"][0]["score"]["estimate"].is_i64());
+}
+
+#[test]
+fn the_most_even_moves_are_far_more_even_than_the_best() {
+    let score = |flags: &str| {
+        let line =
+            json(".", &format!("analyse --moves h8i9 --nodes 100000 --lines 1 --json{flags}"))["lines"][0]
+                .take();
+        line["score"]["estimate"].as_i64().unwrap_or(i64::MAX).abs()
+    };
+    let [best, one, two] = ["", " --balance 1", " --balance 2"].map(score);
+    assert!(best > 300 && one < 100 && two < 100, "{best} {one} {two}");
+}
+
+#[test]
+fn fifth_moves_differ_and_the_last_gives_the_value() {
+    for (flags, count) in [("rif", 2), ("yamaguchi --offers 5", 5), ("soosyrv-8 --offers 8", 8)] {
+        let analysis =
+            json(".", &format!("analyse --moves h8h9h10h7 --nodes 20000 --json --opening-rule {flags}"));
+        let (opening, moves) = (&analysis["opening"], first_moves(&analysis));
+        let offer = opening["decisions"].as_array().unwrap().iter().find(|it| it["task"] == "offer").unwrap();
+        assert_eq!(
+            (&offer["acts"], &offer["score"]),
+            (&moves[..count].into(), &analysis["lines"][count - 1]["score"])
+        );
+        // The stones mirror in column h.
+        let folded = moves.iter().map(|it| (it.as_bytes()[0].abs_diff(b'h'), &it[1..]));
+        assert_eq!(folded.collect::<HashSet<_>>().len(), moves.len());
+    }
+    let refusal = pentad(".", "analyse --moves h8h9h10h7 --opening-rule yamaguchi").unwrap_err();
+    assert!(refusal.contains("--offers gives it"), "{refusal}");
+}
+
+#[test]
+fn a_swap_takes_the_better_colour_in_an_analysis_a_hint_and_a_review() {
+    for (moves, colour) in [("h8a1i8", "black"), ("a1h8a15", "white")] {
+        let swap = json(".", &format!("analyse --moves {moves} --nodes 5000 --json --opening-rule swap2"))["opening"].take();
+        assert!(
+            swap["decisions"][0]["acts"][0] == colour && swap["score"]["win_chance"].as_f64() > Some(0.7),
+            "{swap}"
+        );
+    }
+    let hinted = both(
+        tempfile::tempdir().unwrap(),
+        "play --swap2 --black Ann --white Bob --nodes 2000",
+        "h8/a1/i8/hint",
+    )
+    .0;
+    assert!(hinted.contains("Hint: white swaps, and takes black"), "{hinted}");
+
+    let folder = folder_with("g.sgf", "(;RU[Soosyrv-8];B[hh];W[hi];B[jj];W[ih];B[ii]FA[ig][ji];W[gg])");
+    let review = json(&folder, "analyse g.sgf --nodes 5000 --json")["moves"].take();
+    let (swap, fifths) =
+        (&review[3]["advice"]["decisions"][0], review[4]["advice"]["fifths"].as_array().unwrap());
+    assert_eq!((&swap["task"], fifths.len()), (&"swap".into(), 3));
+    assert_eq!(
+        review[3]["score"]["estimate"].as_i64(),
+        fifths[2]["score"]["estimate"].as_i64().map(|it| -it)
+    );
+}
+
+#[test]
+fn an_opening_rule_of_renju_implies_renju_in_a_request() {
+    let lines = |field: &str| {
+        let request =
+            format!(r#"{{"action":"analyse","moves":"h8h9j10","nodes":3000,"progress":false,{field}}}"#);
+        serde_json::from_str::<Value>(&both(".", "api", &request).0).unwrap()["lines"][0].take()
+    };
+    let implied = lines(r#""opening_rule":"soosyrv-8""#);
+    assert!(implied == lines(r#""rule":"renju""#) && implied != lines(r#""rule":"freestyle""#));
+    assert_eq!(lines(r#""only":["a1"]"#)["moves"][0], "a1");
 }

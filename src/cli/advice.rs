@@ -6,6 +6,7 @@ use crate::arena::{FileTaken, Incomparable};
 use crate::database::Damaged;
 use crate::records::{MayBeCoordinates, NotOpenings};
 use crate::rules::notation::OutsideBoard;
+use crate::rules::opening::OffersUnknown;
 use crate::system::new_file::FileExists;
 
 /// The words to put after the error's message, which are often none.
@@ -15,6 +16,7 @@ pub(super) fn advice(error: &Error) -> &'static str {
         Some(FileTaken::OtherSettings(_)) => ". Use another --out",
         None if error.is::<FileExists>() => "; --force replaces it",
         None if error.is::<Damaged>() => "; `pentad database FILE salvage NEW` saves what can still be read",
+        None if error.is::<OffersUnknown>() => "; --offers gives it",
         None if error.is::<Incomparable>() => "; --mix pools them anyway",
         None if error.is::<MayBeCoordinates>() => {
             "; --from coordinates counts from the top left, and --size names another board"

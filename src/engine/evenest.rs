@@ -11,7 +11,7 @@ use crate::rules::{Game, Point, Position};
 use crate::search::clock::Clock;
 use crate::search::{Limits, Line, Report, retain_unless_all_go};
 
-/// One move may lie anywhere. Each of two lies within this many cells of a stone.
+/// One move may lie anywhere. Each of two lies within this many cells of a stone, or as far from them as can be.
 const REACH: u8 = 3;
 /// For the first round, until the speed of the searches is known.
 const CAUTIOUS_NODES_PER_SECOND: f64 = 300_000.0;
@@ -38,14 +38,19 @@ impl Engine {
         let mut report = Report::new(Vec::new(), 0, clock.elapsed());
         let is_over = || clock.is_out() || limits.stop.is_raised();
         loop {
-            let rounds = u64::from(candidates.len().div_ceil(wanted).saturating_mul(2).ilog(3) + 1);
-            let nodes = (nodes_left(limits, clock, report.nodes) / rounds / candidates.len() as u64)
-                .max(FEWEST_NODES);
+            let rounds = candidates.len().div_ceil(wanted).saturating_mul(2).ilog(3) + 1;
+            let share = nodes_left(limits, clock, report.nodes) / u64::from(rounds);
+            let nodes = (share / candidates.len() as u64).max(FEWEST_NODES);
             let (mut lines, mut depth) = (Vec::new(), u32::MAX);
+            // With too little for all, the first round leaves the furthest candidates out.
+            let is_first = report.lines.is_empty() && rounds > 1;
+            let has_had_half =
+                |used: u64| clock.has_used(50) || limits.nodes.is_some_and(|most| used > most / 2);
             let database = self.database.clone();
             self.database.take_if(|_| candidates.len() > MOST_LOOKED_UP);
             for moves in &candidates {
-                if is_over() && (!lines.is_empty() || !report.lines.is_empty()) {
+                let has_enough = is_first && lines.len() >= wanted && has_had_half(report.nodes);
+                if has_enough || is_over() && (!lines.is_empty() || !report.lines.is_empty()) {
                     break;
                 }
                 let turn_time = clock.limit().map(|limit| limit.saturating_sub(clock.elapsed()));
@@ -92,6 +97,9 @@ fn candidates(position: &Position, firsts: &[Point], count: usize) -> Vec<Vec<Po
         position.stones().iter().map(to).min().unwrap_or(to(&position.size().centre()))
     };
     let goes_on = |position: &Position, point| position.clone().place(point) == Ok(None);
+    // The side that is far ahead evens the game by wasting its move.
+    let wasted = position.open_points().max_by_key(distance);
+    let distance = |point: &Point| if Some(*point) == wasted { 1 } else { distance(point) };
     let is_near = |point: &Point| count == 1 || distance(point) <= REACH;
     let mut near = firsts.to_vec();
     retain_unless_all_go(&mut near, is_near);

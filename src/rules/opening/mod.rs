@@ -8,5 +8,5 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use progress::{Act, Opening, Task};
+pub(crate) use progress::{Act, OffersUnknown, Opening, Task};
 pub(crate) use table::{Choice, OpeningRule, SOOSYRV, SWAP2, Step};

@@ -8,6 +8,10 @@ use crate::rules::game::{Point, Side};
 use crate::rules::position::Position;
 use crate::rules::setting::Setting;
 
+#[derive(Debug, thiserror::Error)]
+#[error("under {0}, the count of offers has been declared by now, and is not known")]
+pub(crate) struct OffersUnknown(&'static str);
+
 /// What the player who is to act must do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Task {
@@ -86,10 +90,7 @@ impl Opening {
             |step: &Step| (step.stones..step.stones + step.placing().unwrap_or(1)).contains(&stones);
         let Some(index) = rule.steps.iter().position(is_under_way) else { return Ok(None) };
         let (past, steps) = rule.steps.split_at(index);
-        ensure!(
-            offers.is_some() || !past.iter().any(Step::declares),
-            "under {name}, the count of offers has been declared by now, and must be given"
-        );
+        ensure!(offers.is_some() || !past.iter().any(Step::declares), OffersUnknown(name));
         (opening.steps, opening.has_declined) = (steps, steps[0].stones < stones);
         opening.skip_declaration(position);
         Ok(Some(opening))
