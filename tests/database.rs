@@ -123,6 +123,7 @@ fn a_coach_lists_filters_and_removes_games() {
     assert_eq!(json(&folder, "database db games --white Ann --json")["remark"], "Rapid");
     assert_eq!(json(&folder, "database db show --moves h8i9j8 --player Ann --json")["games"], 1);
     assert!(pentad(&folder, "database db remove").unwrap_err().contains("name the games"));
+    assert!(pentad(&folder, "database db remove --moves -").unwrap_err().contains("every game reaches"));
     assert_eq!(json(&folder, "database db remove 2 --json")["games"], 1);
     assert_eq!(json(&folder, "database db remove --result draw --json")["games"], 1);
     assert_eq!(json(&folder, "database db remove --import more.sgf --json")["studied"], 2);

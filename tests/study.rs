@@ -301,15 +301,10 @@ fn a_swap_takes_the_better_colour_in_an_analysis_a_hint_and_a_review() {
             "{swap}"
         );
     }
-    let hinted = both(
-        tempfile::tempdir().unwrap(),
-        "play --swap2 --black Ann --white Bob --nodes 2000",
-        "h8/a1/i8/hint",
-    )
-    .0;
+    let folder = folder_with("g.sgf", "(;RU[Soosyrv-8];B[hh];W[hi];B[jj];W[ih];B[ii]FA[ig][ji];W[gg])");
+    let hinted = both(&folder, "play --swap2 --black Ann --white Bob --nodes 2000", "h8/a1/i8/hint").0;
     assert!(hinted.contains("Hint: white swaps, and takes black"), "{hinted}");
 
-    let folder = folder_with("g.sgf", "(;RU[Soosyrv-8];B[hh];W[hi];B[jj];W[ih];B[ii]FA[ig][ji];W[gg])");
     let review = json(&folder, "analyse g.sgf --nodes 5000 --json")["moves"].take();
     let (swap, fifths) =
         (&review[3]["advice"]["decisions"][0], review[4]["advice"]["fifths"].as_array().unwrap());

@@ -73,7 +73,10 @@ impl Analysis {
             ensure!((1..=2).contains(&count), "a position is balanced with one move or two");
             return engine.evenest(position, &points, count, &limits, &mut progress).map(analysis);
         }
-        let Some(opening) = &scope.opening else {
+        // Best play needs every move that the rule allows.
+        let Some(opening) =
+            scope.opening.as_ref().filter(|_| scope.only.is_empty() && scope.excluded.is_empty())
+        else {
             return best_lines(position, &points, engine, &limits, &mut progress).map(analysis);
         };
         let offered = if opening.task() == Some(Task::Keep) { Some(points.len()) } else { opening.fifths() };

@@ -12,8 +12,9 @@ use crate::rules::notation::FirstRow;
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Outcome, Setting};
 
-/// A batch ends at this many moves or games. Its positions are sorted, so that each page is written once.
-const BATCH_MOVES: usize = 2_000_000;
+/// A batch ends at this many moves or games. Its positions are sorted, so that each page is written once. They are
+/// spread over the whole table, so each batch rewrites most of it, and larger ones are faster but take more memory.
+const BATCH_MOVES: usize = 4_000_000;
 /// Studied positions are sorted and written this many at a time.
 const BATCH_NODES: usize = 200_000;
 

@@ -45,7 +45,11 @@ impl Database {
             let new = change(old);
             entry.nodes.iter_mut().for_each(|node| node.notes.retain(|note| note.as_evaluation().is_none()));
             entry.search = Some(new).filter(|&new| new != Evaluation::default());
-            entry.line = if new.score() == old.score() { line } else { Vec::new() };
+            entry.line = line;
+            // Until the position is searched again, the branches do not overrule the person.
+            if new.score() != old.score() {
+                (entry.line, entry.branches, entry.rest) = (Vec::new(), Vec::new(), None);
+            }
         })
     }
 

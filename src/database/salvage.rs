@@ -8,13 +8,15 @@ use std::collections::HashSet;
 use anyhow::{Context, Result, ensure};
 use redb::ReadableTable;
 
-use super::file::{Database, LAST_IMPORT, Old, add_old_entries, readable_bytes};
+use super::file::{Database, Import, LAST_IMPORT, Old, add_old_entries, readable_bytes, set_counter};
 use super::filter::Filter;
 use super::import::Importer;
 use super::study::{ENTRIES, Entries, Entry};
 use crate::records::{from_sgf, to_sgf};
 use crate::rules::notation::FirstRow;
 
+/// The name of the one import that the new database has.
+const IMPORT: &str = "salvage";
 /// How each game and each entry begins, in every version.
 const GAME_START: &[u8] = b"(;FF[4]GM[4]CA[UTF-8]";
 const ENTRY_START: &[u8] = b"{\"game\":\"";
@@ -68,16 +70,21 @@ impl Database {
             "{name}: nothing in it can be read"
         );
 
+        let imported = entries.iter().flat_map(|entry| &entry.nodes).filter(|node| node.is_imported());
+        let imported = imported.map(|node| node.order).collect::<HashSet<_>>().len() as u64;
         new.study(|table| {
             add_old_entries(table, older, &games)?;
             add_entries(table, entries)
         })?;
         let mut importer = Importer::new(new, FirstRow::Top);
-        importer.begin("salvage");
+        importer.begin(IMPORT);
         games.into_iter().for_each(|mut game| importer.add_game(&mut game));
         importer.finish()?;
-        // The first import's number is taken, even if there is no game.
-        new.set_property(LAST_IMPORT, 1)?;
+        let import = new.imports()?.remove(&1).unwrap_or_else(|| Import::named(IMPORT));
+        new.write(|transaction| {
+            set_counter(transaction, LAST_IMPORT, 1)?;
+            Import { studied: imported, ..import }.save(transaction, 1)
+        })?;
         let [games, _, studied] = new.census()?;
         Ok(Salvaged { games, studied, is_whole })
     }

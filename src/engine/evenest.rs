@@ -93,7 +93,7 @@ fn nodes_left(limits: &Limits, clock: Clock, used: u64) -> u64 {
 /// Each different position once, with the stones that are nearest to the others first.
 fn candidates(position: &Position, firsts: &[Point], count: usize) -> Vec<Vec<Point>> {
     let distance = |point: &Point| {
-        let to = |stone: &Point| stone.x.abs_diff(point.x).max(stone.y.abs_diff(point.y));
+        let to = |stone: &Point| stone.distance(*point);
         position.stones().iter().map(to).min().unwrap_or(to(&position.size().centre()))
     };
     let goes_on = |position: &Position, point| position.clone().place(point) == Ok(None);

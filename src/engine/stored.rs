@@ -54,7 +54,7 @@ impl WithStored<'_> {
             report.sources = report.lines.iter().map(|line| (line.moves[0], Source::Mark)).collect();
             report
         };
-        if lines <= marked.len() || others.is_empty() {
+        if lines <= marked.len() && !limits.analysis || others.is_empty() {
             return as_marked(
                 self.best_of(&marked, limits, lines, &mut |it| progress(&as_marked(it.clone()))),
             );
@@ -66,7 +66,8 @@ impl WithStored<'_> {
             report.nodes += first.nodes;
             report
         };
-        let lines = lines - first.lines.len();
+        // An analysis also shows the best of the other moves, which the position's value depends on.
+        let lines = lines.saturating_sub(first.lines.len()).max(1);
         after_first(
             self.best_unless_blocked(&others, limits, lines, &mut |it| progress(&after_first(it.clone()))),
         )

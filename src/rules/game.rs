@@ -49,6 +49,11 @@ pub struct Point {
 }
 
 impl Point {
+    /// The larger of the distances in columns and in rows.
+    pub(crate) fn distance(self, other: Point) -> u8 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y))
+    }
+
     /// The point in column `x` and row `y`.
     pub const fn new(x: u8, y: u8) -> Point {
         Point { x, y }

@@ -90,6 +90,12 @@ impl Score {
         self.plies_to_end().filter(|&plies| plies < LEAST_UNKNOWN_LENGTH)
     }
 
+    /// Equal, or the same result in an unknown number of plies.
+    pub(crate) fn is_like(self, other: Score) -> bool {
+        let is_open_ended = |score: Score| score.is_proven() && score.known_length().is_none();
+        self == other || is_open_ended(self) && is_open_ended(other) && self.is_win() == other.is_win()
+    }
+
     /// The expected result for the side to move, from 0 to 1.
     pub fn win_chance(self) -> f64 {
         1.0 / (1.0 + (-f64::from(self.0) / f64::from(SCORE_PER_LOGIT)).exp())

@@ -125,6 +125,16 @@ test("a store of version 1 opens", async (t) => {
   await user.sees("1 of 1 are solved");
 });
 
+test("the analysis takes a win from the database, and says so", async (t) => {
+  const database = join(scratchFolder(t), "book.pentad");
+  const book = "(;SZ[15];B[hh];W[ii];B[kh];W[aa]SCORE[1 0 0 0 w])";
+  execFileSync(PENTAD, ["database", database, "import", "--study", "-"], { input: book, stdio: "pipe" });
+  const own = await startServer("--database", database);
+  t.after(own.stop);
+  const user = await visit(t, browser, `${own.url}#moves=h8i7k8`);
+  await user.page.getByRole("button", { name: /^Win\s*\(stored\) a15/ }).waitFor();
+});
+
 test("the explorer shows the database, and writes a note to it", async (t) => {
   const database = join(scratchFolder(t), "club.pentad");
   const games =

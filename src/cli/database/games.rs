@@ -109,6 +109,8 @@ pub(super) fn list_imports(database: &Database, options: &ImportsOptions) -> Res
 
 pub(super) fn remove(database: &Database, options: &RemoveOptions) -> Result<()> {
     let filter = options.filter.with(&options.board)?;
+    let has_no_moves = options.board.moves.is_some() && options.board.position()?.stones().is_empty();
+    ensure!(!has_no_moves, Usage("--moves names the empty board, which every game reaches".into()));
     let is_filtered = filter.has_details()
         || filter.reaching.is_some()
         || filter.variant.is_some()

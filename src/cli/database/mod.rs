@@ -84,5 +84,8 @@ fn salvage(old: &Database, new: &Database) -> Result<()> {
     } else {
         "Some may be lost, and some that you had changed or deleted may be back"
     };
-    print_lines([format!("Saved {games} and {studied} in {}. {outcome}", new.path().display())])
+    print_lines([format!(
+        "Saved {games} and {studied} in {}, as one import. {outcome}",
+        new.path().display()
+    )])
 }

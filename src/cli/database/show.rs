@@ -76,7 +76,7 @@ pub(in crate::cli) fn describe(entry: &Entry, notation: Notation) -> Vec<String>
     let notes = comment.trim().lines().map(|line| format!("Note: {line}"));
     let turned = entry.comment_turned_from().map(|moves| {
         format!(
-            "The note was written after {}, so a point that it names lies elsewhere here",
+            "The note is on the line {}, so a point that it names may lie elsewhere here",
             notation.pos(&moves)
         )
     });

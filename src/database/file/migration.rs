@@ -13,7 +13,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::tables::*;
 use crate::database::study::{ENTRIES, Entries, Entry, for_each_node};
 use crate::records::positions::{Diagram, link};
-use crate::records::{Evaluation, Note, Record, from_sgf};
+use crate::records::{Evaluation, NodeId, Note, Record, Tree, from_sgf};
 use crate::rules::notation::{FirstRow, parse_points};
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Setting, Side};
@@ -129,14 +129,24 @@ pub(in crate::database) fn add_old_entries(
             entries.insert(entry.keys.key(), entry);
         }
     }
-    for (setting, diagrams) in boards {
+    for (setting, mut diagrams) in boards {
         let (mut record, mut setups) =
             (Record::new(Some(setting.variant()), setting.size(), &[]), Default::default());
+        let mut comments: HashMap<PositionKey, Vec<(NodeId, String)>> = HashMap::new();
         for game in games.iter().filter(|game| game.setting() == setting) {
-            for_each_node(game, |route, _| {
-                let is_studied = entries.contains_key(&route.keys(setting).key());
-                if is_studied { route.place_in(&mut record.tree, &mut setups).map(drop) } else { Ok(()) }
+            for_each_node(game, |route, notes| {
+                let key = route.keys(setting).key();
+                if entries.contains_key(&key) {
+                    let node = route.place_in(&mut record.tree, &mut setups)?;
+                    let comment = notes.iter().find_map(Note::as_comment).filter(|_| node != NodeId::ROOT);
+                    comments.entry(key).or_default().extend(comment.map(|text| (node, text.into())));
+                }
+                Ok(())
             })?;
+        }
+        for diagram in &mut diagrams {
+            let written = comments.remove(&diagram.keys(setting).key()).unwrap_or_default();
+            return_comments(diagram, written, &mut record.tree);
         }
         link(&mut record, diagrams)?;
         for_each_node(&record, |route, notes| {
@@ -156,6 +166,24 @@ pub(in crate::database) fn add_old_entries(
         table.put(entry)?;
     }
     table.back_up(doubtful).map(drop)
+}
+
+/// Moves each of the games' comments that the position still has to the node where it was `written`.
+fn return_comments(diagram: &mut Diagram, mut written: Vec<(NodeId, String)>, tree: &mut Tree) {
+    let Some(Note::Comment(whole)) = diagram.notes.last().filter(|_| !written.is_empty()).cloned() else {
+        return;
+    };
+    let lines: HashSet<&str> = whole.split('\n').collect();
+    written.retain(|(_, comment)| comment.split('\n').all(|line| lines.contains(line)));
+    // With one place for them all, the whole stays as it is.
+    if let Ok(node) = written.iter().map(|(node, _)| *node).all_equal_value() {
+        return tree.annotate(node, diagram.notes.pop().expect("it is the comment"));
+    }
+    let returned: HashSet<&str> = written.iter().flat_map(|(_, comment)| comment.split('\n')).collect();
+    let others = whole.split('\n').filter(|line| !returned.contains(line)).join("\n");
+    diagram.notes.pop();
+    diagram.notes.extend((!others.is_empty()).then_some(Note::Comment(others)));
+    written.into_iter().for_each(|(node, comment)| tree.annotate(node, Note::Comment(comment)));
 }
 
 /// Works out what version 1 did not store of the opening tree. Says whether its score must be worked out anew.

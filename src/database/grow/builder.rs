@@ -66,10 +66,12 @@ impl TreeBuilder<'_> {
         Ok(Some(match need {
             Need::Best => job,
             // One search of them all ranks the fifth moves, whichever count is declared.
-            Need::Fifths(missing, only) => {
+            Need::Fifths(missing, opening) => {
+                let only = opening.distinct_points(&job.position);
                 Job { only, lines: lines.max(missing.max(self.most_fifths(&job))), ..job }
             }
-            Need::Each(only) => {
+            Need::Each(opening) => {
+                let only = self.tree.unvalued(key, &opening, &job.position);
                 Job { lines: only.len(), only, excluded: Vec::new(), coverage: Coverage::Some, ..job }
             }
         }))

@@ -3,12 +3,14 @@
 //! A player who may swap takes the better colour, and n fifth moves are worth the nth best. These values are never
 //! stored, since they hold only under that rule.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 use itertools::Itertools;
 
 use super::tree::{COST_OF_A_MOVE, Tree};
 use crate::rules::opening::{Act, Choice, Opening, Task};
-use crate::rules::symmetry::{Keys, PositionKey};
+use crate::rules::symmetry::PositionKey;
 use crate::rules::{Point, Position, Side};
 use crate::search::Score;
 
@@ -20,10 +22,10 @@ const STEP_OF_FIFTHS: i32 = 40;
 pub(super) enum Need {
     /// Its best moves that are no branches yet.
     Best,
-    /// At least this many of them, from these points.
-    Fifths(usize, Vec<Point>),
-    /// A value for each of these moves, since the best is the one that leaves the game most even.
-    Each(Vec<Point>),
+    /// At least this many more fifth moves, of those that this opening can offer.
+    Fifths(usize, Opening),
+    /// A value for each move that this opening allows, since the best is the one that leaves the game most even.
+    Each(Opening),
 }
 
 pub(super) struct Plan {
@@ -104,7 +106,7 @@ impl Tree {
         if node.needs_more_than(last.unwrap_or(Score::loss_in(1))) {
             let known = if fifths.is_empty() { self.plain_plan(key).value } else { plan.value };
             let guessed = missing.saturating_sub(fifths.is_empty().into()) as i32;
-            let need = Need::Fifths(missing, opening.distinct_points(position));
+            let need = Need::Fifths(missing, opening.clone());
             // A proof stays one, but a guess must not pass for one.
             let value =
                 if missing == 0 { known } else { Score::estimate(known - STEP_OF_FIFTHS * guessed).value() };
@@ -113,8 +115,22 @@ impl Tree {
         Plan { value: node.rest.filter(|_| missing > 0).map_or(plan.value, Score::value), ..plan }
     }
 
+    /// One of each kind of the moves in the opening's central square that are no branches yet.
+    pub(super) fn unvalued(&self, key: PositionKey, opening: &Opening, position: &Position) -> Vec<Point> {
+        let (node, number) = (&self.nodes[&key], position.stones().len() + 1);
+        let mut seen: HashSet<PositionKey> = node.branches.iter().map(|branch| branch.1).collect();
+        let (keys, centre) = (node.route.keys(self.setting), position.size().centre());
+        let is_central =
+            |point: &Point| opening.rule.reach(number).is_none_or(|reach| point.distance(centre) <= reach);
+        position
+            .open_points()
+            .filter(is_central)
+            .filter(|&point| seen.insert(keys.after(point).key()))
+            .collect()
+    }
+
     fn place(&self, key: PositionKey, opening: &Opening, position: &Position) -> Result<Plan> {
-        let (node, keys, mut options) = (&self.nodes[&key], Keys::of(position), Vec::new());
+        let (node, mut options) = (&self.nodes[&key], Vec::new());
         for &(point, child) in &node.branches {
             let mut next = opening.clone();
             if next.act(&mut position.clone(), Act::Stone(point)).is_ok() {
@@ -122,16 +138,17 @@ impl Tree {
             }
         }
         let need = if opening.rule.reach(position.stones().len() + 1).is_some() {
-            let points = opening.points(position).into_iter().unique_by(|&point| keys.after(point).key());
-            let is_new =
-                |&point: &Point| node.branches.iter().all(|branch| branch.1 != keys.after(point).key());
-            Some(points.filter(is_new).collect_vec()).filter(|new| !new.is_empty()).map(Need::Each)
+            let has_more = options.is_empty() || !self.unvalued(key, opening, position).is_empty();
+            has_more.then(|| Need::Each(opening.clone()))
         } else {
             let best = node.branches.iter().map(|branch| self.score_of_move(branch.1)).max();
             node.needs_more_than(best.unwrap_or(Score::loss_in(1))).then_some(Need::Best)
         };
-        // A stone that is still to be placed can be taken to make the game even.
-        let plan = choose(opening.seat(), options, 0);
+        let plan = if options.is_empty() {
+            Plan { next: None, ..self.plain_plan(key) }
+        } else {
+            choose(opening.seat(), options, 0)
+        };
         Ok(Plan { next: need.map(|need| (0, key, need)).or(plan.next), ..plan })
     }
 }

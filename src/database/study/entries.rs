@@ -11,7 +11,8 @@ use super::node::Node;
 use super::route::Route;
 use crate::rules::symmetry::{Keys, PositionKey};
 use crate::rules::{Point, Position, Setting};
-use crate::search::{Fact, Report, Score, Source};
+use crate::search::stored::STORED_PLIES;
+use crate::search::{Fact, Line, Report, Score, Source};
 
 /// An [`Entry`] as JSON for each position that has been studied, by its `PositionKey`.
 pub(in crate::database) const ENTRIES: TableDefinition<u128, &str> = TableDefinition::new("entries");
@@ -107,18 +108,16 @@ impl Entries<'_> {
         let (setting, keys, depth) = (Setting::of(position), Keys::of(position), report.depth);
         self.lead_to(setting, route, true)?;
         self.update(setting, route, |_, _| {})?;
+        let mut changed = vec![keys.key()];
         for line in &report.lines {
-            let fact = Fact { score: line.score, depth }.after_move();
-            let is_copy = matches!(report.source(line), Some(Source::Fact(_)))
-                && load(&self.table, &keys.after(line.moves[0]))?
-                    .and_then(|it| it.value())
-                    .is_some_and(|it| it.score == fact.score);
-            self.update(setting, &route.then(line.moves[0]), |child, _| {
-                if !is_copy {
-                    child.improve(fact, &line.moves[1..]);
-                }
-            })?;
+            let is_stored = matches!(report.source(line), Some(Source::Fact(_)));
+            changed.extend(self.add_line(setting, route, line, depth, is_stored)?);
         }
+        // A search of the marked moves alone says nothing of the others.
+        let unmarked = report.lines.iter().filter(|&line| report.source(line) != Some(Source::Mark));
+        let unmarked: Vec<Score> = unmarked.map(|line| line.score).collect();
+        let has_others = has_other_moves(position, report.lines.iter().map(|line| line.moves[0]));
+        let coverage = if unmarked.is_empty() && has_others { Coverage::Some } else { coverage };
         let mut entry = load(&self.table, &keys)?.expect("it has just been entered");
         let first = &report.lines[0];
         // A copy of a stored proof would outlive the proof, if that were taken back.
@@ -133,10 +132,47 @@ impl Entries<'_> {
         }
         report.lines.iter().for_each(|line| entry.add_branch(line.moves[0]));
         if coverage != Coverage::Some {
-            entry.rest = Some(rest_after(&entry, position, report, coverage));
+            entry.rest = Some(rest_after(&entry, position, &unmarked, depth, coverage));
         }
         self.put(entry)?;
-        self.back_up(report.lines.iter().map(|line| keys.after(line.moves[0]).key()).chain([keys.key()]))
+        self.back_up(changed)
+    }
+
+    /// Gives the position after the line's first move its score, and gives the positions that have changed.
+    ///
+    /// A proof that `is_stored` further down the line is not copied. The moves to it become branches, so it is backed up
+    /// for as long as it is there.
+    fn add_line(
+        &mut self,
+        setting: Setting,
+        route: &Route,
+        line: &Line,
+        depth: u32,
+        is_stored: bool,
+    ) -> Result<Vec<PositionKey>> {
+        let (mut route, mut fact, mut way) = (route.clone(), Fact { score: line.score, depth }, Vec::new());
+        let mut has_source = false;
+        for &point in line.moves.iter().take(if is_stored { STORED_PLIES } else { 1 }) {
+            (route, fact) = (route.then(point), fact.after_move());
+            way.push((route.clone(), fact));
+            let stored = load(&self.table, &route.keys(setting))?.and_then(|entry| entry.value());
+            has_source = is_stored && stored.is_some_and(|stored| stored.score.is_like(fact.score));
+            if has_source || !line.score.is_proven() {
+                break;
+            }
+        }
+        way.truncate(if has_source { way.len() } else { 1 });
+        for (index, (route, fact)) in way.iter().enumerate() {
+            self.update(setting, route, |entry, _| match line.moves.get(index + 1) {
+                _ if !has_source => entry.improve(*fact, &line.moves[1..]),
+                Some(&next) if index + 1 < way.len() => {
+                    entry.add_branch(next);
+                    entry.rest = Some(*fact).filter(|fact| fact.score.is_loss()).or(entry.rest);
+                }
+                _ => {}
+            })?;
+        }
+        Ok(way.iter().map(|(route, _)| route.keys(setting).key()).collect())
     }
 
     /// Each branch, with its value for the side to move in `entry`.
@@ -174,19 +210,24 @@ impl Entries<'_> {
     }
 }
 
-/// The most that a move which is no branch is worth, after a search of them all.
-fn rest_after(entry: &Entry, position: &Position, report: &Report, coverage: Coverage) -> Fact {
-    let branches: HashSet<_> = entry.branches.iter().map(|&point| entry.key_after(point)).collect();
-    let mut others = position.open_points().filter(|&point| !branches.contains(&entry.key_after(point)));
-    let (first, worst) =
-        (&report.lines[0], report.lines.iter().map(|line| line.score).min().unwrap_or_default());
-    let score = match others.any(|point| position.foul(point).is_none()) {
-        false => Score::loss_in(1),
+/// Whether the position has a move that is no foul, and not the same as one of `points`.
+fn has_other_moves(position: &Position, points: impl Iterator<Item = Point>) -> bool {
+    let keys = Keys::of(position);
+    let known: HashSet<_> = points.map(|point| keys.after(point).key()).collect();
+    position
+        .open_points()
+        .any(|point| !known.contains(&keys.after(point).key()) && position.foul(point).is_none())
+}
+
+/// The most that a move which is no branch is worth, after a search whose best lines have these `scores`.
+fn rest_after(entry: &Entry, position: &Position, scores: &[Score], depth: u32, coverage: Coverage) -> Fact {
+    let score = match *scores {
+        _ if !has_other_moves(position, entry.branches.iter().copied()) => Score::loss_in(1),
         // A search that was cut short has proved only its first line.
-        true if first.score.is_loss() && report.source(first) != Some(Source::Mark) => first.score,
-        true => Score::estimate(worst.value()),
+        [best, ..] if best.is_loss() => best,
+        _ => Score::estimate(scores.iter().min().map_or(0, |worst| worst.value())),
     };
-    let found = Fact { score, depth: report.depth };
+    let found = Fact { score, depth };
     let stands = |old: &Fact| {
         !score.is_loss()
             && (old.score.is_loss()

@@ -47,6 +47,15 @@ fn a_proof_of_unknown_length_is_a_proof_and_a_mark_outlasts_a_search() {
 }
 
 #[test]
+fn a_persons_value_outranks_the_branches() {
+    let (_folder, database) = scratch();
+    analyse(&database, "h8", 5, &[(guess(-100), "i9")]);
+    analyse(&database, "h8i9", 9, &[(guess(250), "j9")]);
+    database.set_evaluation(&position(RENJU, "h8"), |old| Evaluation { value: 777, ..old }).unwrap();
+    assert_eq!(value(&database, "h8"), (guess(777), 5));
+}
+
+#[test]
 fn the_best_move_of_a_search_is_the_main_line() {
     let (_folder, database) = scratch();
     analyse(&database, "h8", 5, &[(guess(-100), "i9"), (guess(-200), "h9"), (guess(-300), "a1")]);

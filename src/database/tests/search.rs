@@ -97,3 +97,40 @@ fn the_small_games_follow_the_database_too() {
         assert_eq!(database.entry(&played).unwrap().unwrap().evaluation().unwrap().mark(), Some('!'));
     }
 }
+
+#[test]
+fn a_stored_proof_is_backed_up_and_not_copied_so_it_goes_with_its_import() {
+    // The verdict is two plies on, and then three, behind a forced reply.
+    for (root, first) in [("h8g8i8a3j8a5k8", "l8"), ("h8g8i8a3j8a5", "k8")] {
+        let (_folder, database) = scratch();
+        import(
+            &database,
+            &[renju(";B[hh];W[gh];B[ih];W[ac];B[jh];W[ae];B[kh];W[lh];B[oo]SCORE[1 0 0 0 w]")],
+            false,
+        );
+        let asked = position(RENJU, root);
+        database
+            .add_analysis(&asked, &search(&database, &asked, Limits::default().with_depth(6)), true)
+            .unwrap();
+        assert!(
+            value(&database, root).0.is_proven() && value(&database, &format!("{root}{first}")).0.is_proven()
+        );
+        database.remove_imports(&[1]).unwrap();
+        assert!(!exported(&database).contains("29500"), "{}", exported(&database));
+    }
+}
+
+#[test]
+fn the_score_of_a_marked_move_is_not_the_positions() {
+    let ((_folder, database), asked) = (scratch(), position(RENJU, "h8i9"));
+    label(&database, "h8i9a1", '!');
+    for is_analysis in [false, true] {
+        let report =
+            search(&database, &asked, Limits::default().with_nodes(5_000).with_analysis(is_analysis));
+        database.add_analysis(&asked, &report, true).unwrap();
+        assert_eq!(
+            entry(&database, "h8i9").value().map(|it| it.score > Score::DRAW),
+            is_analysis.then_some(true)
+        );
+    }
+}

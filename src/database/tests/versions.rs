@@ -71,6 +71,26 @@ fn both_versions_give_their_games_notes_and_deepest_search() {
 }
 
 #[test]
+fn an_old_comment_returns_to_the_game_that_it_was_written_in() {
+    let (_folder, database) = scratch();
+    let games = [";B[hh];W[ig]C[first];B[jg]", ";B[hh];W[gi];B[fi]C[second]"].map(renju);
+    let old = |black, white, is_white: bool, comment| {
+        let fields = serde_json::json!({
+            "game": "gomoku", "rule": "renju", "size": "15", "stones": [black, white], "white_to_move": is_white, "comment": comment,
+        });
+        serde_json::from_value::<file::Old>(fields).unwrap().split().unwrap()
+    };
+    let entries = vec![
+        old("", "", false, ""),
+        old("h8", "", true, ""),
+        old("h8", "g7", false, "first"),
+        old("h8j7", "i7", true, "second"),
+    ];
+    database.study(|table| file::add_old_entries(table, entries, &games)).unwrap();
+    assert_eq!(exported(&database), ";B[hh](;W[ig]C[first];B[jg])(;W[gi];B[fi]C[second])");
+}
+
+#[test]
 fn an_old_file_that_may_not_be_written_is_read_and_stays_as_it_is() {
     let (folder, mut database) = sample(STUDY_V1);
     database.is_read_only = true;

@@ -132,11 +132,17 @@ impl OpenDatabase {
             Query::Value => return Ok(vec![value_line(database.entry(position)?.as_ref())]),
             Query::Text => return Ok(vec![text_line(database.entry(position)?.as_ref())]),
             Query::SetValue { label, value, depth } => {
-                database.set_evaluation(position, |old| Evaluation {
-                    label: label.unwrap_or(old.label),
-                    value: value.unwrap_or(old.value),
-                    depth: depth.unwrap_or(old.depth),
-                    bound: if value.or(depth).is_some() { Evaluation::EXACT } else { old.bound },
+                database.set_evaluation(position, |mut old| {
+                    // A verdict that is taken away must not live on in the value.
+                    if label == Some(None) && old.mark().is_none() && old.verdict().is_some() {
+                        old = Evaluation::default();
+                    }
+                    Evaluation {
+                        label: label.unwrap_or(old.label),
+                        value: value.unwrap_or(old.value),
+                        depth: depth.unwrap_or(old.depth),
+                        bound: if value.or(depth).is_some() { Evaluation::EXACT } else { old.bound },
+                    }
                 })?;
                 return self.query(Query::Value, position);
             }

@@ -135,8 +135,7 @@ impl Opening {
         match (self.task(), self.rule.reach(number)) {
             (Some(Task::Place { .. }), Some(0)) => ensure!(point == centre, "move 1 is at the centre"),
             (Some(Task::Place { .. }), Some(reach)) => {
-                let (distance, side) =
-                    (point.x.abs_diff(centre.x).max(point.y.abs_diff(centre.y)), 2 * reach + 1);
+                let (distance, side) = (point.distance(centre), 2 * reach + 1);
                 ensure!(distance <= reach, "move {number} must lie in the central {side}x{side} square");
             }
             (Some(Task::Place { .. }), None) => {}

@@ -4,6 +4,8 @@
 
 import { sizeOf } from "./points.js";
 
+const UNKNOWN_LENGTH = 500;
+
 export const GAME_NAMES = { gomoku: "Gomoku", tictactoe: "Tic-tac-toe", connect4: "Connect Four" };
 
 /** @type {(text: string) => string} */
@@ -31,12 +33,19 @@ export function describeSetting(setting) {
 export const describeResult = (setting, result) => (result === "draw" ? "Draw" : `${sideName(setting, result)} wins`);
 
 /**
+ * The winner's moves in a proof of this many plies, or null for a stored proof of unknown length.
+ * @type {(proven: number) => number | null}
+ */
+export const movesToEnd = (proven) => (Math.abs(proven) < UNKNOWN_LENGTH ? Math.ceil(Math.abs(proven) / 2) : null);
+
+/**
  * A win chance, or the moves to a proven end.
  * @type {(score: Score) => string}
  */
 export function describeScore({ proven, win_chance }) {
   if (!proven) return `${Math.round(win_chance * 100)}%`;
-  return `${proven > 0 ? "Win" : "Loss"} in ${Math.ceil(Math.abs(proven) / 2)}`;
+  const [result, moves] = [proven > 0 ? "Win" : "Loss", movesToEnd(proven)];
+  return moves === null ? result : `${result} in ${moves}`;
 }
 
 /** @type {(score: Score, side: Side) => number} */

@@ -6,6 +6,7 @@
 /** @import { Screen } from "./page.js" */
 
 import { pointsOfLine } from "../state/points.js";
+import { movesToEnd } from "../state/words.js";
 import { board } from "./board.js";
 import { chanceBar, engineCard } from "./candidates.js";
 import { button, card, field, row, textOf } from "./controls.js";
@@ -17,7 +18,7 @@ import { moveList, stepper, whereabouts } from "./moves.js";
 /** @type {(line: Line) => string} */
 function caption({ score: { proven, win_chance } }) {
   return proven
-    ? `${proven > 0 ? "W" : "L"}${Math.ceil(Math.abs(proven) / 2)}`
+    ? `${proven > 0 ? "W" : "L"}${movesToEnd(proven) ?? ""}`
     : `${Math.min(Math.round(win_chance * 100), 99)}%`;
 }
 

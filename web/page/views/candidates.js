@@ -79,7 +79,8 @@ export function engineCard(app, position) {
   const rows = times(isAnalysing || found ? lines : 0, (index) => {
     const line = found?.lines[index];
     if (!line) return h("div", { class: "line" });
-    const label = [h("b", {}, describeScore(line.score)), h("span", {}, line.moves.join(" "))];
+    const source = line.source ? `(${line.source === "mark" ? "marked" : "stored"}) ` : "";
+    const label = [h("b", {}, describeScore(line.score)), h("span", {}, source + line.moves.join(" "))];
     return lineButton(app, label, line.moves, () => study.playLine(line.moves.slice(0, 1)));
   });
   const effort =
