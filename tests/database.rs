@@ -95,7 +95,7 @@ fn a_killed_migration_leaves_the_old_file_or_the_new() {
     for step in 0..20 {
         fs::write(folder.path().join("db"), &old).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_pentad"));
-        command.args(show.split(' ')).current_dir(&folder).env("TMPDIR", folder.path());
+        command.args(show.split(' ')).current_dir(&folder);
         let mut child = command.stdout(Stdio::null()).spawn().unwrap();
         std::thread::sleep(lifetime * step / 20);
         child.kill().unwrap();

@@ -1,14 +1,11 @@
 //! Reads version 1, which is a plain redb file whose entries know their stones, but no order of moves.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
-use std::io::Seek;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use redb::{ReadTransaction, ReadableTable, TableDefinition, WriteTransaction};
 use serde::Deserialize;
-use tempfile::{NamedTempFile, TempPath};
 
 use super::tables::*;
 use crate::database::study::{ENTRIES, Entries, Entry, for_each_node};
@@ -64,13 +61,6 @@ impl Old {
         entry.backed_up = self.backed_up.map(|bits| Fact { score: Score::from_bits(bits), depth: 0 });
         Ok((diagram, entry))
     }
-}
-
-pub(super) fn copy_of(mut old: &File) -> Result<TempPath> {
-    let (mut copy, path) = NamedTempFile::new()?.into_parts();
-    old.rewind()?;
-    std::io::copy(&mut old, &mut copy)?;
-    Ok(path)
 }
 
 pub(super) fn migrate(old: &ReadTransaction, new: &WriteTransaction) -> Result<()> {

@@ -1,12 +1,13 @@
 //! Opens the file for one transaction, and says what is wrong with it.
 
 use std::fs::{File, TryLockError};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
+use redb::backends::FileBackend;
 use redb::{DatabaseError, ReadTransaction, ReadableDatabase, ReadableTable, StorageError, WriteTransaction};
 use same_file::Handle;
 use tempfile::TempPath;
@@ -156,7 +157,7 @@ impl Database {
                 }
                 (_, None) => {
                     let (copy, path) = tempfile::NamedTempFile::new()?.into_parts();
-                    build(copy, Some(&file), damage)?;
+                    build(copy, Some(&file), &std::env::temp_dir(), damage)?;
                     self.stand_in.get_or_init(|| path);
                 }
             }
@@ -172,7 +173,8 @@ impl Database {
     /// Makes the new file aside, so that a kill leaves the `old` one whole. Its lock keeps others out meanwhile.
     fn replace(&self, old: File, damage: &Damage) -> Result<()> {
         let mut new = NewFile::create(&self.path, true)?;
-        build(new.file()?, Some(&old).filter(|_| self.exists()), damage)?;
+        let path = self.path.canonicalize()?;
+        build(new.file()?, Some(&old).filter(|_| self.exists()), path.parent().unwrap_or(&path), damage)?;
         new.sync()?;
         // Windows cannot replace a file that is open, and so keeps others out by itself.
         let _lock = (!cfg!(windows)).then_some(old);
@@ -223,8 +225,8 @@ fn commit<T>(store: &redb::Database, job: impl FnOnce(&WriteTransaction) -> Resu
     Ok(done)
 }
 
-/// Writes a database into the empty `file`, with all that is in the `old` one.
-fn build(mut file: File, old: Option<&File>, damage: &Damage) -> Result<()> {
+/// Writes a database into the empty `file`, with all that is in the `old` one. `folder` has room for a copy of that.
+fn build(mut file: File, old: Option<&File>, folder: &Path, damage: &Damage) -> Result<()> {
     file.write_all(MAGIC)?;
     commit(&builder().create_with_backend(Pages::new(file, damage))?, |transaction| {
         set_counter(transaction, VERSION_KEY, VERSION)?;
@@ -233,10 +235,15 @@ fn build(mut file: File, old: Option<&File>, damage: &Damage) -> Result<()> {
         transaction.open_table(TALLIES)?;
         transaction.open_table(IMPORTS)?;
         with_entries(transaction, |_| Ok(()))?;
-        let Some(old) = old else { return Ok(()) };
+        let Some(mut old) = old else { return Ok(()) };
         // redb may have to repair the old file, so it gets a copy.
-        let copy = migration::copy_of(old)?;
-        let old = opened(builder().set_check_integrity_on_open(true).open(&copy), damage)?;
+        let mut copy = tempfile::tempfile_in(folder)?;
+        old.rewind()?;
+        std::io::copy(&mut old, &mut copy)?;
+        let old = opened(
+            builder().set_check_integrity_on_open(true).create_with_backend(FileBackend::new(copy)),
+            damage,
+        )?;
         migration::migrate(&with_version(&old, migration::VERSION)?, transaction)
     })
 }

@@ -195,3 +195,15 @@ fn a_games_remark_stays_with_the_game() {
     assert_eq!(remarks.collect::<Vec<_>>(), ["First\nMore", "Second"]);
     assert_eq!(database.census().unwrap()[2], 0);
 }
+
+#[test]
+#[ignore = "needs ../shared/data"]
+fn a_players_tree_comes_back_whole() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/records/real/yamaguchi-tree.sgf");
+    let mut reader = Reader::open(std::fs::File::open(&path).unwrap(), &path, Hints::default()).unwrap();
+    let ((_folder, database), tree) = (scratch(), reader.next_game().unwrap().unwrap());
+    import(&database, std::slice::from_ref(&tree), false);
+    let library = through(Format::RenLib, &database.studies(None).unwrap()[0]);
+    assert_eq!((library.tree.count_plays(), library.points()), (tree.tree.count_plays(), tree.points()));
+    assert_holds(by_line(&[library]), by_line(&[tree]));
+}
