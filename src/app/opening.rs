@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::json::{self, objects};
 use crate::engine::Decision;
-use crate::records::{NodeId, Record};
+use crate::records::{NodeId, Record, sgf_point};
 use crate::report::counted;
 use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::opening::{Act, Choice, Opening, OpeningRule, Task};
@@ -48,10 +48,10 @@ pub(crate) fn offers_in(record: &Record) -> Option<usize> {
     let notes = record.tree.line_from(NodeId::ROOT).flat_map(|node| record.tree.notes(node));
     let values = notes.filter_map(|note| note.value_of("FA").or(note.value_of("5A")));
     let points = values.flat_map(|value| value.split(|it: char| !it.is_ascii_alphanumeric()));
-    let kept = record.points().get(4).map(|&point| {
-        let in_sgf = [point.x, point.y].map(|it| char::from(b'a' + it)).iter().collect();
-        [record.notation(FirstRow::Bottom).letters(point), in_sgf]
-    });
+    let kept = record
+        .points()
+        .get(4)
+        .map(|&point| [record.notation(FirstRow::Bottom).letters(point), sgf_point(point)]);
     let is_other = |name: &String| !name.is_empty() && kept.iter().flatten().all(|kept| kept != name);
     Some(points.map(str::to_lowercase).filter(is_other).unique().count() + 1).filter(|&count| count > 1)
 }

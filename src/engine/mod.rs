@@ -23,7 +23,7 @@ mod tests;
 
 pub use engine::Engine;
 pub(crate) use levels::{MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
-pub(crate) use opening::Decision;
+pub(crate) use opening::{Decision, for_side};
 pub use options::Options;
 pub(crate) use resources::MAX_THREADS;
 pub(crate) use stored::Probe;

@@ -284,6 +284,6 @@ impl Planner<'_> {
 }
 
 /// Turns black's value into that of `side`, and back.
-fn for_side(side: Side, value: i32) -> i32 {
+pub(crate) fn for_side(side: Side, value: i32) -> i32 {
     if side == Side::Black { value } else { -value }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Known {
 #[derive(Clone, Debug)]
 pub(crate) struct Stored {
     root: Keys,
-    /// What a search of all the root's moves has found. Its line is not empty.
+    /// The value that a search of all the root's moves has found, and its best move.
     pub of_root: Option<(Fact, Point)>,
     /// Lines are in each position's canonical form.
     positions: HashMap<PositionKey, Known>,

@@ -110,7 +110,7 @@ impl Database {
                 }
                 store => Box::new(opened(store, damage)?),
             };
-            job(&checked(&*store)?)
+            job(&with_version(&*store, VERSION)?)
         })
     }
 
@@ -122,7 +122,7 @@ impl Database {
         self.explained(|damage| {
             let store =
                 opened(builder().create_with_backend(Pages::new(self.open(true, damage)?, damage)), damage)?;
-            checked(&store)?;
+            with_version(&store, VERSION)?;
             commit(&store, job)
         })
     }
@@ -246,10 +246,6 @@ fn build(mut file: File, old: Option<&File>, folder: &Path, damage: &Damage) -> 
         )?;
         migration::migrate(&with_version(&old, migration::VERSION)?, transaction)
     })
-}
-
-fn checked(store: &dyn ReadableDatabase) -> Result<ReadTransaction> {
-    with_version(store, VERSION)
 }
 
 fn with_version(store: &dyn ReadableDatabase, wanted: u64) -> Result<ReadTransaction> {

@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 
-use super::opening::{Need, Plan, for_side};
+use super::opening::{Need, Plan};
 use super::tree::Tree;
 use crate::database::file::Database;
 use crate::database::study::{Coverage, Route};
+use crate::engine::for_side;
 use crate::rules::opening::{Opening, Task};
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Point, Position, Setting, Side};

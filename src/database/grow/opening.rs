@@ -9,6 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::tree::{COST_OF_A_MOVE, Tree};
+use crate::engine::for_side;
 use crate::rules::opening::{Act, Choice, Opening, Task};
 use crate::rules::symmetry::PositionKey;
 use crate::rules::{Point, Position, Side};
@@ -39,11 +40,6 @@ impl Plan {
     fn costlier(self, by: i32) -> Plan {
         Plan { next: self.next.map(|(cost, key, need)| (cost + by, key, need)), ..self }
     }
-}
-
-/// Turns black's value into that of `side`, and back.
-pub(super) fn for_side(side: Side, value: i32) -> i32 {
-    if side == Side::Black { value } else { -value }
 }
 
 /// The value of the option of this `rank`, from 0 for the best for `seat`. A worse one costs the difference.

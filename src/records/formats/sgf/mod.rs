@@ -12,5 +12,5 @@ mod write;
 
 pub(crate) use read::read;
 pub(crate) use syntax::{Scanner, fits};
-pub(crate) use values::is_respelt;
+pub(crate) use values::{is_respelt, point_value};
 pub(crate) use write::write;

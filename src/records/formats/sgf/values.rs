@@ -38,7 +38,7 @@ pub(super) fn parse_points(text: &str) -> Result<Vec<Point>> {
     Ok(between(one.y, other.y).flat_map(|y| between(one.x, other.x).map(move |x| Point::new(x, y))).collect())
 }
 
-pub(super) fn point_value(point: Point) -> String {
+pub(crate) fn point_value(point: Point) -> String {
     [point.x, point.y].map(|coordinate| char::from(b'a' + coordinate)).iter().collect()
 }
 
