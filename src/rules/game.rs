@@ -40,7 +40,7 @@ impl Not for Side {
 /// A cell of a board, counted from 0 at the top left. Displays as the protocol's `x,y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, derive_more::Display)]
 #[display("{x},{y}")]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Point {
     /// The column.
     pub x: u8,

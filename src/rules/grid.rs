@@ -51,6 +51,12 @@ impl Size {
         usize::from(point.y) * usize::from(self.width) + usize::from(point.x)
     }
 
+    /// The point at this place in reading order, which is below the number of cells.
+    pub(crate) fn point(self, index: usize) -> Point {
+        let width = usize::from(self.width);
+        Point::new((index % width) as u8, (index / width) as u8)
+    }
+
     pub(crate) const fn centre(self) -> Point {
         Point::new(self.width / 2, self.height / 2)
     }

@@ -82,9 +82,42 @@ fn fours(grid: &Grid, stone: Point, direction: Direction) -> Fours {
 
 /// A three becomes a straight four by a move that is neither a foul nor a five.
 fn is_three(grid: &mut Grid, stone: Point, direction: Direction) -> bool {
-    open_ends(grid, stone, direction).into_iter().flatten().any(|end| {
-        grid.with_stone(end, Side::Black, |grid| fours(grid, stone, direction) == Fours::Straight)
-            && !makes_five(grid, end)
-            && foul(grid, end).is_none()
+    let mut ends = straight_four_points(grid, stone, direction).into_iter().flatten();
+    ends.any(|end| !makes_five(grid, end) && foul(grid, end).is_none())
+}
+
+/// Where a black stone, legal or not, makes a straight four of the row through `stone`.
+fn straight_four_points(grid: &mut Grid, stone: Point, direction: Direction) -> [Option<Point>; 2] {
+    open_ends(grid, stone, direction).map(|end| {
+        end.filter(|&end| {
+            grid.with_stone(end, Side::Black, |grid| fours(grid, stone, direction) == Fours::Straight)
+        })
     })
+}
+
+/// Whether black's stone on the empty `point` would make two threes, if every straight four were legal.
+/// A legal move that would not stays legal whatever white stones are added.
+pub(crate) fn looks_like_double_three(grid: &mut Grid, point: Point) -> bool {
+    grid.with_stone(point, Side::Black, |grid| {
+        let looks_like_three =
+            |&direction: &Direction| straight_four_points(grid, point, direction) != [None; 2];
+        DIRECTIONS.into_iter().filter(looks_like_three).count() >= 2
+    })
+}
+
+/// Stones on other points than these do not change what [`foul`] says of the empty `point`.
+pub(crate) fn deciding_points(grid: &mut Grid, point: Point) -> Vec<Point> {
+    let size = grid.size();
+    let line = |direction| (-5..=5).filter_map(move |steps| size.step(point, direction, steps));
+    let mut points: Vec<Point> = DIRECTIONS.into_iter().flat_map(line).collect();
+    if looks_like_double_three(grid, point) {
+        grid.with_stone(point, Side::Black, |grid| {
+            for direction in DIRECTIONS {
+                for end in straight_four_points(grid, point, direction).into_iter().flatten() {
+                    points.extend(deciding_points(grid, end));
+                }
+            }
+        });
+    }
+    points
 }

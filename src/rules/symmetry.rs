@@ -26,16 +26,21 @@ impl Symmetry {
             _ if size.width == size.height => 8,
             _ => 4,
         };
-        (0..count).map(move |bits| Symmetry {
-            size,
-            mirrors_columns: bits & 1 != 0,
-            mirrors_rows: bits & 2 != 0,
-            transposes: bits & 4 != 0,
-        })
+        (0..count).map(move |number| Symmetry::numbered(size, number))
+    }
+
+    /// The symmetry at this place in [`Symmetry::all`].
+    pub fn numbered(size: Size, number: u8) -> Symmetry {
+        let [mirrors_columns, mirrors_rows, transposes] = [1, 2, 4].map(|bit| number & bit != 0);
+        Symmetry { size, mirrors_columns, mirrors_rows, transposes }
+    }
+
+    pub fn number(self) -> u8 {
+        u8::from(self.mirrors_columns) | u8::from(self.mirrors_rows) << 1 | u8::from(self.transposes) << 2
     }
 
     pub fn identity(size: Size) -> Symmetry {
-        Symmetry { size, mirrors_columns: false, mirrors_rows: false, transposes: false }
+        Symmetry::numbered(size, 0)
     }
 
     /// This symmetry, followed by `next`.
@@ -100,6 +105,11 @@ impl Keys {
     /// After a move on `point`.
     pub fn after(self, point: Point) -> Keys {
         Keys { turn: !self.turn, ..self.toggled(point, Cell::Stone(self.turn)) }
+    }
+
+    /// After a move on a point, or else a pass.
+    pub fn after_move_or_pass(self, point: Option<Point>) -> Keys {
+        point.map_or(Keys { turn: !self.turn, ..self }, |point| self.after(point))
     }
 
     /// Before the last move, which was on `point` or else a pass.

@@ -13,9 +13,13 @@ impl Board {
     /// Whether `side` would lose by playing the empty `square`.
     #[inline(always)]
     pub fn is_foul(&mut self, square: Square, side: Side) -> bool {
-        self.rule().has_fouls(side)
-            && may_be_foul(self.force(square, side))
-            && is_foul(&mut self.lines, self.patterns, square)
+        self.looks_like_foul(square, side) && is_foul(&mut self.lines, self.patterns, square)
+    }
+
+    /// False if the move is legal whatever stands off its lines.
+    #[inline(always)]
+    pub fn looks_like_foul(&self, square: Square, side: Side) -> bool {
+        self.rule().has_fouls(side) && may_be_foul(self.force(square, side))
     }
 }
 

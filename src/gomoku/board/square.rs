@@ -34,6 +34,9 @@ impl Axis {
 pub(crate) struct Square(u16);
 
 impl Square {
+    /// Stands for a pass. It is far from every cell of every board.
+    pub const PASS: Square = Square::from_index(SQUARES - 1);
+
     pub const fn from_index(index: usize) -> Square {
         Square(index as u16)
     }

@@ -176,6 +176,19 @@ impl Board {
         self.flip_stone(square, !self.turn);
     }
 
+    /// Gives up the move. Only [`Board::undo_pass`] takes that back.
+    pub fn pass(&mut self) {
+        if self.ply == self.steps.len() {
+            self.add_step();
+        }
+        (self.steps[self.ply].square, self.steps[self.ply].count) = (Square::PASS, 0);
+        (self.ply, self.turn, self.key) = (self.ply + 1, !self.turn, self.key ^ Tag::WhiteToMove.key());
+    }
+
+    pub fn undo_pass(&mut self) {
+        (self.ply, self.turn, self.key) = (self.ply - 1, !self.turn, self.key ^ Tag::WhiteToMove.key());
+    }
+
     /// Stays within the capacity that `new` reserved, and so does not allocate.
     #[cold]
     fn add_step(&mut self) {

@@ -16,9 +16,9 @@ mod read;
 mod write;
 
 pub use naming::FirstRow;
-pub(crate) use naming::Notation;
+pub(crate) use naming::{NO_MOVES, Notation};
 pub(crate) use read::{
-    NO_MOVES, OutsideBoard, is_separator, landing, parse_coordinate, parse_coordinates, parse_game,
-    parse_list, parse_move, parse_offsets, parse_points, parse_pos,
+    OutsideBoard, is_separator, landing, parse_coordinate, parse_coordinates, parse_game, parse_list,
+    parse_move, parse_offsets, parse_points, parse_pos,
 };
 pub(crate) use write::{letters, offsets, pos, side_name};

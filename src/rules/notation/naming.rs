@@ -10,6 +10,9 @@ use crate::rules::grid::Size;
 use crate::rules::setting::Setting;
 use crate::rules::variant::Variant;
 
+/// Stands for the empty board, where an empty word could not be seen.
+pub(crate) const NO_MOVES: &str = "-";
+
 /// Which row is row 1. Pentad's own files count from the top, and most players from the bottom.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -78,6 +81,16 @@ impl Notation {
     /// The names, with spaces between them.
     pub fn line(self, moves: &[Point]) -> String {
         self.names(moves).join(" ")
+    }
+
+    /// The same, where `None` is a pass. An empty line is written as the empty board is.
+    pub fn line_with_passes(self, moves: &[Option<Point>]) -> String {
+        let names: Vec<String> = moves.iter().map(|&point| self.name_or_pass(point)).collect();
+        if names.is_empty() { NO_MOVES.into() } else { names.join(" ") }
+    }
+
+    pub fn name_or_pass(self, point: Option<Point>) -> String {
+        point.map_or("pass".into(), |point| self.name(point))
     }
 
     /// The label of a column.

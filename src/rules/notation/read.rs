@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::naming::{FirstRow, Notation};
+use super::naming::{FirstRow, NO_MOVES, Notation};
 use super::write::letters;
 use crate::rules::game::Point;
 use crate::rules::grid::Size;
@@ -12,8 +12,6 @@ use crate::rules::position::Position;
 use crate::rules::setting::Setting;
 use crate::rules::variant::Variant;
 
-/// Stands for a game with no moves, where a blank line would be skipped.
-pub(crate) const NO_MOVES: &str = "-";
 /// Chinese keyboards type the second of these.
 const COMMAS: [char; 2] = [',', '，'];
 /// An error repeats at most this many characters of a word.

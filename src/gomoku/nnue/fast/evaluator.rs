@@ -114,6 +114,9 @@ impl<'a> Evaluator<'a> {
                 black_box(());
             }
             let step = board.step(ply);
+            if step.square == Square::PASS {
+                continue;
+            }
             let taken = cells.activate(cells.total(board.patterns_at(step.square)));
             let sum = &mut sums[usize::from(self.regions[step.square.index()])];
             *sum = simd.store(simd.sub(simd.load(sum), taken));
