@@ -27,6 +27,7 @@ mod gomoku;
 #[cfg(feature = "native")]
 mod learn;
 mod platform;
+mod proof;
 #[cfg(feature = "engine")]
 mod protocol;
 mod records;
@@ -41,6 +42,7 @@ mod system;
 #[cfg(feature = "native")]
 mod terminal;
 mod tictactoe;
+mod verify;
 
 #[cfg(feature = "native")]
 pub use cli::run as run_cli;

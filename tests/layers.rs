@@ -14,10 +14,10 @@ const MOST_FILES: usize = 20;
 const LAYERS: &[&[&str]] = &[
     &["platform", "statistics", "system"],
     &["rules"],
-    &["search"],
-    &["gomoku", "connect4", "tictactoe"],
+    &["search", "proof"],
+    &["gomoku", "connect4", "tictactoe", "verify"],
     &["engine"],
-    &["records"],
+    &["records", "prove"],
     &["database", "report"],
     &["app"],
     &["protocol", "facade"],
@@ -224,6 +224,14 @@ fn assert_found(found: BTreeSet<String>, expected: &[&str]) {
 #[test]
 fn imports_point_up_the_layers_and_no_game_knows_another() {
     assert_found(Source::of_crate().imports_against_the_layers(), &[]);
+}
+
+#[test]
+fn the_proof_checker_knows_only_the_rules_and_the_proof() {
+    let source = Source::of_crate();
+    let files = source.0.iter().filter(|(name, _)| ["verify", "proof"].contains(&name[0].as_str()));
+    let imported = files.flat_map(|(_, file)| &file.paths).map(|path| path[0].as_str());
+    assert_eq!(imported.collect::<BTreeSet<_>>(), BTreeSet::from(["proof", "rules", "verify"]));
 }
 
 #[test]
