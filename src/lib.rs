@@ -30,6 +30,7 @@ mod platform;
 mod proof;
 #[cfg(feature = "engine")]
 mod protocol;
+mod prove;
 mod records;
 mod report;
 mod rules;

@@ -45,6 +45,7 @@ pub(crate) struct Analysis {
 /// Why a line is not the search's own, in words.
 pub(crate) fn describe_source(source: Source) -> String {
     match source {
+        Source::Book => "proved in the book".into(),
         Source::Mark => "marked in the database".into(),
         Source::Fact(fact) if fact.score.is_proven() => "proved in the database".into(),
         Source::Fact(fact) => format!("from the database, at depth {}", fact.depth),
@@ -103,6 +104,7 @@ impl Analysis {
             moves: self.notation.names(&line.moves),
             mirrors: self.notation.names(&self.mirrors(line)),
             source: self.report.source(line).map(|source| match source {
+                Source::Book => "book",
                 Source::Mark => "mark",
                 Source::Fact(fact) if fact.score.is_proven() => "proof",
                 Source::Fact(_) => "score",

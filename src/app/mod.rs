@@ -13,6 +13,7 @@ pub(crate) mod explorer;
 #[cfg(feature = "native")]
 pub(crate) mod files;
 pub(crate) mod json;
+pub(crate) mod library;
 pub(crate) mod opening;
 pub(crate) mod play;
 pub(crate) mod puzzles;

@@ -55,7 +55,7 @@ impl Finder {
             if position.ending().is_some() || limits.stop.is_raised() {
                 break;
             }
-            let report = engine.search(&position, &limits, |_| {})?;
+            let report = engine.unaided(|engine| engine.search(&position, &limits, |_| {}))?;
             let is_taken = &mut is_taken[position.turn().index()];
             *is_taken &= report.score().is_win();
             if report.score().is_win() && !*is_taken {

@@ -3,24 +3,28 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use encoding_rs::Encoding;
 
 use super::options::record::{RecordOptions, encoding};
 use super::output::{tell, warn, warn_of};
 use super::usage::Usage;
+use super::verify::{check, read_proof};
 use crate::app::files::folders::{self, Wanted};
 use crate::app::files::{Games, NumberedFiles, RecordOutput, STANDARD_STREAM, Sink, check_output};
 use crate::learn::export::Export;
+use crate::proof::book;
 use crate::records::{Format, Record, Style, Writer};
+
+const BOOK: &str = "book";
 
 #[derive(clap::Args)]
 #[command(override_usage = "pentad convert [OPTIONS] <IN>... <OUT>")]
 pub(super) struct Options {
     /// Each IN is a record, a results file, a self-play file, a folder, or - for stdin. OUT is a .sgf,
     /// .psq, .rec, .lib, .db, .pos or .offset file, or - for stdout. Several games become numbered psq or rec files.
-    /// Self-play keeps its scores in a .jsonl or .npy file
+    /// Self-play keeps its scores in a .jsonl or .npy file, and the top of a proof becomes a .book file
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// The output's format [default: from its extension]
@@ -32,6 +36,9 @@ pub(super) struct Options {
     /// The encoding of a RenLib library's texts, such as gbk for RenLib on Chinese Windows [default: utf-8]
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     lib_encoding: Option<&'static Encoding>,
+    /// About the most bytes of a .book file
+    #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+    book_bytes: usize,
     /// Replace files that exist
     #[arg(long, short)]
     force: bool,
@@ -43,17 +50,21 @@ pub(super) struct Options {
 enum Target {
     Records(Format),
     Export(Export),
+    Book,
 }
 
 impl Target {
     fn named(name: &str) -> Option<Target> {
-        Format::named(name).map(Target::Records).or(Export::named(name).map(Target::Export))
+        let book = name.eq_ignore_ascii_case(BOOK).then_some(Target::Book);
+        Format::named(name).map(Target::Records).or(Export::named(name).map(Target::Export)).or(book)
     }
 }
 
 fn targets() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(Format::writable().map(Format::name).chain(Export::ALL.map(Export::name)))
-        .try_map(|name| Target::named(&name).context("unknown format"))
+    PossibleValuesParser::new(
+        Format::writable().map(Format::name).chain(Export::ALL.map(Export::name)).chain([BOOK]),
+    )
+    .try_map(|name| Target::named(&name).context("unknown format"))
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
@@ -70,6 +81,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let inputs = folders::expand(&options.files[..options.files.len() - 1], wanted, Some(output), warn)?;
     check_output(output, &inputs)?;
     match target {
+        Target::Book => options.write_book(&inputs),
         Target::Export(export) => options.export(&inputs, export),
         Target::Records(format) if format.holds_many_games() || output == Path::new(STANDARD_STREAM) => {
             let style = Style { first_row: options.input.first_row, encoding: options.lib_encoding };
@@ -156,6 +168,19 @@ impl Options {
 
     fn for_each_record(&self, inputs: &[PathBuf], take: impl FnMut(Record) -> Result<()>) -> Result<()> {
         self.for_each(inputs, Games::next_game, |games, number| games.find(Some(number)), take)
+    }
+
+    fn write_book(&self, inputs: &[PathBuf]) -> Result<()> {
+        let [path] = inputs else { bail!("a book is made of one proof, not of {} files", inputs.len()) };
+        let mut out = Sink::create(self.output(), self.force)?;
+        let name = || path.display().to_string();
+        let (proof, _) = read_proof(path).with_context(name)?;
+        let verified = check(&proof, self.input.first_row).with_context(name)?;
+        let left = book::write(&proof, &verified.plies_by_node, self.book_bytes, &mut out)?;
+        if left > 0 {
+        tell(&format!("Each line of the book ends where at most {left} positions of the proof are left"));
+        }
+        out.commit()
     }
 
     fn export(&self, inputs: &[PathBuf], export: Export) -> Result<()> {

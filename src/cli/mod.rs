@@ -16,6 +16,7 @@ mod options;
 mod output;
 mod params;
 mod play;
+mod prove;
 mod puzzles;
 mod report;
 mod show;
@@ -23,6 +24,7 @@ mod solve;
 mod training;
 mod tune;
 mod usage;
+mod verify;
 mod web;
 
 use std::process::ExitCode;
@@ -51,6 +53,10 @@ enum Command {
     Analyse(analyse::Options),
     /// Prove who wins: exactly in tictactoe and connect4, and by a forced win in gomoku
     Solve(solve::Options),
+    /// Search for a proof that one side wins a gomoku position, for minutes or for days
+    Prove(prove::Options),
+    /// Check a proof, without the engine
+    Verify(verify::Options),
     /// Draw a game in the terminal, or as SVG
     Show(show::Options),
     /// Convert game records between formats
@@ -103,6 +109,8 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Play(options) => play::run(&options),
         Command::Analyse(options) => analyse::run(&options),
         Command::Solve(options) => solve::run(&options),
+        Command::Prove(options) => prove::run(&options),
+        Command::Verify(options) => verify::run(&options),
         Command::Show(options) => show::run(&options),
         Command::Convert(options) => convert::run(&options),
         Command::Puzzles(options) => puzzles::run(&options),

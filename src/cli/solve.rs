@@ -53,7 +53,7 @@ pub(super) struct Options {
     /// Find only who wins, which is faster: scores are 1, 0 and -1
     #[arg(long)]
     weak: bool,
-    /// Do without connect4's opening book
+    /// Do without the built-in books of gomoku and connect4
     #[arg(long)]
     no_book: bool,
     /// Give up on a position after this long [default: 10 in gomoku, else never]
@@ -100,6 +100,7 @@ impl SolverOptions {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let mut engine = options.solver.engine();
+    engine.options.book = !options.no_book;
     engine.set_parameters(&options.parameters.assignments);
     if let Some(moves) = &options.moves {
         let (position, _) = options.input.game_of(moves)?.replay();

@@ -77,7 +77,7 @@ fn known_of(entry: &Entry) -> Known {
         _ => None,
     };
     let line = if entry.backed_up.is_none() { entry.own_line().to_vec() } else { Vec::new() };
-    Known { fact: entry.value(), line, mark }
+    Known { fact: entry.value(), line, mark, is_from_book: false }
 }
 
 /// The root, and then each stored position after those that lead to it.
@@ -144,7 +144,7 @@ fn pass_wins_up(found: &mut [Found]) {
             let sequel = turned(&all[place].known.line, &all[place].keys, &keys.after(point));
             let fact = known.fact.filter(|fact| fact.score == best.score).unwrap_or(best);
             found[index].known =
-                Known { fact: Some(fact), line: [vec![point], sequel].concat(), mark: known.mark };
+                Known { fact: Some(fact), line: [vec![point], sequel].concat(), ..known.clone() };
         }
     }
 }

@@ -32,6 +32,7 @@ pub fn standard() -> Result<Run> {
 }
 
 pub(crate) fn run(engine: &mut Engine, depth: u32) -> Result<Run> {
+    engine.options.book = false;
     let (mut nodes, mut seconds) = (0, 0.0);
     for line in POSITIONS.lines() {
         let (setting, moves) = line.split_once(' ').context("a bench position has two parts")?;

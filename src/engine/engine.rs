@@ -10,12 +10,14 @@ use super::parameters::Assignment;
 use super::resources::Resources;
 use super::stored::{Probe, WithStored};
 use super::strength::Handicap;
-use super::{connect4, gomoku, safety, small_games};
+use super::{book, connect4, gomoku, safety, small_games};
 use crate::connect4::solver::Solver;
 use crate::gomoku::nnue::Network;
+use crate::rules::symmetry::Keys;
 use crate::rules::{Point, Position, Rule, Variant};
 use crate::search::clock::Clock;
 use crate::search::driver::Driver;
+use crate::search::stored::Stored;
 use crate::search::{DriverParameters, Limits, Report};
 
 /// Reading the database takes at most this part of a move's usual time.
@@ -151,13 +153,13 @@ impl Engine {
     }
 
     /// Runs `job` with the engine's own search alone, whose proofs rest on nobody's word.
-    pub(crate) fn without_database<T>(&mut self, job: impl FnOnce(&mut Engine) -> T) -> T {
-        let database = self.database.take();
+    pub(crate) fn unaided<T>(&mut self, job: impl FnOnce(&mut Engine) -> T) -> T {
+        let (database, book) = (self.database.take(), std::mem::take(&mut self.options.book));
         if database.is_some() {
             self.forget();
         }
         let done = job(self);
-        self.database = database;
+        (self.database, self.options.book) = (database, book);
         done
     }
 
@@ -173,7 +175,12 @@ impl Engine {
         let time = clock.usual().map(|time| time / PROBE_SHARE);
         let probed = self.database.as_ref().map(|database| database.probe(position, time, &limits.stop));
         let stored = probed.and_then(|probed| probed.map_err(|why| self.database_fault = Some(why)).ok());
-        let Some(stored) = &stored.filter(|stored| !stored.is_empty()) else {
+        let stored = &mut stored.unwrap_or_else(|| Stored::new(Keys::of(position)));
+        if self.options.book {
+            book::add_proofs(position, limits.analysis, stored);
+        }
+        let stored = &*stored;
+        if stored.is_empty() {
             return self.search_game(
                 position,
                 Given { excluded, stored: None },
@@ -182,7 +189,7 @@ impl Engine {
                 lines,
                 progress,
             );
-        };
+        }
         let mut search = |points: &[Point], limits: &Limits, lines, progress: &mut dyn FnMut(&Report)| {
             let excluded =
                 &position.open_points().filter(|point| !points.contains(point)).collect::<Vec<_>>();

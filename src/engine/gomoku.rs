@@ -43,6 +43,10 @@ impl GomokuEngine {
         (self.network, self.weights) = (Some(network), None);
     }
 
+    pub fn network(&mut self) -> Arc<Network> {
+        self.network.get_or_insert_with(Network::embedded).clone()
+    }
+
     pub(super) fn forget(&mut self) {
         (self.proofs, self.searched) = (ProofCache::default(), None);
     }
@@ -59,7 +63,7 @@ impl GomokuEngine {
         let depth = driver.limits.depth.unwrap_or(u32::MAX).min(2 * position.empty_cells() as u32);
         let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
         let weights = (self.weights.take().filter(|weights| weights.rule == rule))
-            .unwrap_or_else(|| self.network.get_or_insert_with(Network::embedded).prepare(rule));
+            .unwrap_or_else(|| self.network().prepare(rule));
         if !self.searched.replace(position.clone()).is_some_and(|earlier| leads_to(&earlier, position)) {
             self.experiences.clear();
         }

@@ -2,6 +2,7 @@
 
 pub(crate) mod balance;
 pub mod bench;
+mod book;
 mod connect4;
 #[allow(clippy::module_inception, reason = "the file is named after its one type")]
 mod engine;

@@ -18,10 +18,24 @@ pub struct Options {
     pub strength: u8,
     /// Seeds the choices that the engine makes by chance.
     pub seed: Option<u64>,
+    /// Whether full strength uses the built-in proofs that black wins freestyle and standard gomoku on 15×15.
+    #[cfg_attr(feature = "serde", serde(default = "uses_book"))]
+    pub book: bool,
+}
+
+fn uses_book() -> bool {
+    true
 }
 
 impl Default for Options {
     fn default() -> Options {
-        Options { threads: 1, max_memory: None, hash_size: None, strength: MAX_STRENGTH, seed: None }
+        Options {
+            threads: 1,
+            max_memory: None,
+            hash_size: None,
+            strength: MAX_STRENGTH,
+            seed: None,
+            book: uses_book(),
+        }
     }
 }

@@ -128,7 +128,7 @@ fn complete(stored: &Stored, points: &[Point], report: &mut Report) {
     }
     for line in &mut report.lines {
         if let Some((whole, fact)) = stored.source_of(line, report.depth) {
-            report.sources.push((line.moves[0], Source::Fact(fact)));
+            report.sources.push((line.moves[0], stored.source(line.moves[0], fact)));
             *line = whole;
         } else if let Some((most, _)) = deeper.as_ref().filter(|_| !line.score.is_win()) {
             // The deeper search has seen that this move is no better than its own choice.

@@ -27,7 +27,7 @@ use crate::system::new_file::NewFile;
 /// An engine with a table just large enough for a game at `nodes` a move, so that it stays in cache.
 fn small_engine(network: &Arc<Network>, parameters: &[Assignment], nodes: u64) -> Engine {
     let hash_size = Some(nodes.saturating_mul(64).clamp(1 << 18, 1 << 26));
-    let mut engine = Engine::new(Options { hash_size, ..Options::default() });
+    let mut engine = Engine::new(Options { hash_size, book: false, ..Options::default() });
     engine.use_network(network.clone());
     engine.set_parameters(parameters);
     engine

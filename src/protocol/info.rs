@@ -31,6 +31,7 @@ pub(super) enum Info {
     Seed(u64),
     Strength(u8),
     Pondering(bool),
+    Book(bool),
     Rule {
         rule: Rule,
         continuous: bool,
@@ -50,7 +51,7 @@ pub(super) enum Info {
 
 type Reader = fn(&str) -> Result<Info>;
 
-pub(super) const KEYS: [(&str, Reader); 15] = [
+pub(super) const KEYS: [(&str, Reader); 16] = [
     ("timeout_turn", |text| Ok(Info::TurnTime(time_limit(natural(text)?)))),
     ("timeout_match", |text| Ok(Info::MatchTime(positive(natural(text)?).and_then(time_limit)))),
     ("time_left", |text| Ok(Info::TimeLeft(time_limit(at_least_zero(text)?)))),
@@ -68,6 +69,7 @@ pub(super) const KEYS: [(&str, Reader); 15] = [
     ("seed", |text| Ok(Info::Seed(integer(text)? as u64))),
     ("strength", strength),
     ("pondering", |text| Ok(Info::Pondering(natural(text)? > 0))),
+    ("book", |text| Ok(Info::Book(natural(text)? > 0))),
     ("rule", rule),
     ("win_length", win_length),
     ("game", |text| Ok(text.parse().map_or_else(|_| Info::UnknownGame(quote(text)), Info::Game))),

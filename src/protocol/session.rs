@@ -135,6 +135,7 @@ impl Session {
             }
             Info::Seed(seed) => options.seed = Some(seed),
             Info::Strength(level) => options.strength = level,
+            Info::Book(book) => options.book = book,
             Info::Pondering(ponders) => self.ponders = ponders,
             Info::Rule { rule, continuous } => {
                 (self.choice.rule, self.choice.continuous) = (rule, continuous)

@@ -12,7 +12,7 @@ use super::formats::*;
 use super::text::Text;
 
 /// Enough bytes to tell every binary format.
-const HEAD_SIZE: u64 = 1024;
+const HEAD_SIZE: u64 = 4096;
 /// Files that share an extension with a record, or that often hold records.
 const OTHER_FILES: [(&[u8], &str); 7] = [
     (b"SQLite format 3", "an SQLite database"),
@@ -99,7 +99,9 @@ fn binary_format(head: &[u8], by_name: Option<Format>) -> Result<Option<Format>>
     if let Some((_, what)) = OTHER_FILES.iter().find(|(magic, _)| head.starts_with(magic)) {
         bail!("it is not a game record, but {what}");
     }
-    Ok(if renlib::fits(head, by_name == Some(Format::RenLib)) {
+    Ok(if proof::fits(head) {
+        Some(Format::Proof)
+    } else if renlib::fits(head, by_name == Some(Format::RenLib)) {
         Some(Format::RenLib)
     } else if binary_pos::fits(head) {
         Some(Format::BinaryPos)

@@ -36,12 +36,13 @@ pub(crate) enum Format {
     C5,
     Bdt,
     Diagram,
+    Proof,
 }
 
 impl Format {
     /// For a message about a file that fits none of them.
     pub const IN_WORDS: &str = "SGF, Piskvork's psq and rec, RenLib's lib and bdt, RenjuNet's rif, Yixin's sav and \
-                                db, binary pos, PlayOK's text and links, C5, text diagrams, and lists of moves";
+                                db, binary pos, PlayOK's text and links, C5, text diagrams, proofs, and lists of moves";
 
     pub fn all() -> impl Iterator<Item = Format> {
         Format::iter()
@@ -74,7 +75,7 @@ impl Format {
 
     /// Whether its lines are analysis, rather than games that somebody played.
     pub fn is_library(self) -> bool {
-        matches!(self, Format::RenLib | Format::YixinDatabase)
+        matches!(self, Format::RenLib | Format::YixinDatabase | Format::Proof)
     }
 
     pub fn is_move_list(self) -> bool {
@@ -113,6 +114,10 @@ pub(crate) enum Warning {
     ToMove(Side),
     #[display("the rule {_0} is not known as renju or as gomoku")]
     UnknownRule(String),
+    #[display(
+        "the proof is too large for a game tree, so each line ends where at most {positions} of its positions are left"
+    )]
+    Pruned { positions: u32 },
     #[display("{}: {first}", left_out(*games))]
     Skipped { games: usize, first: String },
 }

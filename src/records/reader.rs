@@ -11,7 +11,7 @@ use super::formats::*;
 use super::note::Note;
 use super::record::{Decision, Record};
 
-/// The most bytes in a binary file, which is read whole.
+/// The most bytes in a binary file other than a proof. It is read whole.
 const BINARY_LIMIT: u64 = 1 << 30;
 
 /// Gives the next game of one file, and keeps the list of warnings up to date.
@@ -89,6 +89,10 @@ impl Reader {
         self.games += 1;
         let stated = record.variant;
         record.variant = stated.filter(|_| self.hints.keeps_stated_rule).or(self.hints.variant).or(stated);
+        ensure!(
+            self.format != Format::Proof || record.variant == stated,
+            "a proof holds under its own rule only"
+        );
         let line = record.main_line();
         record.start_of(&line).with_context(|| format!("game {}", self.games))?;
         if self.format == Format::Psq && record.decision.is_none() {
@@ -126,9 +130,11 @@ fn read_binary(
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Record>> {
     let mut bytes = Vec::new();
-    source.take(BINARY_LIMIT + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() as u64 <= BINARY_LIMIT, "the file is longer than the limit of 1 GiB");
+    let limit = if format == Format::Proof { u64::MAX - 1 } else { BINARY_LIMIT };
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() as u64 <= limit, "the file is longer than the limit of 1 GiB");
     match format {
+        Format::Proof => Ok(vec![proof::read(&bytes, hints, warnings)?]),
         Format::RenLib => Ok(vec![renlib::read(&bytes, hints.encoding, warnings)?]),
         Format::YixinDatabase => yixin_db::read(&bytes, hints.encoding, warnings),
         _ => Ok(vec![binary_pos::read(&bytes)?]),

@@ -31,4 +31,5 @@ impl Fact {
 pub(crate) enum Source {
     Mark,
     Fact(Fact),
+    Book,
 }

@@ -35,7 +35,7 @@ pub struct Report<M = Point> {
     /// In a search's last report, the nodes that went into each root move that had any.
     #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     pub(crate) root_nodes: Vec<(M, u64)>,
-    /// The first moves of the lines that have come from a database.
+    /// The first moves of the lines that have come from a database or the book.
     #[cfg_attr(feature = "serde", serde(skip, default = "Vec::new"))]
     pub(crate) sources: Vec<(M, Source)>,
 }

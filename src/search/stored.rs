@@ -1,8 +1,8 @@
-//! What a database knows of the first few plies of a search.
+//! What a database or the built-in book knows of the first few plies of a search.
 
 use std::collections::HashMap;
 
-use super::fact::Fact;
+use super::fact::{Fact, Source};
 use super::report::Line;
 use crate::rules::Point;
 use crate::rules::symmetry::{Keys, PositionKey};
@@ -24,6 +24,8 @@ pub(crate) struct Known {
     pub line: Vec<Point>,
     /// On the move that leads here.
     pub mark: Option<Mark>,
+    /// Whether the fact is the built-in book's.
+    pub is_from_book: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -48,6 +50,22 @@ impl Stored {
         let (key, symmetry) = keys.canonical();
         known.line.iter_mut().for_each(|point| *point = symmetry.apply(*point));
         self.positions.insert(key, known);
+    }
+
+    /// Like [`Stored::insert`], but a mark stays, and so does a proof that is as short.
+    pub fn improve(&mut self, keys: &Keys, known: Known) {
+        let old = self.positions.get(&keys.key()).cloned().unwrap_or_default();
+        let plies =
+            |known: &Known| known.fact.and_then(|fact| fact.score.plies_to_end()).unwrap_or(usize::MAX);
+        if plies(&known) < plies(&old) {
+            self.insert(keys, Known { mark: old.mark, ..known });
+        }
+    }
+
+    /// Where the `fact` of a line that begins at `point` has come from.
+    pub fn source(&self, point: Point, fact: Fact) -> Source {
+        let is_from_book = self.positions.get(&self.key_after(point)).is_some_and(|known| known.is_from_book);
+        if is_from_book { Source::Book } else { Source::Fact(fact) }
     }
 
     fn keys_after(&self, moves: impl IntoIterator<Item = Point>) -> Keys {

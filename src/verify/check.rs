@@ -135,7 +135,8 @@ impl Checker<'_> {
             zone.merge(&win.zone);
             plies = plies.max(win.plies);
         }
-        self.plies_by_node[node.index()] = plies as u16 + 1;
+        // The leaf stands for many positions.
+        self.plies_by_node[node.index()] = self.plies_by_node[node.index()].max(plies as u16 + 1);
         Ok(Win { zone, plies: plies + 1 })
     }
 

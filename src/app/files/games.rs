@@ -98,7 +98,7 @@ impl Games {
                 }
                 Warning::ToMove(_) => "; --to-move names the side",
                 Warning::UnknownRule(_) => "; --rule names it",
-                Warning::Numbering { .. } | Warning::Skipped { .. } => "",
+                Warning::Numbering { .. } | Warning::Pruned { .. } | Warning::Skipped { .. } => "",
             };
             format!("{doubt}{flag}")
         };

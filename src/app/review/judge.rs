@@ -163,7 +163,7 @@ impl Review {
     ) -> Result<Review> {
         record.opening_rule = terms.rule.map_or(record.opening_rule, |rule| rule.name.into());
         // A move that a person has marked need not be the best.
-        engine.without_database(|engine| Review::judge(terms, record, first_row, engine, limits, progress))
+        engine.unaided(|engine| Review::judge(terms, record, first_row, engine, limits, progress))
     }
 
     fn judge(

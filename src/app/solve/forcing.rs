@@ -1,10 +1,9 @@
 //! Gomoku's two further questions: whether fours alone win, and what answers the opponent's threat.
 
-use anyhow::Result;
-
 use super::verdict::{Finding, Verdict};
 use crate::engine::Engine;
 use crate::gomoku::fours::{Fours, GaveUp};
+use crate::prove::Threat;
 use crate::rules::notation::Notation;
 use crate::rules::{Game, Point, Position, Rule};
 use crate::search::Limits;
@@ -72,30 +71,20 @@ impl Forcing<'_> {
         Ok(wins_on || self.fours(&after.reopened(!position.turn()))?.is_none())
     }
 
-    /// The moves that the search cannot prove to lose. A quarter of the limits goes into finding the threat.
-    pub fn defences(mut self, position: &Position, engine: &mut Engine) -> Result<Verdict> {
-        let (turn_time, nodes) =
-            (self.limits.turn_time.map(|time| time / 4), self.limits.nodes.map(|nodes| nodes / 4));
-        let if_we_passed = position.reopened(!position.turn());
-        let threat =
-            engine.search(&if_we_passed, &Limits { turn_time, nodes, ..self.limits.clone() }, |_| {})?;
-        self.nodes = threat.nodes;
-        if !threat.score().is_win() {
-            return Ok(self.verdict(&[], &[]));
-        }
-        // Only the moves are wanted, so their lines need not be played out.
-        let nodes = self.limits.nodes.map(|most| most.saturating_sub(threat.nodes));
-        let limits = Limits { nodes, lines: Some(usize::MAX), analysis: false, ..self.limits.clone() };
-        let report = engine.search(position, &limits, |_| {})?;
-        self.nodes += report.nodes;
-        let holding = report.lines.iter().filter(|line| !line.score.is_loss());
-        Ok(self.verdict(&threat.lines[0].moves, &holding.map(|line| line.moves[0]).collect::<Vec<_>>()))
+    /// The moves that the prover's solver cannot show to lose.
+    pub fn defences(mut self, position: &Position, engine: &mut Engine) -> Verdict {
+        let Threat { line, defences, undecided, ran_out, nodes } =
+            Threat::find(position, &engine.gomoku().network(), self.limits);
+        self.nodes = nodes;
+        let undecided = Some(self.notation.names(&undecided));
+        Verdict { undecided, is_exhausted: !ran_out, ..self.verdict(&line, &defences) }
     }
 
     fn verdict(&self, threat: &[Point], defences: &[Point]) -> Verdict {
         Verdict {
             threat: Some(self.notation.names(threat)),
             defences: Some(self.notation.names(defences)),
+            undecided: Some(Vec::new()),
             is_exhausted: true,
             nodes: self.nodes,
             ..Verdict::default()

@@ -90,7 +90,7 @@ impl Prover<'_> {
             Variant::TicTacToe { .. } => self.solve_tictactoe(engine)?,
             Variant::Gomoku(_) if fours_only && defences => forcing.defences_to_fours(&self.position),
             Variant::Gomoku(_) if fours_only => forcing.win_by_fours(&self.position),
-            Variant::Gomoku(_) if defences => forcing.defences(&self.position, engine)?,
+            Variant::Gomoku(_) if defences => forcing.defences(&self.position, engine),
             Variant::Gomoku(_) => self.solve_gomoku(engine)?,
         };
         if verdict.result == Finding::Unknown && !verdict.is_exhausted {

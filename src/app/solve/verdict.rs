@@ -27,9 +27,12 @@ pub(crate) struct Verdict {
     /// The opponent's win if the mover passed, which is empty if none was found.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) threat: Option<Vec<String>>,
-    /// The moves that answer the threat.
+    /// The moves that are not shown to lose to the threat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) defences: Option<Vec<String>>,
+    /// Those of them that a limit left open.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) undecided: Option<Vec<String>>,
     /// Whether the question has its answer, though the game's result may be unknown.
     #[serde(skip)]
     pub(super) is_exhausted: bool,
@@ -57,11 +60,16 @@ pub(super) enum Finding {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.moves)?;
+        let within = self.limit.as_ref().map_or(String::new(), |limit| format!(" within {limit}"));
         match (self.threat.as_deref(), self.defences.as_deref()) {
-            (Some([]), _) => return f.write_str(" no threat found"),
+            (Some([]), _) => return write!(f, " no threat found{within}"),
             (Some(threat), Some([])) => return write!(f, " threat: {}; no defence", threat.join(" ")),
             (Some(threat), Some(defences)) => {
-                return write!(f, " threat: {}; defences: {}", threat.join(" "), defences.join(" "));
+                write!(f, " threat: {}; ", threat.join(" "))?;
+                if let Some(undecided @ 1..) = self.undecided.as_ref().map(Vec::len) {
+                    write!(f, "{undecided} undecided{within}; ")?;
+                }
+                return write!(f, "defences: {}", defences.join(" "));
             }
             _ if self.is_exhausted => return f.write_str(" no win by fours"),
             _ => {}

@@ -48,7 +48,7 @@ pub(in crate::cli) fn encoding(label: &str) -> Result<&'static Encoding> {
     )
 }
 
-fn side(name: &str) -> Result<Side> {
+pub(in crate::cli) fn side(name: &str) -> Result<Side> {
     let side = Side::BOTH.into_iter().find(|side| side.to_string().eq_ignore_ascii_case(name));
     side.context("it is black or white")
 }

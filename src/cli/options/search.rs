@@ -28,6 +28,9 @@ pub(in crate::cli) struct SearchOptions {
     /// The hash table's size. A search of hours gains from a large one [default: up to 64]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u64).range(1..=LARGEST_HASH_MIB))]
     hash: Option<u64>,
+    /// Do without the built-in proofs of freestyle and standard gomoku
+    #[arg(long)]
+    no_book: bool,
     #[command(flatten)]
     network: NetworkOption,
     #[command(flatten)]
@@ -53,8 +56,8 @@ impl SearchOptions {
     }
 
     pub fn engine_with(&self, threads: usize) -> Result<Engine> {
-        let mut engine =
-            Engine::new(Options { threads, hash_size: self.hash.map(|mib| mib << 20), ..Options::default() });
+        let (hash_size, book) = (self.hash.map(|mib| mib << 20), !self.no_book);
+        let mut engine = Engine::new(Options { threads, hash_size, book, ..Options::default() });
         engine.use_network(self.network.load()?);
         engine.set_parameters(&self.parameters.assignments);
         Ok(engine)

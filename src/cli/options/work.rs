@@ -10,6 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use crate::engine::parameters::Assignment;
 use crate::gomoku::nnue::Network;
 use crate::learn::selfplay::{DEFAULT_BOARDS, FEWEST_NODES};
+use crate::platform::threads::STACK_BYTES;
 use crate::rules::Setting;
 use crate::search::Stop;
 
@@ -23,7 +24,11 @@ pub(in crate::cli) struct ThreadsOption {
 impl ThreadsOption {
     /// Runs `job` on a rayon pool of the size asked for.
     pub fn on_pool<T: Send>(&self, job: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.into()).build()?.install(job)
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.into())
+            .stack_size(STACK_BYTES)
+            .build()?
+            .install(job)
     }
 }
 

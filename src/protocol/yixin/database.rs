@@ -103,6 +103,7 @@ impl OpenDatabase {
         let stored =
             if is_wanted { self.file.database.add_analysis(position, report, is_complete) } else { Ok(()) };
         let source = report.source(&report.lines[0]).map(|source| match source {
+            Source::Book => "the move's score is from the book".to_owned(),
             Source::Mark => "the move is marked in the database".to_owned(),
             Source::Fact(_) => "the move's score is from the database".to_owned(),
         });

@@ -8,6 +8,7 @@ mod numbered;
 pub(super) mod piskvork;
 pub(super) mod playok;
 pub(super) mod playok_link;
+pub(super) mod proof;
 pub(super) mod renjunet;
 pub(super) mod renlib;
 pub(super) mod sgf;

@@ -181,9 +181,13 @@ move_scores?: Array<number | null> | null,
  */
 threat?: Array<string> | null,
 /**
- * The moves that answer the threat.
+ * The moves that are not shown to lose to the threat.
  */
 defences?: Array<string> | null,
+/**
+ * Those of them that a limit left open.
+ */
+undecided?: Array<string> | null,
 /**
  * Why the result is unknown.
  */

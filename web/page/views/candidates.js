@@ -47,12 +47,17 @@ export function chanceBar({ analysis: { found } }, position) {
   return h("div", { ...props, title: `${label}: ${percent}%`, style: `--black: ${percent}%` });
 }
 
+const SOURCES = new Map([
+  ["mark", "marked"],
+  ["book", "book"],
+]);
+
 /** @type {(app: App, position: Position, question: Question, verdict: Verdict) => Content} */
 function answer(app, position, question, { result, line, threat, defences, limit }) {
   const { study } = app;
   const [mover, other] = [sideName(position, position.to_move), sideName(position, opposite(position.to_move))];
   if (question === "defences" && threat && defences) {
-    if (threat.length === 0) return h("p", {}, `Pentad finds no threat by ${other}.`);
+    if (threat.length === 0) return h("p", {}, `Pentad finds no threat by ${other}${limit ? ` within ${limit}` : ""}.`);
     const choices = defences.map((move) => button(move, () => app.attempt(study.playLine([move]))));
     const rest = defences.length > 0 ? `${mover} has ${counted(defences.length, "defence")}:` : "There is no defence.";
     return [h("p", {}, `${other} threatens ${threat.join(" ")}. ${rest}`), row(choices)];
@@ -79,7 +84,7 @@ export function engineCard(app, position) {
   const rows = times(isAnalysing || found ? lines : 0, (index) => {
     const line = found?.lines[index];
     if (!line) return h("div", { class: "line" });
-    const source = line.source ? `(${line.source === "mark" ? "marked" : "stored"}) ` : "";
+    const source = line.source ? `(${SOURCES.get(line.source) ?? "stored"}) ` : "";
     const label = [h("b", {}, describeScore(line.score)), h("span", {}, source + line.moves.join(" "))];
     return lineButton(app, label, line.moves, () => study.playLine(line.moves.slice(0, 1)));
   });
