@@ -35,7 +35,7 @@ fn an_analysis_has_the_fields_of_the_command_whatever_came_before() {
 
 #[test]
 fn bad_lines_do_not_end_the_stream_and_a_stop_reaches_its_target_alone() {
-    let mut input = br#"{"id":1,"action":"analyse","moves":"h8","time":3600}
+    let mut input = br#"{"id":1,"action":"analyse","moves":"h8","book":false,"time":3600}
         {"id":2,"action":"analyse","moves":"h8","nodes":500}
         "#
     .to_vec();

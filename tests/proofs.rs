@@ -86,7 +86,7 @@ fn a_refusal_gives_the_line_to_the_hole() {
     for (bytes, why) in
         [(&PROOF[..PROOF.len() - 1], "cut short"), (newer.as_bytes(), "version 2"), (b"", "not a file of")]
     {
-        assert!(pentad(folder_with("a", bytes), "verify a").unwrap_err().contains(why));
+        assert!(pentad(&folder_with("a", bytes), "verify a").unwrap_err().contains(why));
     }
 }
 
@@ -160,7 +160,7 @@ fn shards_begin_with_different_defences() {
     let open = ["1/2", "2/2"].map(|shard| {
         let arguments =
             format!("prove --moves {LARGER} --out a --threads 1 --shard {shard} --nodes 40000 --json");
-        json(TempDir::new().unwrap(), &arguments)["defences"]["open"].as_array().unwrap().clone()
+        json(&TempDir::new().unwrap(), &arguments)["defences"]["open"].as_array().unwrap().clone()
     });
     let only_in = |one: &[Value], other: &[Value]| one.iter().filter(|point| !other.contains(point)).count();
     assert!(only_in(&open[0], &open[1]) > 2 && only_in(&open[1], &open[0]) > 2);
@@ -201,8 +201,12 @@ fn a_librarys_holes_and_bad_moves_are_listed() {
             .any(|it| it["line"].as_str().unwrap().ends_with("o12 k10 n1") && it["result"] == "disproved")
     );
     assert!(unproved.iter().all(|it| !it["line"].as_str().unwrap().ends_with("k8 i10")));
-    assert!(!checked["holes"].as_array().unwrap().is_empty());
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+
+    // The library ends before white's block.
+    let folder = folder_with("mine.pos", "h8a2i8a3o15a4j8g8k8\n");
+    let checked = json(&folder, "prove --from mine.pos --moves h8a2i8a3o15a4j8 --json");
+    assert_eq!(checked["holes"], json!([{ "after": "h8 a2 i8 a3 o15 a4 j8 g8 k8", "defences": ["l8"] }]));
 }
 
 #[test]

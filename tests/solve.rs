@@ -44,7 +44,7 @@ fn small_empty_boards_have_their_known_results() {
 
 #[test]
 fn gomoku_gets_a_forced_win_or_the_limit() {
-    let answers = solve("--nodes 20000 --threads 1", "h8a1i8a3j8a5\nh8i9");
+    let answers = solve("--nodes 20000 --threads 1 --no-book", "h8a1i8a3j8a5\nh8i9");
     let (win, none) = answers.split_once('\n').unwrap();
     let line = win.strip_prefix("h8a1i8a3j8a5 win in 3: ").unwrap();
     let played_out = format!("h8a1i8a3j8a5{}", line.replace(' ', ""));

@@ -256,7 +256,7 @@ fn an_analysis_keeps_to_the_moves_that_are_asked_for() {
 
     // The best of some moves says nothing of the position.
     let folder = tempfile::tempdir().unwrap();
-    pentad(&folder, "analyse --moves h8 --only a1 --hours 0.00001 --database db").unwrap();
+    pentad(&folder, "analyse --moves h8 --only a1 --no-book --hours 0.00001 --database db").unwrap();
     let stored = json(&folder, "database db show --moves h8 --json");
     assert!(stored["stored"]["score"].is_null() && stored["moves"][0]["score"]["estimate"].is_i64());
 }

@@ -104,6 +104,7 @@ pub(crate) struct Request {
     pub(super) lines: Option<usize>,
     pub(super) threads: Option<u16>,
     pub(super) progress: Option<bool>,
+    pub(super) book: Option<bool>,
 
     pub(super) method: Option<String>,
     #[serde(default)]

@@ -102,6 +102,7 @@ impl Service {
             ensure!(usize::from(threads) <= MAX_THREADS, "threads is past the limit of {MAX_THREADS}");
             engine.options.threads = threads.into();
         }
+        engine.options.book &= request.book.unwrap_or(true);
         // A search that is not on the clock gives the same answer whatever came before it.
         if request.is_search() && request.time()?.is_none() {
             engine.forget();

@@ -3,34 +3,18 @@
 //! The search takes short cuts: static wins, and lists of the replies to a threat. Here every position
 //! gets a pass and the replies in its zone, exactly as the checker will ask for them.
 
-use super::graph::KeyMap;
+use super::extracted::Extracted;
 use super::search::{Interrupted, Search};
 use super::zone::FastZone;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::Verdict;
-use crate::proof::{Answer, NodeId, Strategy};
+use crate::proof::{Answer, NodeId};
 use crate::prove::cost::{DISPROVED, PROVED};
 
 /// A node with fewer answers below it is spelled out again when it recurs, since a zone takes 512 bytes.
 const WORTH_KEEPING: usize = 4;
 /// For a position that the short cuts took for won. They are right, so it needs only a few.
 const GAP_NODES: u64 = 100_000;
-
-#[derive(Default)]
-pub(super) struct Extracted {
-    pub strategy: Strategy,
-    places: KeyMap<usize>,
-    nodes: Vec<(NodeId, FastZone)>,
-    /// The answers of the nodes that are being spelled out.
-    open: Vec<Answer>,
-}
-
-impl Extracted {
-    pub fn bytes(&self) -> usize {
-        let entry = size_of::<(u64, usize)>() + 1;
-        self.strategy.bytes() + entry * self.places.capacity() + size_of_val(&self.nodes[..])
-    }
-}
 
 /// What the winner does in a position.
 pub(super) enum Play {

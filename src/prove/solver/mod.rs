@@ -4,6 +4,7 @@
 //! the win out, with the `zone` of each line.
 
 mod cursor;
+mod extracted;
 mod extraction;
 mod graph;
 mod search;
@@ -22,7 +23,8 @@ use crate::rules::symmetry::Symmetry;
 use crate::rules::{Point, Position, Rule, Side};
 use crate::search::{Limits, Report, Stop};
 use cursor::Cursor;
-use extraction::{Extracted, Play};
+use extracted::Extracted;
+use extraction::Play;
 use graph::{Graph, Index};
 use search::Search;
 use zone::FastZone;

@@ -6,7 +6,7 @@
 use std::num::NonZero;
 
 use super::cursor::Cursor;
-use super::extraction::Extracted;
+use super::extracted::Extracted;
 use super::graph::{Edge, Graph, Index, Node};
 use super::zone::FastZone;
 use crate::gomoku::board::square::{Square, SquareSet};
