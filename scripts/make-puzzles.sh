@@ -11,6 +11,6 @@ trap 'rm -r "$scratch"' EXIT
 for longest in 3 4 6 8 10; do
   "$pentad" selfplay --out "$scratch/$longest.games" --games 28 --nodes 5000 --seed "$longest" --threads 1 \
     --full-every 1 --boards freestyle:15,renju:15
-  "$pentad" puzzles "$scratch/$longest.games" --longest "$longest" --json >>"$scratch/puzzles"
+  "$pentad" puzzles "$scratch/$longest.games" --longest "$longest" --prove --json >>"$scratch/puzzles"
 done
 mv "$scratch/puzzles" "$(dirname "$0")/../web/page/puzzles.jsonl"

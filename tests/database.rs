@@ -44,7 +44,8 @@ fn games_are_counted_once_under_any_symmetry_and_order() {
 fn analysis_and_notes_are_stored_grown_and_exported() {
     let folder = tempfile::tempdir().unwrap();
     let deep = json(&folder, "analyse --no-book --moves h8i9 --depth 7 --database db --json");
-    let stored = json(&folder, "analyse --no-book --moves h8g7 --depth 2 --database db --json")["stored"].take();
+    let stored =
+        json(&folder, "analyse --no-book --moves h8g7 --depth 2 --database db --json")["stored"].take();
     assert_eq!((&stored["depth"], &stored["score"]), (&7.into(), &deep["lines"][0]["score"]));
     pentad(&folder, "database db note --moves h8i9 Indirect.").unwrap();
     let grow = "database db grow --moves h8i9 --positions 4 --nodes 1000 --json";

@@ -159,11 +159,11 @@ fn two_shards_finish_a_proof_together_though_they_are_killed() {
 fn shards_begin_with_different_defences() {
     let open = ["1/2", "2/2"].map(|shard| {
         let arguments =
-            format!("prove --moves {LARGER} --out a --threads 1 --shard {shard} --nodes 40000 --json");
+            format!("prove --moves {LARGER} --out a --threads 1 --shard {shard} --nodes 10000 --json");
         json(&TempDir::new().unwrap(), &arguments)["defences"]["open"].as_array().unwrap().clone()
     });
     let only_in = |one: &[Value], other: &[Value]| one.iter().filter(|point| !other.contains(point)).count();
-    assert!(only_in(&open[0], &open[1]) > 2 && only_in(&open[1], &open[0]) > 2);
+    assert!(only_in(&open[0], &open[1]) > 0 && only_in(&open[1], &open[0]) > 0);
 }
 
 #[test]

@@ -102,10 +102,7 @@ fn a_review_teaches_and_its_game_gives_a_puzzle() {
     assert_eq!(json(&folder, "solve puzzles.sgf --json --nodes 20000")["result"], "win");
     let first = puzzle["solution"][0].as_str().unwrap();
     let played = both(&folder, "play --puzzles puzzles.sgf --nodes 5000", &format!("a1/{first}")).0;
-    assert!(
-        played.contains("no forced win after a1") && played.contains(&format!("{first}: right")),
-        "{played}"
-    );
+    assert!(played.contains("a1 is ") && played.contains(&format!("{first}: right")), "{played}");
 }
 
 #[test]
@@ -214,10 +211,10 @@ fn a_loaded_game_is_kept_only_once_it_changes() {
 
 #[test]
 fn a_foreign_puzzles_wrong_try_is_not_its_solution() {
-    let folder = folder_with("p.sgf", "(;SZ[15]AB[hh][ih][jh]AW[aa][ac][ae]PL[B](;B[fh];W[gh])(;B[gh]))");
-    let (said, warned) = both(&folder, "play --puzzles p.sgf --nodes 2000", "f8/g8");
+    let folder = folder_with("p.sgf", "(;SZ[15]AB[hh][ih][jh]AW[cc][dc][ec]PL[B](;B[aa];W[bc])(;B[gh]))");
+    let (said, warned) = both(&folder, "play --puzzles p.sgf --nodes 2000", "a1/g8");
     assert!(
-        (said.clone() + &warned).contains("no forced win after f8") && said.contains("g8: right"),
+        (said.clone() + &warned).contains("a1 is wrong: white wins by") && said.contains("g8: right"),
         "{said}"
     );
     assert!(both(&folder, "solve p.sgf --nodes 100", "").1.contains("--until 0"));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::json::{Score, Side, objects};
 use crate::database::{self, Entry, Tally};
-use crate::records::Record;
+use crate::records::{Record, to_sgf};
 use crate::rules::Position;
 use crate::rules::notation::Notation;
 
@@ -26,7 +26,7 @@ objects! {
         r#move: String, mirrors: Vec<String>, games: u32, results: Results, score: Option<Score>,
         depth: Option<u32>, note: String,
     }
-    StoredGame { number: u32, black: String, white: String, moves: String, summary: String }
+    StoredGame { number: u32, black: String, white: String, moves: String, summary: String, sgf: String }
 }
 
 fn results(&Tally { results: [black, white, draws, unknown], .. }: &Tally) -> Results {
@@ -64,7 +64,14 @@ pub(crate) fn json(found: &database::Findings, position: &Position, notation: No
     };
     let game = |&(number, ref record): &(u32, Record)| {
         let ([black, white], moves) = (record.names.clone(), notation.pos(&record.points()));
-        StoredGame { number, black, white, moves, summary: record.summary(notation.first_row) }
+        StoredGame {
+            number,
+            black,
+            white,
+            moves,
+            summary: record.summary(notation.first_row),
+            sgf: to_sgf(record),
+        }
     };
     Findings {
         format: "pentad-position",

@@ -44,3 +44,9 @@ impl From<rules::Side> for Side {
         [Side::Black, Side::White][side.index()]
     }
 }
+
+impl From<Side> for rules::Side {
+    fn from(side: Side) -> rules::Side {
+        rules::Side::BOTH[side as usize]
+    }
+}

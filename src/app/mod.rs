@@ -8,6 +8,7 @@ pub(crate) mod analysis;
 pub(crate) mod api;
 pub(crate) mod bulk;
 pub(crate) mod description;
+pub(crate) mod exercise;
 #[cfg(feature = "native")]
 pub(crate) mod explorer;
 #[cfg(feature = "native")]

@@ -5,14 +5,15 @@ use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
+use super::exercise::{Examiner, start_of_puzzle};
 use super::json::{Side, objects};
 use crate::engine::Engine;
 use crate::gomoku::fours::Fours;
-use crate::records::{NodeId, Note, Record};
+use crate::records::{Evaluation, NodeId, Note, Record};
 use crate::rules::notation::{FirstRow, Notation, side_name};
 use crate::rules::symmetry::PositionKey;
-use crate::rules::{Game, Point, Position, Setting, Variant};
-use crate::search::Limits;
+use crate::rules::{Point, Position, Setting, Variant};
+use crate::search::{Limits, Score};
 
 /// For each position of a game, if the user sets no limit.
 pub(crate) const PUZZLE_NODES: u64 = 30_000;
@@ -34,6 +35,8 @@ pub(crate) struct Puzzle {
     is_by_fours: bool,
     /// The game, and the move that was played in it.
     source: String,
+    /// Other first moves that are proved to win.
+    others: Vec<Point>,
 }
 
 /// Finds puzzles in one game after another, and gives each position only once.
@@ -42,11 +45,35 @@ pub(crate) struct Finder {
     pub moves: RangeInclusive<usize>,
     pub limits: Limits,
     pub seen: HashSet<PositionKey>,
+    /// Whether to look for every first move that wins.
+    pub proves_all: bool,
 }
 
 impl Finder {
-    /// A win that lasts for several moves gives one puzzle, from its first position that is short enough.
+    /// A record that is a puzzle already is taken as it is.
     pub fn find(&mut self, record: &Record, engine: &mut Engine) -> Result<Vec<Puzzle>> {
+        let mut puzzles = match record.is_puzzle() {
+            false => self.find_in_game(record, engine)?,
+            true => {
+                let source = record.remark.trim_start_matches("From ").into();
+                let puzzle = Puzzle::new(&start_of_puzzle(record)?, &record.points(), source);
+                let is_wanted = |it: &Puzzle| {
+                    self.moves.contains(&it.length()) && self.seen.insert(PositionKey::of(&it.position))
+                };
+                Vec::from_iter(puzzle.filter(is_wanted))
+            }
+        };
+        for puzzle in puzzles.iter_mut().filter(|_| self.proves_all) {
+            let (notation, stop) = (record.notation(FirstRow::Top), self.limits.stop.clone());
+            puzzle.others =
+                Examiner { engine, notation, nodes: None, stop }.winning_moves(&puzzle.position)?;
+            puzzle.others.retain(|&point| point != puzzle.solution[0]);
+        }
+        Ok(puzzles)
+    }
+
+    /// A win that lasts for several moves gives one puzzle, from its first position that is short enough.
+    fn find_in_game(&mut self, record: &Record, engine: &mut Engine) -> Result<Vec<Puzzle>> {
         let line = record.main_line();
         let limits = Limits { analysis: true, lines: Some(1), ..self.limits.clone() };
         let (mut position, mut puzzles, mut is_taken) = (record.start_of(&line)?, Vec::new(), [false; 2]);
@@ -88,9 +115,9 @@ impl Puzzle {
         };
         let (is_by_fours, solution) = (by_fours.is_some(), by_fours.unwrap_or_else(|| line.to_vec()));
         let mut end = position.clone();
-        solution.iter().for_each(|&point| end.play(point));
+        solution.iter().try_for_each(|&point| end.place(point).map(drop)).ok()?;
         let wins = end.winner() == Some(position.turn());
-        wins.then(|| Puzzle { position: position.clone(), solution, is_by_fours, source })
+        wins.then(|| Puzzle { position: position.clone(), solution, is_by_fours, source, others: Vec::new() })
     }
 
     /// The winner's moves.
@@ -111,13 +138,21 @@ impl Puzzle {
         format!("Find the win for {side}{method}, in {} moves ({difficulty}).", self.length())
     }
 
-    /// A diagram with the task as its comment, and the solution as its main line.
+    /// A diagram with the task as its comment, and the solution as its main line. Other first moves that win are
+    /// variations, with their verdicts.
     pub fn record(&self) -> Record {
         let mut record =
             Record { remark: format!("From {}", self.source), ..Record::of_diagram(&self.position) };
         record.tree.annotate(NodeId::ROOT, Note::Comment(self.task()));
         record.tree.annotate(NodeId::ROOT, Note::other("PUZZLE", &format!("1 {}", self.difficulty())));
         record.extend(self.solution.iter().map(|&point| (point, None)));
+        for &point in &self.others {
+            let node = record
+                .tree
+                .add_line(NodeId::ROOT, self.position.turn(), &[point])
+                .expect("a puzzle is small");
+            record.tree.annotate(node, Note::Evaluation(Evaluation::of(-Score::WIN_OF_UNKNOWN_LENGTH, 0)));
+        }
         record
     }
 

@@ -178,7 +178,7 @@ impl Options {
         let verified = check(&proof, self.input.first_row).with_context(name)?;
         let left = book::write(&proof, &verified.plies_by_node, self.book_bytes, &mut out)?;
         if left > 0 {
-        tell(&format!("Each line of the book ends where at most {left} positions of the proof are left"));
+            tell(&format!("Each line of the book ends where at most {left} positions of the proof are left"));
         }
         out.commit()
     }

@@ -36,6 +36,9 @@ pub(super) struct Options {
     /// The most moves that the winner makes
     #[arg(long, value_name = "MOVES", default_value_t = 10)]
     longest: usize,
+    /// Also prove which other first moves win, in about ten seconds for each puzzle
+    #[arg(long)]
+    prove: bool,
     /// Print one line of JSON for each puzzle
     #[arg(long)]
     json: bool,
@@ -63,7 +66,12 @@ pub(super) fn run(options: &Options) -> Result<()> {
         .transpose()?;
     let limits = options.search.limits().unwrap_or(Limits { nodes: Some(PUZZLE_NODES), ..Limits::default() });
     let limits = Limits { stop: ctrl_c()?, ..limits };
-    let mut finder = Finder { moves: options.shortest..=options.longest, limits, seen: HashSet::new() };
+    let mut finder = Finder {
+        moves: options.shortest..=options.longest,
+        limits,
+        seen: HashSet::new(),
+        proves_all: options.prove,
+    };
     let (mut engine, bar) = (options.search.engine()?, counter("games"));
     for input in &inputs {
         options.input.for_each_game(input, |record, _| {

@@ -163,6 +163,14 @@ impl Engine {
         done
     }
 
+    /// Runs `job` on one thread, on which a search that is limited by nodes repeats exactly.
+    pub(crate) fn on_one_thread<T>(&mut self, job: impl FnOnce(&mut Engine) -> T) -> T {
+        let threads = std::mem::replace(&mut self.options.threads, 1);
+        let done = job(self);
+        self.options.threads = threads;
+        done
+    }
+
     fn search_at_full_strength(
         &mut self,
         position: &Position,

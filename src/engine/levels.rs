@@ -5,6 +5,8 @@ use anyhow::{Context, Result};
 /// Full strength.
 pub(crate) const MAX_STRENGTH: u8 = 100;
 
+pub(crate) const FULL_STRENGTH: (&str, u8) = ("full strength", MAX_STRENGTH);
+
 /// Weakest first. Each wins about four games in five against the one before it.
 pub(crate) const NAMED_LEVELS: [(&str, u8); 7] = [
     ("beginner", 0),
@@ -18,7 +20,8 @@ pub(crate) const NAMED_LEVELS: [(&str, u8); 7] = [
 
 /// Reads a name or a number.
 pub(crate) fn parse_level(text: &str) -> Result<u8> {
-    let named = NAMED_LEVELS.iter().find(|level| level.0.eq_ignore_ascii_case(text.trim()));
+    let named =
+        NAMED_LEVELS.iter().chain([&FULL_STRENGTH]).find(|level| level.0.eq_ignore_ascii_case(text.trim()));
     let number = text.trim().parse().ok().filter(|&level| level <= MAX_STRENGTH);
     named.map(|level| level.1).or(number).with_context(|| {
         format!(

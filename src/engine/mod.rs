@@ -23,9 +23,9 @@ mod tactics;
 mod tests;
 
 pub use engine::Engine;
-pub(crate) use levels::{MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
+pub(crate) use levels::{FULL_STRENGTH, MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
 pub(crate) use opening::{Decision, for_side};
 pub use options::Options;
 pub(crate) use resources::MAX_THREADS;
 pub(crate) use stored::Probe;
-pub(crate) use tactics::Tactic;
+pub(crate) use tactics::{Tactic, Threat};

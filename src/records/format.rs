@@ -98,6 +98,8 @@ pub(crate) struct Hints {
     pub first_row: FirstRow,
     /// For a diagram with no moves. It outranks what the file says.
     pub to_move: Option<Side>,
+    /// How many of the winner's moves to take from a proof.
+    pub most_answers: Option<usize>,
 }
 
 /// Something that a reader had to guess or leave out.

@@ -31,6 +31,7 @@ pub(crate) use dead_ends::DeadEnds;
 pub(crate) use evaluation::Evaluation;
 pub(crate) use format::{Format, Hints, Warning};
 pub(crate) use formats::move_list::MayBeCoordinates;
+pub(crate) use formats::proof::unfold as unfold_proof;
 pub(crate) use formats::sgf::point_value as sgf_point;
 pub(crate) use main_line::MainLine;
 pub(crate) use note::{Note, Shape, join_comments, merge_notes};

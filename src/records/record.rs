@@ -219,6 +219,9 @@ impl Record {
                 return (position, conclusion);
             }
         }
+        if line.moves.is_empty() {
+            position.end_by_standing_row();
+        }
         let conclusion = position.ending().map_or(Conclusion::Undecided, Conclusion::Ended);
         (position, conclusion)
     }

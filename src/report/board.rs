@@ -4,9 +4,9 @@ use maud::{Markup, Render, html};
 use unicode_width::UnicodeWidthStr;
 
 use crate::records::text::printable;
-use crate::records::{Conclusion, Record};
+use crate::records::{Conclusion, Note, Record, Shape};
 use crate::rules::notation::{FirstRow, Notation};
-use crate::rules::{Ending, Point, Side};
+use crate::rules::{Cell, Ending, Point, Side};
 
 /// Lengths are in pixels.
 const CELL: usize = 36;
@@ -18,6 +18,7 @@ const LETTER_WIDTH: usize = 8;
 const WOOD: &str = "#e3c07b";
 const INK: &str = "#222";
 const PAPER: &str = "#fafafa";
+const MARK: &str = "#14508f";
 const WINNING: &str = "#0a8a3a";
 const LOSING: &str = "#d21f1f";
 
@@ -63,7 +64,8 @@ fn grid(record: &Record, notation: Notation) -> Markup {
     }
 }
 
-/// A green ring marks the winning row, and a red one a foul or an illegal last move.
+/// A green ring marks the winning row, and a red one a foul or an illegal last move. The last
+/// node's marks and labels take the place of numbers.
 fn stones(record: &Record) -> Markup {
     let (position, conclusion) = record.replay();
     let line = record.main_line();
@@ -74,13 +76,40 @@ fn stones(record: &Record) -> Markup {
         }
         _ => (Vec::new(), INK),
     };
+    let notes = record.tree.notes(record.last_node());
+    let is_noted = |point| {
+        notes.iter().any(|note| matches!(note, Note::Mark(at, _) | Note::Label(at, _) if *at == point))
+    };
     html! {
         @for (point, (side, number)) in line.stones() {
             @let (x, y) = centre(point);
             @let (fill, ink) = if side == Side::Black { (INK, PAPER) } else { (PAPER, INK) };
             @let (ring, ring_width) = if marked.contains(&point) { (mark, 4) } else { (INK, 1) };
             circle cx=(x) cy=(y) r=(STONE_RADIUS) fill=(fill) stroke=(ring) stroke-width=(ring_width) {}
-            @if let Some(number) = number { (label((x, y), ink, number)) }
+            @if let Some(number) = number.filter(|_| !is_noted(point)) { (label((x, y), ink, number)) }
+        }
+        @for note in notes {
+            @if let Note::Mark(point, _) | Note::Label(point, _) = note {
+                (mark_or_label(note, *point, position.cell(*point)))
+            }
+        }
+    }
+}
+
+fn mark_or_label(note: &Note, point: Point, cell: Cell) -> Markup {
+    let ((x, y), ink) = (centre(point), if cell == Cell::Stone(Side::Black) { PAPER } else { MARK });
+    let outline = |shape| match shape {
+        Shape::Triangle => "m0-9l9 15h-18z",
+        Shape::Square => "m-7-7h14v14h-14z",
+        Shape::Circle => "m0-8a8 8 0 1 0 .01 0z",
+        Shape::Cross => "m-7-7l14 14m0-14l-14 14",
+    };
+    html! {
+        @if let Note::Mark(_, shape) = note {
+            path d={ "M" (x) " " (y) (outline(*shape)) } fill="none" stroke=(ink) stroke-width="3" {}
+        } @else if let Note::Label(_, text) = note {
+            @if cell == Cell::Empty { circle cx=(x) cy=(y) r=(STONE_RADIUS * 3 / 4) fill=(WOOD) {} }
+            g font-weight="bold" { (label((x, y), ink, printable(text))) }
         }
     }
 }

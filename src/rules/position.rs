@@ -101,6 +101,19 @@ impl Position {
         Ok(position)
     }
 
+    /// Ends the game if a row stands on a diagram. A stone of that row then counts as the newest.
+    pub(crate) fn end_by_standing_row(&mut self) {
+        let winner = |&point: &Point| match self.grid.get(point) {
+            Cell::Stone(side) => self.winning_direction(point, side).map(|_| side),
+            _ => None,
+        };
+        let found = self.stones.iter().enumerate().find_map(|(place, point)| Some((place, winner(point)?)));
+        if let Some((place, side)) = found {
+            self.stones[place..].rotate_left(1);
+            self.ending = Some(Ending::Row(side));
+        }
+    }
+
     /// The same stones with `turn` to move, and the game going on if the board has room.
     pub(crate) fn reopened(&self, turn: Side) -> Position {
         Position { turn, ending: (self.empty_cells == 0).then_some(Ending::Full), ..self.clone() }

@@ -18,7 +18,9 @@ const MOST_LISTED: usize = 1_000;
 const MOST_MOVES: usize = 500_000;
 
 objects! {
-    Opened { source: &'static str, count: usize, games: Vec<Description>, tree: GameTree, warnings: Vec<String> }
+    Opened { source: &'static str, count: usize, games: Vec<Description>, tree: GameTree, warnings: Vec<String>,
+        /// For each game, the names of black and white, the event, the date and the summary.
+        index: Option<Vec<[String; 5]>> }
     #[cfg_attr(test, ts(optional_fields))]
     Written {
         #[serde(skip_serializing_if = "Option::is_none")] text: Option<String>,
@@ -29,10 +31,15 @@ objects! {
 
 /// One game as a tree, and a list of the others.
 pub(super) fn read(request: &Request) -> Result<Opened> {
-    let (mut reader, first_row, number) =
+    let ((mut reader, is_assumed), first_row, number) =
         (request.reader()?, request.first_row()?, request.number.unwrap_or(1));
     let (mut count, mut games, mut wanted) = (0, Vec::new(), None);
+    let mut index = request.index.then(Vec::new);
     while let Some(record) = reader.next_game()? {
+        if let Some(index) = &mut index {
+            let [black, white] = record.names.clone();
+            index.push([black, white, record.event.clone(), record.date.clone(), record.summary(first_row)]);
+        }
         count += 1;
         games.extend((count <= MOST_LISTED).then(|| Description::new(&record, first_row)));
         wanted = wanted.or((count == number).then_some(record));
@@ -40,9 +47,11 @@ pub(super) fn read(request: &Request) -> Result<Opened> {
     let record = wanted.with_context(|| format!("there is no game {number} among its {count}"))?;
     let moves = record.tree.count_plays();
     ensure!(moves <= MOST_MOVES, "the tree has more than the limit of 500,000 moves for JSON");
-    let warnings = reader.warnings().iter().map(ToString::to_string).collect();
+    let mut warnings: Vec<_> = reader.warnings().iter().map(ToString::to_string).collect();
+    let (variant, size) = (record.assumed_variant(), record.size);
+    warnings.extend(is_assumed.then(|| format!("it names no rule, so it is read as {variant} on {size}")));
     let tree = GameTree::of(&record, first_row);
-    Ok(Opened { source: reader.format().name(), count, games, tree, warnings })
+    Ok(Opened { source: reader.format().name(), count, games, tree, warnings, index })
 }
 
 pub(super) fn write(request: &Request) -> Result<Written> {

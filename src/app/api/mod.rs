@@ -4,8 +4,11 @@
 //! worker, pass both on unchanged.
 
 mod board;
+mod exercise;
+mod fields;
 mod files;
 mod play;
+mod proof;
 mod request;
 mod service;
 #[cfg(test)]

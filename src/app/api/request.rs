@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,9 +11,12 @@ use encoding_rs::Encoding;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::fields::{ClockFields, Entrant, GameFilter, Moves, Reviewed, Word};
 use super::tree::GameTree;
+use crate::app::json::Side;
 use crate::app::opening::OpeningTerms;
 use crate::app::scope::{Scope, parse_moves};
+use crate::proof::{FORMAT as PROOF_FORMAT, is_of_format};
 use crate::records::{Conclusion, Hints, Reader, Record};
 use crate::rules::notation::{FirstRow, NO_MOVES, Notation, parse_game};
 use crate::rules::opening::OpeningRule;
@@ -22,6 +26,8 @@ use crate::search::{Limits, Stop};
 /// In bytes.
 pub(crate) const REQUEST_LIMIT: usize = 32 << 20;
 const VERSION: u32 = 1;
+/// Of the winner's moves in a proof, a tree in JSON gets this many.
+const MOST_ANSWERS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,40 +40,14 @@ pub(super) enum Action {
     Analyse,
     Review,
     Solve,
+    Prove,
     Puzzles,
+    Judge,
     Read,
     Write,
     Explore,
     Note,
     Stop,
-}
-
-/// A word that people also write as a number, such as the size `15` or the level `30`.
-#[derive(Deserialize, derive_more::Display)]
-#[serde(untagged, expecting = "expected a string or a whole number")]
-pub(super) enum Word {
-    Text(String),
-    Number(u64),
-}
-
-/// Some moves, in one text or each in its own.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a string or a list of strings")]
-enum Moves {
-    Text(String),
-    List(Vec<String>),
-}
-
-/// The fields are written as the flags of `pentad database games` are.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct GameFilter {
-    pub player: Option<String>,
-    pub black: Option<String>,
-    pub white: Option<String>,
-    pub event: Option<String>,
-    pub date: Option<String>,
-    pub result: Option<String>,
 }
 
 /// Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
@@ -97,6 +77,12 @@ pub(crate) struct Request {
     pub(super) number: Option<usize>,
     until: Option<usize>,
     pub(super) format: Option<String>,
+    /// Whether the board is only for a file that names none, and that can be played on it.
+    #[serde(default)]
+    pub(super) assume: bool,
+    /// Whether to give a line for each of a file's games.
+    #[serde(default)]
+    pub(super) index: bool,
 
     time: Option<f64>,
     pub(super) nodes: Option<u64>,
@@ -114,7 +100,12 @@ pub(crate) struct Request {
     #[serde(default)]
     pub(super) weak: bool,
 
-    pub(super) players: Option<[String; 2]>,
+    pub(super) side: Option<Side>,
+    pub(super) r#move: Option<String>,
+    pub(super) reviewed: Option<Reviewed>,
+
+    pub(super) players: Option<[Entrant; 2]>,
+    pub(super) clock: Option<ClockFields>,
     opening_rule: Option<String>,
     offers: Option<usize>,
     exclude: Option<Moves>,
@@ -163,8 +154,9 @@ impl Request {
 
     /// Whether it makes the engine think. The others are answered at once.
     pub fn is_search(&self) -> bool {
-        use Action::{Analyse, Hint, Puzzles, Review, Solve};
-        matches!(self.action, Analyse | Hint | Puzzles | Review | Solve)
+        use Action::{Analyse, Hint, Prove, Puzzles, Review, Solve};
+        matches!(self.action, Analyse | Hint | Prove | Puzzles | Review | Solve)
+            || self.action == Action::Judge && self.r#move.is_some()
             || self.action == Action::Play && self.think
     }
 
@@ -217,7 +209,7 @@ impl Request {
         Setting::new(variant, self.size()?.unwrap_or(variant.classic_size()))
     }
 
-    fn hints(&self) -> Result<Hints> {
+    pub(super) fn hints(&self) -> Result<Hints> {
         let known = |label: &str| Encoding::for_label_no_replacement(label.as_bytes());
         let encoding = self.encoding.as_deref().map(|it| known(it).context("the encoding is unknown"));
         Ok(Hints {
@@ -225,21 +217,38 @@ impl Request {
             variant: self.variant()?,
             size: self.size()?,
             first_row: self.first_row()?,
+            most_answers: Some(MOST_ANSWERS),
+            keeps_stated_rule: self.assume,
             ..Hints::default()
         })
     }
 
-    pub(super) fn reader(&self) -> Result<Reader> {
+    /// Also says whether the file's first game names no rule, and is read under one that is assumed.
+    pub(super) fn reader(&self) -> Result<(Reader, bool)> {
         let bytes = match (&self.record, &self.base64) {
             (_, Some(packed)) => BASE64_STANDARD.decode(packed).context("base64")?,
             (text, None) => text.clone().context("record or base64 must hold the file")?.into_bytes(),
         };
-        Reader::open(Cursor::new(bytes), Path::new(self.name.as_deref().unwrap_or_default()), self.hints()?)
+        let (bytes, hints) = (Arc::<[u8]>::from(bytes), self.hints()?);
+        let name = Path::new(self.name.as_deref().unwrap_or_default());
+        let open = |hints| Reader::open(Cursor::new(Arc::clone(&bytes)), name, hints);
+        let plain = Hints { variant: None, size: None, ..hints };
+        let first_game = |hints| open(hints).ok()?.next_game().ok()?;
+        // A proof states its rule, and takes too long to read twice.
+        if !self.assume || is_of_format(PROOF_FORMAT, &bytes) {
+            return Ok((open(hints)?, false));
+        }
+        let Some(as_it_is) = first_game(plain) else { return Ok((open(hints)?, true)) };
+        let fits = first_game(hints).is_some_and(|game| {
+            let is_legal = matches!(game.replay().1, Conclusion::Undecided | Conclusion::Ended(_));
+            game.assumed_variant().is_gomoku() || is_legal && Some(game.size) == hints.size
+        });
+        Ok((open(if fits { hints } else { plain })?, as_it_is.variant.is_none()))
     }
 
     /// The game of the request's `number`, or else the first.
     fn game_of_file(&self) -> Result<Record> {
-        let (mut reader, number) = (self.reader()?, self.number.unwrap_or(1));
+        let (mut reader, number) = (self.reader()?.0, self.number.unwrap_or(1));
         let mut games = std::iter::from_fn(|| reader.next_game().transpose());
         let found = (1..=number).try_fold(None, |_, _| {
             games.next().with_context(|| format!("there is no game {number}"))?.map(Some)

@@ -1,30 +1,31 @@
 //! Answers one request after another.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::request::{Action, Request, failure};
-use super::{board, files, play, tree::GameTree};
+use super::{board, exercise, files, play, proof, tree::GameTree};
 use crate::app::analysis::{Analysis, POSITION_TIME};
 use crate::app::json::objects;
 use crate::app::opening::{Advice, AdviceJson};
 use crate::app::play::explain;
 use crate::app::puzzles::{Finder, PUZZLE_NODES, PuzzleJson};
-use crate::app::review::{REVIEW_TIME, Review, ReviewJson, ReviewedMove};
+use crate::app::review::{Review, ReviewJson, ReviewedMove};
 use crate::app::scope::Scope;
 use crate::app::solve::Question;
 #[cfg(feature = "native")]
 use crate::database::{Database, Filter};
-use crate::engine::{Engine, MAX_STRENGTH, MAX_THREADS, NAMED_LEVELS};
+use crate::engine::{Engine, FULL_STRENGTH, MAX_THREADS, NAMED_LEVELS};
 use crate::platform::panics::recover;
 use crate::platform::threads::cores;
 use crate::platform::time::Instant;
 use crate::records::Conclusion;
-use crate::rules::Rule;
 use crate::rules::opening::OpeningRule;
+use crate::rules::{Rule, Size, Variant};
 use crate::search::{Limits, Stop};
 
 /// Unless it is asked for, an analysis tells of its progress no more often than this.
@@ -35,8 +36,10 @@ objects! {
     About {
         format: &'static str, version: u32, release: &'static str, cores: usize, database: bool,
         rules: Vec<&'static str>, opening_rules: Vec<NamedOpeningRule>, levels: Vec<NamedLevel>,
+        /// By game.
+        sizes: BTreeMap<&'static str, Vec<String>>,
     }
-    NamedOpeningRule { name: &'static str, renju: bool }
+    NamedOpeningRule { name: &'static str, renju: bool, least_side: u8 }
     NamedLevel { name: &'static str, level: u8 }
     Hint { r#move: String, reason: String, opening: Option<AdviceJson> }
     AnnotatedReview { #[serde(flatten)] review: ReviewJson, tree: GameTree }
@@ -124,7 +127,10 @@ impl Service {
             Action::Analyse => self.analyse(request, stop, progress),
             Action::Hint => Ok(json!(hint(request, engine, stop)?)),
             Action::Review => {
-                let (record, limits) = (request.record_until()?, request.limits(timed(REVIEW_TIME), stop)?);
+                let (record, limits) = (request.record_until()?, request.limits(Limits::default(), stop)?);
+                if request.threads.is_none() && limits.turn_time.is_none() {
+                    engine.options.threads = 1;
+                }
                 let notation = record.notation(first_row);
                 let tell = |each: &ReviewedMove| progress(json!(each.json(notation)));
                 let review =
@@ -133,10 +139,12 @@ impl Service {
                 Ok(json!(AnnotatedReview { review: review.object(), tree }))
             }
             Action::Solve => solve(request, engine, stop),
+            Action::Prove => Ok(json!(proof::prove(request, engine, stop, |it| progress(json!(it)))?)),
+            Action::Judge => Ok(json!(exercise::judge(request, engine, stop, |it| progress(json!(it)))?)),
             Action::Puzzles => {
                 let limits =
                     request.limits(Limits { nodes: Some(PUZZLE_NODES), ..Limits::default() }, stop)?;
-                let found = Finder { moves: 3..=10, limits, seen: HashSet::new() }
+                let found = Finder { moves: 3..=10, limits, seen: HashSet::new(), proves_all: false }
                     .find(&request.record_until()?, engine)?;
                 Ok(json!(Puzzles { puzzles: found.iter().map(|puzzle| puzzle.json(first_row)).collect() }))
             }
@@ -167,13 +175,25 @@ impl Service {
     }
 
     fn about(&self) -> About {
-        let levels = NAMED_LEVELS.iter().chain(&[("full strength", MAX_STRENGTH)]);
+        let levels = NAMED_LEVELS.iter().chain([&FULL_STRENGTH]);
         #[cfg(feature = "native")]
         let has_database = self.database.is_some();
         #[cfg(not(feature = "native"))]
         let has_database = false;
-        let opening_rule =
-            |rule: &OpeningRule| NamedOpeningRule { name: rule.name, renju: rule.is_for_renju() };
+        let opening_rule = |rule: &OpeningRule| NamedOpeningRule {
+            name: rule.name,
+            renju: rule.is_for_renju(),
+            least_side: rule.least_side(),
+        };
+        let sizes = |variant: Variant| {
+            let all = (1..=Size::MAX_SIDE)
+                .cartesian_product(1..=Size::MAX_SIDE)
+                .map(|(width, height)| Size { width, height });
+            (
+                variant.name(),
+                all.filter(|&size| variant.check_size(size).is_ok()).map(|size| size.to_string()).collect(),
+            )
+        };
         About {
             format: "pentad-about",
             version: 1,
@@ -182,6 +202,7 @@ impl Service {
             database: has_database,
             rules: Rule::ALL.map(Rule::name).into(),
             opening_rules: OpeningRule::ALL.map(opening_rule).into(),
+            sizes: [Variant::default(), Variant::TICTACTOE, Variant::ConnectFour].map(sizes).into(),
             levels: levels.map(|&(name, level)| NamedLevel { name, level }).collect(),
         }
     }
@@ -207,7 +228,7 @@ impl Service {
 }
 
 #[cfg(feature = "native")]
-fn filter_of(fields: &super::request::GameFilter) -> Result<Filter> {
+fn filter_of(fields: &super::fields::GameFilter) -> Result<Filter> {
     let name = |text: &Option<String>| text.as_deref().map(str::parse).transpose();
     Ok(Filter {
         player: name(&fields.player)?,
@@ -254,7 +275,7 @@ fn solve(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Value> {
     let question = Question {
         all_moves,
         weak,
-        no_book: false,
+        no_book: !engine.options.book,
         fours_only,
         defences,
         whole_line,

@@ -35,6 +35,109 @@ fn a_tree_goes_out_and_comes_back_whole() {
 }
 
 #[test]
+fn a_comment_that_looks_like_a_time_stays_a_comment() {
+    for comment in ["150ms", "150ms\nmore", "opening move", "\n7ms"] {
+        let nodes = json!([{ "comment": comment }, { "parent": 0, "side": "black", "point": "h8", "comment": comment }]);
+        let tree = json!({ "game": "gomoku", "rule": "renju", "size": "15x15", "nodes": nodes });
+        let record = ask(json!({ "action": "write", "tree": tree }))["text"].take();
+        assert_eq!(ask(json!({ "action": "read", "record": record }))["tree"]["nodes"], nodes);
+    }
+}
+
+#[test]
+fn a_board_is_assumed_only_for_a_file_that_names_none_and_fits_it() {
+    let read = |board: Value, record: &str| {
+        let mut request = board;
+        (request["action"], request["assume"], request["record"]) =
+            ("read".into(), true.into(), record.into());
+        let read = ask(request);
+        json!([
+            read["tree"]["game"],
+            read["tree"]["rule"],
+            read["tree"]["size"],
+            read["warnings"].as_array().map(Vec::len)
+        ])
+    };
+    let (renju, connect4) =
+        (json!({ "rule": "renju", "size": 15 }), json!({ "game": "connect4", "size": "7x6" }));
+    assert_eq!(read(renju.clone(), "1. h8 i9 2. j7"), json!(["gomoku", "renju", "15x15", 1]));
+    assert_eq!(read(renju, "(;SZ[9]RU[standard];B[aa])"), json!(["gomoku", "standard", "9x9", 0]));
+    assert_eq!(read(connect4.clone(), "4453"), json!(["connect4", null, "7x6", 1]));
+    assert_eq!(read(connect4, "h8i9"), json!(["gomoku", "freestyle", "15x15", 1]));
+}
+
+#[test]
+fn a_row_that_is_set_up_wins_and_a_picture_has_the_marks() {
+    let record = "(;AB[hh][ih][jh][kh][lh]AW[aa]TR[bb]LB[cc:Q])";
+    let board = ask(json!({ "action": "position", "record": record }));
+    assert_eq!((&board["result"], board["winning_row"].as_array().unwrap().len()), (&json!("black"), 5));
+    let picture = ask(json!({ "action": "write", "record": record, "format": "svg" }))["text"].to_string();
+    assert!(picture.contains(">Q<") && picture.contains("l9 15h-18z"));
+}
+
+#[test]
+fn every_level_that_is_listed_plays_and_a_person_may_be_called_engine() {
+    for level in ask(json!({ "action": "about" }))["levels"].as_array().unwrap() {
+        let players = json!([{ "name": "Engine", "engine": false }, "engine"]);
+        let play = ask(json!({ "action": "play", "level": level["name"], "players": players }));
+        assert_eq!(
+            (&play["status"], &play["engine_to_act"]),
+            (&json!("Engine (black) to move"), &json!(false))
+        );
+    }
+}
+
+#[test]
+fn the_clock_follows_the_player_and_a_move_taken_back_loses_its_increment() {
+    let play = |acts: Value, spent_ms: Value, opening_rule: Option<&str>| {
+        let clock = json!({ "start_ms": [60_000, 50_000], "increment_ms": 2000, "spent_ms": spent_ms });
+        ask(
+            json!({ "action": "play", "players": ["Ann", "Bob"], "acts": acts, "clock": clock, "opening_rule": opening_rule }),
+        )
+    };
+    assert_eq!(play(json!(["h8", "i9"]), json!([null, 5000, 700]), None)["left_ms"], json!([59_300, 47_000]));
+    assert_eq!(
+        play(json!(["h8", "i9", "undo"]), json!([null, 5000, 700]), None)["left_ms"],
+        json!([59_300, 45_000])
+    );
+    let swapped = play(json!(["h8", "i9", "j7", "black"]), json!([100, 100, 100, 1000]), Some("swap2"));
+    assert_eq!(swapped["left_ms"], json!([51_000, 61_700]));
+    let late = play(json!(["h8"]), json!([null, 50_000]), None);
+    assert_eq!(
+        json!([late["result"], late["manner"], late["tree"]["manner"]]),
+        json!(["black", "time", "time"])
+    );
+}
+
+#[test]
+fn a_proof_tells_of_its_defences_and_its_file_opens() {
+    let request = json!({ "action": "prove", "moves": "h8a1i9o2j8a15i8" }).to_string();
+    let told = events(&mut Service::default(), &request);
+    let (first, last) = (&told[0], &told[told.len() - 1]);
+    let count = |list: &Value| list.as_array().unwrap().len();
+    assert_eq!([&first["open"], &first["lost"], &last["open"], &last["lost"]].map(count), [218, 0, 0, 218]);
+    assert_eq!(last["result"], "proved");
+    assert_eq!(ask(json!({ "action": "read", "base64": last["base64"] }))["tree"], last["tree"]);
+    let diagram = ask(json!({ "action": "prove", "record": "(;AB[hh][ih][jh]PL[B])", "side": "black" }));
+    assert!(diagram["base64"].is_null() && count(&diagram["tree"]["nodes"]) > 1);
+    assert_eq!(ask(json!({ "action": "prove", "moves": "h8h9i9", "nodes": 1 }))["limit"], "nodes");
+}
+
+#[test]
+fn a_right_move_in_a_puzzle_is_answered_and_a_wrong_one_changes_nothing() {
+    let record = "(;SZ[15]AB[cc][dc][ec]AW[hh][ih][jh]PL[W];W[gh];B[fh];W[kh])";
+    let judge = |acts: &Value, tried: &str| {
+        ask(json!({ "action": "judge", "record": record, "acts": acts, "move": tried }))
+    };
+    let (wrong, right) = (judge(&json!([]), "a1"), judge(&json!([]), "k8"));
+    assert_eq!(
+        json!([wrong["verdict"], wrong["acts"], right["verdict"], right["solved"]]),
+        json!(["wrong", [], "right", false])
+    );
+    assert_eq!(judge(&right["acts"], if right["acts"][1] == "g8" { "l8" } else { "g8" })["solved"], true);
+}
+
+#[test]
 fn an_encoding_can_be_named() {
     let base64 = BASE64_STANDARD.encode(b"(;PB[\xb1\xe8];B[hh])");
     let read = ask(json!({ "action": "read", "base64": base64, "encoding": "euc-kr" }));
@@ -51,7 +154,7 @@ fn until_shortens_what_is_written() {
 
 #[test]
 fn a_stopped_solution_claims_nothing() {
-    for game in [r#""game":"ttt","size":5,"win_length":4"#, r#""moves":"h8i9""#] {
+    for game in [r#""game":"ttt","size":5,"win_length":4"#, r#""moves":"h8i9","book":false"#] {
         let request = Request::parse(&format!(r#"{{"action":"solve",{game}}}"#)).unwrap();
         let mut last = Value::Null;
         Service::default().answer(&request, &Stop::polling(|| true), &mut |event| last = event);

@@ -86,10 +86,6 @@ const CELLS: [(Content, Cell); 3] = [
     (Content::Empty, Cell::Empty),
 ];
 
-fn side_of(side: json::Side) -> Side {
-    Side::BOTH[side as usize]
-}
-
 impl GameTree {
     pub fn of(record: &Record, first_row: FirstRow) -> GameTree {
         let (tree, notation) = (&record.tree, record.notation(first_row));
@@ -169,7 +165,7 @@ impl Node {
                 _ => bail!("{text:?} is not one point"),
             }
         };
-        let play = match (self.side.map(side_of), &self.point) {
+        let play = match (self.side.map(Side::from), &self.point) {
             (Some(side), at) => Some(Play { side, point: at.as_deref().map(point).transpose()? }),
             (None, None) => None,
             (None, Some(_)) => bail!("a move needs a side"),
@@ -196,7 +192,7 @@ impl Node {
             ensure!(is_name, "{name:?} is not the name of an SGF property");
             notes.push(Note::other(name, value));
         }
-        notes.extend(self.to_move.map(side_of).map(Note::ToMove));
+        notes.extend(self.to_move.map(Side::from).map(Note::ToMove));
         notes.extend((!self.comment.is_empty()).then(|| Note::Comment(self.comment.replace("\r\n", "\n"))));
         notes.extend(self.time_ms.map(Note::Time).into_iter().chain(self.evaluation.map(Note::Evaluation)));
         notes.into_iter().for_each(|note| record.tree.annotate(id, note));

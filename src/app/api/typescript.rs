@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{board, files, play, service, tree};
+use super::{board, exercise, files, play, proof, service, tree};
 use crate::app::json::objects;
 use crate::app::{analysis, explorer, review, solve};
 use crate::rules::{SettingFields, Variant};
@@ -19,10 +19,10 @@ objects! {
         about: service::About, position: board::Board, play: play::Play, hint: service::Hint,
         analyse: analysis::Lines, review: service::AnnotatedReview, solve: solve::Verdict,
         puzzles: service::Puzzles, read: files::Opened, write: files::Written,
-        explore: explorer::Findings, note: explorer::Findings,
+        explore: explorer::Findings, note: explorer::Findings, judge: exercise::Judged, prove: proof::ProofResult,
     }
     /// The events before it.
-    Progress { analyse: analysis::Lines, review: review::MoveJson }
+    Progress { analyse: analysis::Lines, review: review::MoveJson, judge: exercise::Judged, prove: proof::ProofSearch }
 }
 
 /// Each type that it visits, and all that these use, by name.

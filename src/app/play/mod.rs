@@ -5,6 +5,7 @@
 
 mod action;
 mod browsing;
+mod clock;
 mod drill;
 mod game_state;
 mod hint;
@@ -19,6 +20,7 @@ mod tests;
 
 pub(crate) use action::{Action, example_move, first_word};
 pub(crate) use browsing::Direction;
+pub(crate) use clock::GameClock;
 pub(crate) use game_state::GameState;
 pub(crate) use hint::explain;
 pub(crate) use marks::{Content, Emphasis, Mark};

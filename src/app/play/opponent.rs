@@ -6,7 +6,7 @@ use fastrand::Rng;
 use super::action::Action;
 use super::game_state::GameState;
 use crate::engine::{Engine, MAX_STRENGTH};
-use crate::rules::{Game, Point, Position, Variant};
+use crate::rules::{Point, Position, Variant};
 use crate::search::{Limits, Line, Source, Stop};
 
 /// So that games vary, in the first few plies the engine picks at random among its best few moves,
@@ -20,7 +20,7 @@ const SEEDED_NODES: u64 = 2_000_000;
 pub(super) struct Opponent {
     pub engine: Engine,
     /// For each move.
-    limits: Limits,
+    pub limits: Limits,
     rng: Rng,
     /// The last move that it chose, if that was from the database.
     pub recalled: Option<(Point, Source)>,
@@ -55,16 +55,6 @@ impl Opponent {
             job(&mut self.engine, Limits { stop: stop.clone(), analysis: true, ..self.limits.clone() });
         self.engine.options.strength = level;
         found
-    }
-
-    /// Whether the move wins by force, as far as the time for one move can show.
-    pub fn wins(&mut self, position: &Position, point: Point, stop: &Stop) -> Result<bool> {
-        let mut after = position.clone();
-        after.play(point);
-        if after.ending().is_some() {
-            return Ok(after.winner() == Some(position.turn()));
-        }
-        Ok(self.consult(stop, |engine, limits| engine.search(&after, &limits, |_| {}))?.score().is_loss())
     }
 
     fn choose_move(&mut self, position: &Position, stop: &Stop) -> Result<Point> {

@@ -45,7 +45,11 @@ impl Player {
 
 /// The two players, by colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Seats([Player; 2]);
+pub(crate) struct Seats {
+    players: [Player; 2],
+    /// The colour of the player who began with black.
+    first: Side,
+}
 
 impl Seats {
     /// Seats black and white. An empty seat goes to the engine if a person has the other, and else to a person.
@@ -54,11 +58,16 @@ impl Seats {
             |other: &Player| if *other == Player::Engine { Player::named("") } else { Player::Engine };
         let black = black.unwrap_or_else(|| opposite(white.as_ref().unwrap_or(&Player::Engine)));
         let white = white.unwrap_or_else(|| opposite(&black));
-        Seats([black, white])
+        Seats { players: [black, white], first: Side::Black }
     }
 
     pub fn player(&self, side: Side) -> &Player {
-        &self.0[side.index()]
+        &self.players[side.index()]
+    }
+
+    /// 0 if the player who has this colour began with black, and else 1.
+    pub fn order(&self, side: Side) -> usize {
+        usize::from(side != self.first)
     }
 
     pub fn is_engine(&self, side: Side) -> bool {
@@ -71,7 +80,7 @@ impl Seats {
 
     /// Gives black's and white's seats to these players. `None` leaves a seat as it is.
     pub(super) fn replace(&mut self, newcomers: [Option<Player>; 2]) {
-        for (seat, newcomer) in self.0.iter_mut().zip(newcomers) {
+        for (seat, newcomer) in self.players.iter_mut().zip(newcomers) {
             if let Some(player) = newcomer {
                 *seat = player;
             }
@@ -80,6 +89,7 @@ impl Seats {
 
     /// Exchanges the colours.
     pub(super) fn swap(&mut self) {
-        self.0.reverse();
+        self.players.reverse();
+        self.first = !self.first;
     }
 }

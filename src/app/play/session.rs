@@ -1,8 +1,6 @@
 //! A series of games at one board.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::action::Action;
 use super::drill::Drill;
@@ -12,7 +10,8 @@ use super::marks::Mark;
 use super::opponent::Opponent;
 use super::seats::Player;
 use crate::app::analysis::{Analysis, describe_source};
-use crate::app::review::Review;
+use crate::app::exercise::{Examiner, Ruling};
+use crate::app::review::{Review, review_nodes};
 use crate::app::scope::Scope;
 use crate::engine::Engine;
 use crate::records::{NodeId, Record};
@@ -22,9 +21,8 @@ use crate::search::{Limits, Stop};
 
 /// How many candidates an analysis shows.
 const CANDIDATES: usize = 5;
-/// A review at the board is brief: each move gets this long, or at most this many nodes.
-const REVIEW_TIME: Duration = Duration::from_millis(250);
-const REVIEW_NODES: u64 = 150_000;
+/// For a move of a puzzle that is typed a second time. Each further time has four times as many.
+const SECOND_LOOK_NODES: u64 = 5_000_000;
 
 /// The game being played, and all that lasts from one game to the next.
 pub(crate) struct Session {
@@ -37,13 +35,23 @@ pub(crate) struct Session {
     drill: Option<Drill>,
     /// The game before each act of a person in its opening, which the record alone could not bring back.
     before_acts: Vec<GameState>,
+    /// A move of a puzzle that was left undecided, and the nodes that it gets if it is tried again.
+    undecided: Option<(Point, u64)>,
 }
 
 impl Session {
     /// `limits` apply to each of the engine's moves. Without any, a move takes about a second.
     pub fn new(game: GameState, engine: Engine, limits: Option<Limits>) -> Session {
         let opponent = Opponent::new(engine, limits);
-        Session { game, opponent, hint: None, opening_rule: None, drill: None, before_acts: Vec::new() }
+        Session {
+            game,
+            opponent,
+            hint: None,
+            opening_rule: None,
+            drill: None,
+            before_acts: Vec::new(),
+            undecided: None,
+        }
     }
 
     /// Opens this game and the later ones by `rule`.
@@ -92,6 +100,15 @@ impl Session {
 
     pub fn set_level(&mut self, level: u8) {
         self.opponent.engine.options.strength = level;
+    }
+
+    /// Replaces the limits of each of the engine's moves.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.opponent.limits = limits;
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.before_acts.is_empty() || self.game.clone().undo().is_ok()
     }
 
     /// What to show on each point, by row and then by column.
@@ -236,15 +253,37 @@ impl Session {
 
     /// In a puzzle, any move that wins is right, and no other is played.
     fn attempt(&mut self, point: Point, stop: &Stop) -> Result<String> {
-        let (mut next, position) = (self.game.clone(), &self.game.position);
+        let mut next = self.game.clone();
         let said = next.play(point)?;
-        let is_known = self.drill.as_ref().is_some_and(|drill| drill.is_solution(position, point));
-        let is_defence = self.game.seats.is_engine(position.turn());
-        let is_right = is_known || is_defence || self.opponent.wins(position, point, stop)?;
-        let name = next.notation().name(point);
-        ensure!(is_right, "Pentad finds no forced win after {name}; try again, or type hint");
-        self.game = next;
-        Ok(format!("{said}: {}", if self.game.is_over() { "solved; type next" } else { "right" }))
+        let (Some(drill), false) = (&self.drill, self.game.seats.is_engine(self.game.position.turn())) else {
+            self.game = next;
+            return Ok(said);
+        };
+        let nodes = self.undecided.take().filter(|earlier| earlier.0 == point).map(|earlier| earlier.1);
+        let (earlier, notation) = (self.game.line()?.points(), next.notation());
+        let judgement = self.opponent.consult(stop, |engine, limits| {
+            Examiner { engine, notation, nodes, stop: limits.stop }.judge_in_puzzle(
+                drill.puzzle(),
+                &earlier,
+                point,
+                |_| {},
+            )
+        })?;
+        match judgement.ruling {
+            Ruling::Wrong => bail!("{}; try again, or type hint", judgement.reason),
+            Ruling::Undecided => {
+                self.undecided =
+                    Some((point, nodes.map_or(SECOND_LOOK_NODES, |nodes| nodes.saturating_mul(4))));
+                bail!("{}; type it again to look further, or try another", judgement.reason)
+            }
+            Ruling::Right => self.game = next,
+        }
+        let verdict = if self.game.is_over() {
+            judgement.reason.to_lowercase() + "; type next"
+        } else {
+            "right".into()
+        };
+        Ok(format!("{said}: {verdict}"))
     }
 
     /// Reviews the line on the board. The lessons also become comments and variations of the game.
@@ -255,9 +294,9 @@ impl Session {
         ensure!(!record.points().is_empty(), "there is no move to review");
         let first_row = self.game.first_row;
         let review = self.opponent.consult(stop, |engine, limits| {
-            let nodes = limits.nodes.map(|nodes| nodes.min(REVIEW_NODES));
-            let turn_time = nodes.is_none().then_some(REVIEW_TIME);
-            Review::of(record, first_row, engine, &Limits { nodes, turn_time, ..limits }, |_| {})
+            let nodes = limits.nodes.filter(|&nodes| nodes < review_nodes(record.assumed_variant()));
+            let limits = Limits { nodes, stop: limits.stop, ..Limits::default() };
+            engine.on_one_thread(|engine| Review::of(record, first_row, engine, &limits, |_| {}))
         })?;
         let main_line_end = self.game.record.last_node();
         self.game.record.tree = review.annotated()?.tree;

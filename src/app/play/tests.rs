@@ -220,10 +220,10 @@ fn people_are_led_through_soosyrv() {
 
 #[test]
 fn any_winning_move_solves_a_puzzle_and_no_other() {
-    let puzzle = from_sgf("(;AB[aa][ac][ae]AW[hh][ih][jh]PL[W];W[gh];B[fh];W[kh])").unwrap();
+    let puzzle = from_sgf("(;AB[cc][dc][ec]AW[hh][ih][jh]PL[W];W[gh];B[fh];W[kh])").unwrap();
     let mut session = sit(Variant::default(), ["Ann", "engine"]);
     assert_eq!(session.drill(vec![puzzle]).unwrap(), "Puzzle 1 of 1");
-    assert!(type_in(&mut session, "o15").unwrap_err().contains("no forced win after o15"));
+    assert!(type_in(&mut session, "o15").unwrap_err().starts_with("o15 is wrong: black wins by"));
     assert_eq!(type_in(&mut session, "k8").unwrap(), "Ann plays k8: right");
     let_engine_act(&mut session);
     let five = if pos(session.position().stones()).ends_with("g8") { "l8" } else { "g8" };

@@ -3,13 +3,16 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::judge::{Fault, Review, ReviewedMove};
+use super::cost::{Fault, HOPELESS};
+use super::judge::{LOST, Review, ReviewedMove};
 use crate::app::json::{self, Score, objects};
 use crate::app::opening::AdviceJson;
+use crate::engine::Threat;
 use crate::records::{Evaluation, Note, Record};
+use crate::report::counted;
 use crate::rules::notation::{Notation, side_name};
 use crate::rules::{Point, Side};
-use crate::search::Line;
+use crate::search::{self, Line};
 
 objects! {
     #[cfg_attr(test, ts(rename = "Review"))]
@@ -35,16 +38,32 @@ fn shown(line: &Line) -> &[Point] {
 }
 
 /// How the sentences of conclusions begin.
-const CONCLUSIONS: [&str; 3] =
-    ["The game was lost at move ", "The game was lost for ", "Where the record ends, "];
+const CONCLUSIONS: [&str; 5] = [
+    "The game was lost at move ",
+    "The game was lost for ",
+    "The game was hard for ",
+    "The game was not lost on the board",
+    "Where the record ends, ",
+];
+/// What follows the name of a fault.
+const CAUSES: [&str; 5] =
+    [": the win chance falls from ", ": there was a win in ", ": it ignores ", ": it loses in ", NO_WORSE];
+const NO_WORSE: &str = ": it costs little, but no other move cost more.";
+const NO_BETTER: &str = "Pentad finds no better move, here or before.";
+
+/// The moves that the winner needs, as `3 moves`.
+pub(crate) fn moves_to_end(score: search::Score) -> String {
+    counted(score.plies_to_end().unwrap_or_default().div_ceil(2) as u64, "move")
+}
 
 /// A comment without what an earlier review wrote in it.
 fn without_review(comment: &str) -> String {
     let mut is_in_review = false;
     let is_foreign = |line: &&str| {
-        is_in_review = line.starts_with("A ") && line.contains(": the win chance falls from ")
+        is_in_review = line.starts_with("A ") && CAUSES.iter().any(|cause| line.contains(cause))
             || is_in_review
                 && (line.starts_with("Better is ")
+                    || line.starts_with("It ignores ")
                     || line.starts_with("The win was ")
                     || line.starts_with("Now ") && line.contains(" wins by "));
         !is_in_review && !CONCLUSIONS.iter().any(|start| line.starts_with(start))
@@ -64,7 +83,7 @@ impl ReviewedMove {
             best_score: Score::from(self.best.score),
             best_line: notation.names(shown(&self.best)),
             fault: self.fault(),
-            allows_win: self.allows_win(),
+            allows_win: self.cost().allows_win(),
             opening: self.is_opening,
             advice: self.advice.as_ref().map(|advice| advice.json(notation)),
             lesson: None,
@@ -88,18 +107,35 @@ impl Review {
         format!("move {} ({side} {played})", each.number)
     }
 
-    /// What was wrong with a move, in sentences. There are none for a move with no fault.
+    /// What was wrong with a move, in sentences. Only a fault and the turning point have any.
     pub fn comment(&self, each: &ReviewedMove) -> Vec<String> {
-        let Some(remark) = each.remark() else { return Vec::new() };
-        let percent = |line: &Line| (100.0 * line.score.win_chance()).round();
-        let better = self.notation.line(shown(&each.best));
-        let (before, after) = (percent(&each.best), percent(&each.played));
-        let mut comment = vec![format!("A {remark}: the win chance falls from {before}% to {after}%.")];
-        let lead = if each.best.score.is_win() { "The win was" } else { "Better is" };
-        comment.push(format!("{lead} {better}."));
-        if each.allows_win() && each.played.moves.len() > 1 {
-            let (winner, win) = (self.side(!each.side), self.notation.line(&each.played.moves[1..]));
-            comment.push(format!("Now {winner} wins by {win}."));
+        let Some(remark) = each.remark() else {
+            return Vec::from_iter(each.is_turning_point.then(|| NO_BETTER.into()));
+        };
+        let (cost, winner) = (each.cost(), self.side(!each.side));
+        let mut ignored = each.ignored.map(|threat| match threat {
+            Threat::Win if self.record.assumed_variant().is_gomoku() => format!("{winner}'s four"),
+            Threat::Win => format!("{winner}'s threat to win"),
+            Threat::OpenThree => format!("{winner}'s open three"),
+        });
+        let cause = if cost.chance() >= HOPELESS {
+            let [before, after] = [cost.best, cost.played].map(|score| (100.0 * score.win_chance()).round());
+            format!("{}{before}% to {after}%.", CAUSES[0])
+        } else if cost.misses_short_win() {
+            format!("{}{}.", CAUSES[1], moves_to_end(cost.best))
+        } else if let Some(threat) = ignored.take() {
+            format!("{}{threat}.", CAUSES[2])
+        } else if cost.played.is_loss() {
+            format!("{}{}, and the best defence holds out longer.", CAUSES[3], moves_to_end(cost.played))
+        } else {
+            NO_WORSE.into()
+        };
+        let mut comment = vec![format!("A {remark}{cause}")];
+        comment.extend(ignored.map(|threat| format!("It ignores {threat}.")));
+        let lead = if cost.best.is_win() { "The win was" } else { "Better is" };
+        comment.push(format!("{lead} {}.", self.notation.line(shown(&each.best))));
+        if cost.played.is_loss() && each.played.moves.len() > 1 {
+            comment.push(format!("Now {winner} wins by {}.", self.notation.line(&each.played.moves[1..])));
         }
         comment
     }
@@ -116,7 +152,7 @@ impl Review {
 
     /// The comment on each fault, under a line that names the move.
     pub fn comments(&self) -> Vec<String> {
-        let faults = self.moves.iter().filter(|each| each.fault().is_some());
+        let faults = self.moves.iter().filter(|each| each.fault().is_some() || each.is_turning_point);
         let lines = |each| {
             let sentences = self.comment(each).into_iter().map(|sentence| format!("  {sentence}"));
             [format!("At {}:", self.title(each))].into_iter().chain(sentences)
@@ -124,21 +160,28 @@ impl Review {
         faults.flat_map(lines).collect()
     }
 
-    /// Where the game turned, in a sentence. `None` if neither side is far behind at its end.
+    /// Where the game turned, in a sentence. `None` if nobody lost, and neither side is far behind at the end.
     pub fn conclusion(&self) -> Option<String> {
-        let (trailer, turning_point) = (self.trailer()?, self.turning_point());
-        let better = turning_point.filter(|each| each.best != each.played);
-        let better = better
-            .map_or(String::new(), |each| format!("; {} was better", self.notation.name(each.best.moves[0])));
+        let (side, is_lost) = (self.loser().or(self.trailer())?, self.loser().is_some());
+        let (name, other) = (self.side(side), self.side(!side));
         let start = if self.moves[0].is_opening { "the opening" } else { "the start" };
-        let since = turning_point.map_or(start.into(), |each| self.title(each));
-        Some(match turning_point {
-            Some(_) if self.is_lost() => format!("The game was lost at {since}{better}"),
-            None if self.is_lost() => format!("The game was lost for {} from {since}", self.side(trailer)),
-            _ => format!(
-                "Where the record ends, {} has been far ahead since {since}{better}",
-                self.side(!trailer)
-            ),
+        let had_chance = self.moves_of(side).iter().any(|each| each.best.score.win_chance() >= LOST);
+        let point = self.turning_point().map(|each| match each.has_better() {
+            true => format!("{}; {} was better", self.title(each), self.notation.name(each.best.moves[0])),
+            false => self.title(each),
+        });
+        let costliest =
+            point.as_ref().map_or(String::new(), |it| format!(", and {name} lost the most at {it}"));
+        Some(match point {
+            _ if self.trailer() != Some(side) => format!("The game was not lost on the board{costliest}"),
+            Some(point) if is_lost && had_chance => format!("The game was lost at {point}"),
+            Some(_) if is_lost => format!("The game was hard for {name} from {start}{costliest}"),
+            None if is_lost => format!("The game was lost for {name} from {start}"),
+            Some(point) if had_chance => {
+                format!("Where the record ends, {other} has been far ahead since {point}")
+            }
+            None if had_chance => format!("Where the record ends, {other} is far ahead"),
+            _ => format!("Where the record ends, {other} has been far ahead since {start}{costliest}"),
         })
     }
 
@@ -162,7 +205,7 @@ impl Review {
             }
             tree.annotate(each.node, Note::Comment(self.comment(each).join("\n")));
             tree.add_line(parent, each.side, shown(&each.best))?;
-            if each.allows_win() {
+            if each.played.score.is_loss() {
                 // A variation from the last move would pass for more of the game, so that one repeats the move.
                 let is_last = tree.first_child(each.node).is_none();
                 let ends_as_played =
@@ -200,7 +243,7 @@ impl Review {
             black,
             white,
             moves: self.moves.iter().map(with_comment).collect(),
-            lost_at: turned_at.filter(|_| self.is_lost()),
+            lost_at: turned_at.filter(|_| self.loser().is_some()),
             turned_at,
             conclusion: self.conclusion(),
         }

@@ -1,41 +1,24 @@
 //! Scores each move of a game, and finds the faults among them.
 
-use std::time::Duration;
-
 use anyhow::Result;
-use serde::Serialize;
 
+use super::cost::{Cost, Fault, HOPELESS};
 use crate::app::analysis::Analysis;
 use crate::app::opening::{Advice, OpeningTerms, offers_in};
 use crate::app::scope::Scope;
-use crate::engine::Engine;
+use crate::engine::{Engine, Threat};
 use crate::records::{MainLine, NodeId, Record};
 use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::opening::Task;
-use crate::rules::{Game, Outcome, Point, Position, Side};
+use crate::rules::{Game, Outcome, Point, Position, Side, Variant};
 use crate::search::{Limits, Line, Score};
 
-/// The time for each move, if the user sets no limit.
-pub(crate) const REVIEW_TIME: Duration = Duration::from_millis(500);
-/// A move that gives away this much win chance is a mistake, or a blunder.
-const MISTAKE: f64 = 0.15;
-const BLUNDER: f64 = 0.3;
 /// With less of a chance than this, a game counts as lost.
-const LOST: f64 = 0.2;
-/// With less of a chance than this, there is nothing left to give away.
-const HOPELESS: f64 = 0.05;
-/// A win within this many plies should be seen, however good the position stays without it.
-const SHORT_WIN: usize = 9;
+pub(super) const LOST: f64 = 0.2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "lowercase")]
-pub(crate) enum Fault {
-    Mistake,
-    Blunder,
-    #[strum(serialize = "missed win")]
-    MissedWin,
+/// For each move, if the user sets no limit. The small games search far more nodes in a second.
+pub(crate) fn review_nodes(variant: Variant) -> u64 {
+    if variant.is_gomoku() { 200_000 } else { 2_000_000 }
 }
 
 /// One move. Scores are for its player.
@@ -52,26 +35,25 @@ pub(crate) struct ReviewedMove {
     pub(super) is_opening: bool,
     /// What an opening rule leaves to decide before the move.
     pub advice: Option<Advice>,
+    /// What the opponent threatened, if the move leaves it standing and loses the sooner for that.
+    pub(super) ignored: Option<Threat>,
+    /// It is known only once the review is done.
+    pub(super) is_turning_point: bool,
 }
 
 impl ReviewedMove {
-    fn chance_lost(&self) -> f64 {
-        if self.is_opening { 0.0 } else { self.best.score.win_chance() - self.played.score.win_chance() }
+    pub(super) fn cost(&self) -> Cost {
+        let played = self.played.score;
+        Cost { best: if self.is_opening { played } else { self.best.score }, played }
     }
 
-    /// Whether the move turns a game that still had hope into a forced loss.
-    pub fn allows_win(&self) -> bool {
-        self.played.score.is_loss() && self.chance_lost() >= HOPELESS
+    pub(super) fn has_better(&self) -> bool {
+        self.cost().best > self.played.score
     }
 
     pub fn fault(&self) -> Option<Fault> {
-        let misses_short_win =
-            self.best.score >= Score::win_in(SHORT_WIN) && !self.played.score.is_win() && !self.is_opening;
-        match self.chance_lost() {
-            loss if misses_short_win || loss >= MISTAKE && self.best.score.is_win() => Some(Fault::MissedWin),
-            loss if loss >= BLUNDER => Some(Fault::Blunder),
-            loss => (loss >= MISTAKE || self.allows_win()).then_some(Fault::Mistake),
-        }
+        let is_mistake = self.has_better() && (self.ignored.is_some() || self.is_turning_point);
+        self.cost().fault().or(is_mistake.then_some(Fault::Mistake))
     }
 
     /// Black's win chance after the move.
@@ -138,7 +120,8 @@ pub(crate) struct Review {
 }
 
 impl Review {
-    /// Reviews the main line as far as it is legal. `limits` apply to each search.
+    /// Reviews the main line as far as it is legal. `limits` apply to each search. If they set none, each
+    /// gets [`review_nodes`], so that one thread gives the same review on every machine.
     ///
     /// It works back from the last move, so that each search knows what the later ones found.
     /// `progress` hears of each move in that order. Once stopped, it leaves the earlier moves out.
@@ -162,8 +145,13 @@ impl Review {
         progress: impl FnMut(&ReviewedMove),
     ) -> Result<Review> {
         record.opening_rule = terms.rule.map_or(record.opening_rule, |rule| rule.name.into());
+        let mut limits = limits.clone();
+        if (limits.turn_time, limits.time_left, limits.nodes, limits.depth) == (None, None, None, None) {
+            limits.nodes = Some(review_nodes(record.assumed_variant()));
+            engine.forget();
+        }
         // A move that a person has marked need not be the best.
-        engine.unaided(|engine| Review::judge(terms, record, first_row, engine, limits, progress))
+        engine.unaided(|engine| Review::judge(terms, record, first_row, engine, &limits, progress))
     }
 
     fn judge(
@@ -200,18 +188,45 @@ impl Review {
                 (score, sequel) = (worst, vec![point]);
             }
             let (number, side, is_opening) = (ply + 1, position.turn(), ply < opening);
-            moves.push(ReviewedMove { number, side, node: each.node, played, best, is_opening, advice });
+            let ignored = Threat::ignored_by(&position, each.point)
+                .filter(|_| played.score.is_loss() && best.score > played.score);
+            moves.push(ReviewedMove {
+                number,
+                side,
+                node: each.node,
+                played,
+                best,
+                is_opening,
+                advice,
+                ignored,
+                is_turning_point: false,
+            });
             progress(&moves[moves.len() - 1]);
         }
         moves.reverse();
-        Ok(Review { notation: record.notation(first_row), record, moves })
+        let mut review = Review { notation: record.notation(first_row), record, moves };
+        if let Some(number) = review.find_turning_point() {
+            review.moves[number - 1].is_turning_point = true;
+        }
+        Ok(review)
     }
 
-    /// The side that is lost on the board when the record ends, unless the game was drawn. A review that
-    /// was stopped has none, since it cannot say where the game turned.
+    /// A review that was stopped cannot say where the game turned.
+    fn is_whole(&self) -> bool {
+        self.moves.first().is_some_and(|first| first.number == 1)
+    }
+
+    /// The side that lost the game, in whatever manner.
+    pub(super) fn loser(&self) -> Option<Side> {
+        match self.record.result().filter(|_| self.is_whole())?.outcome {
+            Outcome::Win(side) => Some(!side),
+            Outcome::Draw => None,
+        }
+    }
+
+    /// The side that is lost on the board when the record ends, unless the game was drawn.
     pub(super) fn trailer(&self) -> Option<Side> {
-        self.moves.first().filter(|first| first.number == 1)?;
-        let chance = self.moves.last()?.blacks_chance();
+        let chance = self.moves.last().filter(|_| self.is_whole())?.blacks_chance();
         let is_drawn = self.record.result().is_some_and(|result| result.outcome == Outcome::Draw);
         [(Side::Black, chance), (Side::White, 1.0 - chance)]
             .into_iter()
@@ -219,23 +234,35 @@ impl Review {
             .map(|(side, _)| side)
     }
 
-    /// The trailing side's move that changed the most, from its last fair chance on.
-    pub fn turning_point(&self) -> Option<&ReviewedMove> {
-        let trailer = self.trailer()?;
-        let theirs: Vec<_> =
-            self.moves.iter().filter(|each| each.side == trailer && !each.is_opening).collect();
-        let last_chance = theirs.iter().rposition(|each| each.best.score.win_chance() >= LOST);
-        let weight =
-            |each: &&ReviewedMove| each.chance_lost() + if each.allows_win() { MISTAKE } else { 0.0 };
-        let since = theirs[last_chance.unwrap_or(0)..].iter().copied();
-        let worst =
-            since.filter(|each| weight(each) >= HOPELESS).max_by(|a, b| weight(a).total_cmp(&weight(b)));
-        worst.or(last_chance.map(|index| theirs[index]))
+    /// The moves that a side chose.
+    pub(super) fn moves_of(&self, side: Side) -> Vec<&ReviewedMove> {
+        self.moves.iter().filter(|each| each.side == side && !each.is_opening).collect()
     }
 
-    /// Whether the trailing side did lose the game.
-    pub(super) fn is_lost(&self) -> bool {
-        let outcome = self.record.result().map(|result| result.outcome);
-        self.trailer().is_some_and(|side| outcome == Some(Outcome::Win(!side)))
+    /// The number of the costliest move of the side that lost or is behind, from its last fair chance on.
+    /// A loser who has made a move always has one, even if no better move is known.
+    fn find_turning_point(&self) -> Option<usize> {
+        let (side, is_lost) = (self.loser().or(self.trailer())?, self.loser().is_some());
+        let theirs = self.moves_of(side);
+        let last_chance = theirs.iter().rposition(|each| each.best.score.win_chance() >= LOST);
+        let since = last_chance.filter(|_| self.trailer() == Some(side)).unwrap_or(0);
+        let costliest = |moves: &[&ReviewedMove]| {
+            let harm = |each: &ReviewedMove| (each.fault().is_some(), each.cost().weight());
+            let counts = |each: &&&ReviewedMove| {
+                each.has_better() && (is_lost || each.fault().is_some() || each.cost().weight() >= HOPELESS)
+            };
+            let worst = moves
+                .iter()
+                .filter(counts)
+                .max_by(|one, other| harm(one).partial_cmp(&harm(other)).expect("a weight is a number"));
+            worst.map(|each| each.number)
+        };
+        let last_open = theirs.iter().rfind(|each| !each.best.score.is_loss()).or(theirs.first());
+        let of_a_loser = || costliest(&theirs).or(last_open.map(|each| each.number)).filter(|_| is_lost);
+        costliest(&theirs[since..]).or_else(of_a_loser)
+    }
+
+    pub fn turning_point(&self) -> Option<&ReviewedMove> {
+        self.moves.iter().find(|each| each.is_turning_point)
     }
 }

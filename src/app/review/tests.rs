@@ -1,6 +1,6 @@
 //! Reviews of small games whose truth is known.
 
-use super::judge::Fault;
+use super::cost::Fault;
 use super::*;
 use crate::engine::Engine;
 use crate::records::{Record, from_sgf, to_sgf};

@@ -19,7 +19,7 @@ use super::output::{print_json, warn};
 use crate::app::analysis::POSITION_TIME;
 use crate::app::bulk::Job;
 use crate::app::files::{RecordOutput, STANDARD_STREAM, Sink, check_output, open_database};
-use crate::app::review::{REVIEW_TIME, Review};
+use crate::app::review::Review;
 use crate::app::scope::{Scope, parse_moves};
 use crate::engine::Engine;
 use crate::records::{Format, Record, Style};
@@ -94,7 +94,10 @@ pub(super) struct Options {
 
 pub(super) fn run(options: &Options) -> Result<()> {
     let (input, terms) = (options.opening_rule.imply(options.input), options.opening_rule.terms());
-    let position_limits = Limits { lines: Some(options.lines.into()), ..options.limits(POSITION_TIME, 1) };
+    let position_limits = Limits {
+        lines: Some(options.lines.into()),
+        ..options.within_hours(options.search.limits_or(POSITION_TIME), 1)
+    };
     if let Some(path) = options.file.as_ref().filter(|_| options.all) {
         let job = Job {
             always_reviews: options.review,
@@ -102,7 +105,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
             terms,
             first_row: input.first_row,
             position_limits,
-            review_limits: options.search.limits_or(REVIEW_TIME),
+            review_limits: options.search.limits().unwrap_or_default(),
         };
         return bulk::run(path, &input, &options.search, &job, options.json);
     }
@@ -139,8 +142,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
 
 impl Options {
     /// For each of this many searches.
-    fn limits(&self, usual: Duration, searches: usize) -> Limits {
-        let limits = self.search.limits_or(usual);
+    fn within_hours(&self, limits: Limits, searches: usize) -> Limits {
         Limits { turn_time: self.hours.map(|hours| hours / searches as u32).or(limits.turn_time), ..limits }
     }
 
@@ -172,7 +174,7 @@ impl Options {
         let create = |path| RecordOutput::create(path, Format::Sgf, Style::default(), self.force);
         let sgf = self.sgf.as_deref().map(create).transpose()?;
         let bar = progress_bar(record.points().len() as u64).with_message("moves");
-        let limits = self.limits(REVIEW_TIME, record.points().len() + 1);
+        let limits = self.within_hours(self.search.limits().unwrap_or_default(), record.points().len() + 1);
         let review =
             Review::under(self.opening_rule.terms(), record, self.input.first_row, engine, &limits, |_| {
                 bar.inc(1)

@@ -73,6 +73,7 @@ impl RecordOptions {
             first_row,
             to_move,
             keeps_stated_rule,
+            most_answers: None,
         })
     }
 

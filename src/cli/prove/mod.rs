@@ -53,7 +53,7 @@ pub(super) struct Options {
     /// Stop after about this many nodes
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
-    /// For the search. Verifying takes about six times the proof's size [default: 1024, and 256 for each thread]
+    /// For the search. Verifying takes about six times the proof's size [default: 2560, and 256 for each thread]
     #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(128..))]
     memory: Option<u32>,
     /// Share the work with other processes that have the same --out
@@ -148,7 +148,7 @@ impl Options {
             nodes: self.nodes,
             memory: self
                 .memory
-                .map_or(1024 + 256 * rayon::current_num_threads(), |mib| mib as usize)
+                .map_or(2560 + 256 * rayon::current_num_threads(), |mib| mib as usize)
                 .saturating_mul(1 << 20),
             shard: self.shard.unwrap_or(Shard::WHOLE),
             stop: ctrl_c()?,

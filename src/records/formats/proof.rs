@@ -25,14 +25,25 @@ pub fn fits(head: &[u8]) -> bool {
 
 pub fn read(bytes: &[u8], hints: &Hints, warnings: &mut Vec<Warning>) -> Result<Record> {
     let proof = Proof::from_bytes(bytes)?;
-    let Proof { claim, strategy } = &proof;
+    let position = &proof.claim.position;
+    unfold(&proof, Record::new(Some(position.variant()), position.size(), position.stones()), hints, warnings)
+}
+
+/// Verifies the proof, and adds it to `record`, whose main line leads to the claim's position.
+pub(crate) fn unfold(
+    proof: &Proof,
+    mut record: Record,
+    hints: &Hints,
+    warnings: &mut Vec<Warning>,
+) -> Result<Record> {
+    let Proof { claim, strategy } = proof;
     let notation = Notation::new(claim.setting(), hints.first_row);
-    let verified = verify(&proof).map_err(|hole| anyhow!(hole.describe(notation)))?;
+    let verified = verify(proof).map_err(|hole| anyhow!(hole.describe(notation)))?;
     let (position, sizes) = (&claim.position, strategy.sizes());
-    let least_size = strategy.least_size_within(&sizes, MOST_ANSWERS, <[Answer]>::len);
+    let least_size =
+        strategy.least_size_within(&sizes, hints.most_answers.unwrap_or(MOST_ANSWERS), <[Answer]>::len);
     warnings.extend((least_size > 1).then_some(Warning::Pruned { positions: least_size - 1 }));
 
-    let mut record = Record::new(Some(position.variant()), position.size(), position.stones());
     let (start, symmetry) = (record.last_node(), Symmetry::identity(position.size()));
     let mut unfolding = Unfolding {
         tree: &mut record.tree,

@@ -52,8 +52,12 @@ impl Opening {
     /// Begins at the first step of `rule` that has the stones of `position`.
     pub fn new(rule: &'static OpeningRule, position: &Position) -> Result<Opening> {
         let size = position.size();
-        let fits = !rule.is_for_renju() || size.width.min(size.height) >= 9;
-        ensure!(fits, "{} needs a board of at least 9x9, not {size}", rule.name);
+        let least = rule.least_side();
+        ensure!(
+            size.width.min(size.height) >= least,
+            "{} needs a board of at least {least}x{least}, not {size}",
+            rule.name
+        );
         let first = rule.step_at(position.variant(), position.stones().len())?;
         let index = rule.steps.iter().position(|step| step == first).expect("the step is the rule's");
         let steps = &rule.steps[index..];

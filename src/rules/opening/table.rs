@@ -179,6 +179,11 @@ impl OpeningRule {
         self.central_moves > 0
     }
 
+    /// Of the boards on which it can be played.
+    pub fn least_side(&self) -> u8 {
+        if self.is_for_renju() { 9 } else { 1 }
+    }
+
     /// The rule that goes with it in `game`, or in gomoku if none is named.
     pub fn implied_rule(&self, game: Option<Variant>) -> Option<Rule> {
         (self.is_for_renju() && game.is_none_or(|game| game.is_gomoku())).then_some(Rule::Renju)

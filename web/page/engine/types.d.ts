@@ -2,7 +2,11 @@
 
 export type Game = "gomoku" | "tictactoe" | "connect4";
 
-export type About = { format: string, version: number, release: string, cores: number, database: boolean, rules: Array<string>, opening_rules: Array<NamedOpeningRule>, levels: Array<NamedLevel>, };
+export type About = { format: string, version: number, release: string, cores: number, database: boolean, rules: Array<string>, opening_rules: Array<NamedOpeningRule>, levels: Array<NamedLevel>,
+/**
+ * By game.
+ */
+sizes: { [key in string]: Array<string> }, };
 
 export type Advice = { rule: string, side: Side, score: Score, decisions: Array<Decision>, fifths: Array<Fifth>, };
 
@@ -11,7 +15,7 @@ export type AnnotatedReview = { tree: Tree, format: string, version: number, bla
 /**
  * The final event of each action.
  */
-export type Answers = { about: About, position: Position, play: Play, hint: Hint, analyse: Lines, review: AnnotatedReview, solve: Verdict, puzzles: Puzzles, read: Opened, write: Written, explore: Findings, note: Findings, };
+export type Answers = { about: About, position: Position, play: Play, hint: Hint, analyse: Lines, review: AnnotatedReview, solve: Verdict, puzzles: Puzzles, read: Opened, write: Written, explore: Findings, note: Findings, judge: Judged, prove: ProofResult, };
 
 export type Content = "black" | "white" | "empty";
 
@@ -74,6 +78,12 @@ export type Findings = { format: string, version: number, to_move: Side, games: 
 
 export type Hint = { move: string, reason: string, opening: Advice | null, };
 
+export type Judged = {
+/**
+ * Null if no move was named.
+ */
+verdict: Ruling | null, reason: string, solved: boolean, acts: Array<string>, position: Position, };
+
 export type Line = { score: Score, moves: Array<string>, mirrors: Array<string>,
 /**
  * `mark`, `proof` or `score`, if the line is from the database.
@@ -84,7 +94,7 @@ export type Lines = { format: string, version: number, to_move: Side, depth: num
 
 export type NamedLevel = { name: string, level: number, };
 
-export type NamedOpeningRule = { name: string, renju: boolean, };
+export type NamedOpeningRule = { name: string, renju: boolean, least_side: number, };
 
 export type Node = { parent?: number,
 /**
@@ -96,18 +106,40 @@ side?: Side, point?: string, setup: { [key in string]: Content }, to_move?: Side
  */
 properties: Array<[string, string]>, };
 
-export type Opened = { source: string, count: number, games: Array<Description>, tree: Tree, warnings: Array<string>, };
+export type Opened = { source: string, count: number, games: Array<Description>, tree: Tree, warnings: Array<string>,
+/**
+ * For each game, the names of black and white, the event, the date and the summary.
+ */
+index: Array<[string, string, string, string, string]> | null, };
 
 export type OpeningStep = { task: string | null, choices: Array<string>, offers: Array<string>, points: Array<string>, };
 
-export type Play = { acts: Array<string>, said: string, status: string, players: [Seat, Seat], seat: Side, engine_to_act: boolean, result: Winner | null, opening: OpeningStep | null, position: Position, tree: Tree | null, };
+export type Outcome = "proved" | "disproved" | "unknown";
+
+export type Play = { acts: Array<string>, said: string, status: string, players: [Seat, Seat], seat: Side, engine_to_act: boolean, result: Winner | null, opening: OpeningStep | null, position: Position, tree: Tree | null, can_undo: boolean, manner: Reason | null,
+/**
+ * Black's and white's milliseconds.
+ */
+left_ms: [number, number] | null, };
 
 export type Position = { stones: Array<Stone>, last: string | null, to_move: Side, forbidden: { [key in string]: string }, landings: Array<string> | null, winning_row: Array<string>, result: Winner | null, summary: string | null, game: Game, rule?: string, win_length?: number, size: string, };
 
 /**
  * The events before it.
  */
-export type Progress = { analyse: Lines, review: ReviewedMove, };
+export type Progress = { analyse: Lines, review: ReviewedMove, judge: Judged, prove: ProofSearch, };
+
+export type ProofResult = { limit: string | null, tree: Tree | null, base64: string | null, warnings: Array<string>, result: Outcome, winner: Side, nodes: number,
+/**
+ * The defences are those after these moves.
+ */
+after: Array<string>, lost: Array<string>, open: Array<string>, holding: string | null, };
+
+export type ProofSearch = { result: Outcome, winner: Side, nodes: number,
+/**
+ * The defences are those after these moves.
+ */
+after: Array<string>, lost: Array<string>, open: Array<string>, holding: string | null, };
 
 export type Puzzle = { format: string, version: number, to_move: Side, difficulty: number, by_fours: boolean, solution: Array<string>, source: string, sgf: string, };
 
@@ -121,6 +153,8 @@ export type Reason = "time" | "forfeit" | "resignation";
 export type Results = { black: number, white: number, draws: number, unknown: number, };
 
 export type ReviewedMove = { number: number, side: Side, played: string, score: Score, line: Array<string>, best: string, best_score: Score, best_line: Array<string>, fault: Fault | null, allows_win: boolean, opening: boolean, advice: Advice | null, lesson?: string | null, };
+
+export type Ruling = "right" | "wrong" | "undecided";
 
 /**
  * It has an `estimate`, or else is `proven` to end in this many plies, which are negative for a loss.
@@ -150,7 +184,7 @@ searched: Score | null, tree_depth: number | null,
  */
 note_moves: string | null, };
 
-export type StoredGame = { number: number, black: string, white: string, moves: string, summary: string, };
+export type StoredGame = { number: number, black: string, white: string, moves: string, summary: string, sgf: string, };
 
 export type Tree = Setting & Partial<Details> & { nodes: Array<Partial<Node>> };
 

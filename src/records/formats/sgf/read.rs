@@ -167,7 +167,8 @@ impl Draft {
         self.annotate(understood.unwrap_or_else(|| Note::other(&name, &value)))
     }
 
-    /// On a move, the first line may say that it was prescribed, and how long it took.
+    /// On a move, the first line may say that it was prescribed, and how long it took. An empty line keeps a
+    /// comment from being read so.
     fn take_comment(&mut self, mut comment: &str) -> Result<()> {
         let (first_line, others) = comment.split_once('\n').unwrap_or((comment, ""));
         let after_mark = first_line.trim().strip_prefix(OPENING_MOVE).filter(|_| self.is_on_main_line);
@@ -176,6 +177,8 @@ impl Draft {
         if self.record.tree.play(self.here.node).is_some() && (time_ms.is_some() || after_mark == Some("")) {
             self.record.opening = after_mark.map_or(self.record.opening, |_| self.here.plies);
             time_ms.map_or(Ok(()), |time| self.annotate(Note::Time(time)))?;
+            comment = others;
+        } else if first_line.is_empty() && could_be_header(others) {
             comment = others;
         }
         // Converters from RenLib leave in the byte that ends a comment's title.

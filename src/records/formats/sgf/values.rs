@@ -126,3 +126,11 @@ pub(super) fn parse_evaluation(text: &str) -> Option<Evaluation> {
 pub(super) fn evaluation_value(Evaluation { value, depth, bound, label }: Evaluation) -> String {
     format!("{VERSION} {value} {depth} {bound}") + &label.map_or(String::new(), |label| format!(" {label}"))
 }
+
+/// Whether a comment's first line could pass for the one that marks a move as prescribed, or gives its time.
+pub(super) fn could_be_header(comment: &str) -> bool {
+    let first_line = comment.trim_start().lines().next().unwrap_or_default().trim();
+    let rest = first_line.strip_prefix(OPENING_MOVE).map(|rest| rest.trim_start_matches([',', ' ']));
+    rest == Some("")
+        || rest.unwrap_or(first_line).strip_suffix("ms").is_some_and(|it| it.parse::<i64>().is_ok())
+}

@@ -103,7 +103,8 @@ fn write_notes<'a>(
             Note::Comment(text) => comment = Some(text.clone()),
         }
     }
-    let first_line = (!first_line.is_empty()).then(|| first_line.join(", "));
+    let has_first_line = !first_line.is_empty() || comment.as_deref().is_some_and(could_be_header);
+    let first_line = has_first_line.then(|| first_line.join(", "));
     let lines: Vec<String> = first_line.into_iter().chain(comment).collect();
     values.extend((!lines.is_empty()).then(|| ("C", lines.join("\n"))));
     values.sort_by_key(|value| value.0);
