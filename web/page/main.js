@@ -3,6 +3,7 @@
 import { connectSocket } from "./engine/socket.js";
 import { connectWorkers } from "./engine/workers.js";
 import { App } from "./state/app.js";
+import { isOurLink } from "./state/link.js";
 import { mount } from "./views/dom.js";
 import { listen } from "./views/input.js";
 import { page } from "./views/page.js";
@@ -30,7 +31,7 @@ const app = new App(isStatic ? connectWorkers : connectSocket, changed);
 
 function followLink() {
   const fragment = location.hash;
-  if (!fragment.includes("=")) return;
+  if (!isOurLink(fragment)) return;
   // The position becomes a study, which a reload should go on with.
   history.replaceState(null, "", location.pathname);
   app.attempt(app.openTree(app.library.readLink(fragment)));

@@ -3,7 +3,8 @@
 //   PENTAD=target/release/pentad node web/tests/bench.js
 
 import { execFileSync } from "node:child_process";
-import { PENTAD, startBrowser, startHost, startServer, User } from "./harness.js";
+import { PENTAD, startBrowser, startHost, startServer } from "./harness.js";
+import { User } from "./user.js";
 
 const ROUNDS = 9;
 const [browser, host, server] = await Promise.all([startBrowser(), startHost(), startServer()]);
@@ -48,7 +49,7 @@ async function timeOfStop(isStatic) {
   });
   const times = [];
   for (let round = 0; round < 9; round++) {
-    engine.send({ id: 1, action: "analyse", moves: "h8i9j7", time: 60 });
+    engine.send({ id: 1, action: "analyse", moves: "h8i9j7", book: false, time: 60 });
     await new Promise((resolve) => setTimeout(resolve, 500 + 7 * round));
     start = performance.now();
     engine.send({ id: 2, action: "stop", target: 1 });

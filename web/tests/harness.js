@@ -1,23 +1,32 @@
-// Starts what the browser tests need: Chromium, `pentad web`, and a plain file host for the static site.
-// PENTAD names the program, PENTAD_SITE the site's folder, and CHROMIUM the browser if it is not on PATH.
+// Starts what the browser tests need: a browser, `pentad web`, and a plain file host for the static site.
+// PENTAD names the program, PENTAD_SITE the site's folder, and CHROMIUM or FIREFOX a browser that is not on PATH.
+// PENTAD_SETUP has any of the words `firefox`, `phone`, `static` and `slow`.
 
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { after } from "node:test";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
+import { User } from "./user.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const PENTAD = process.env.PENTAD ?? join(ROOT, "target/debug/pentad");
 export const SITE = process.env.PENTAD_SITE ?? join(ROOT, "dist/site");
-export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const SETUP = new Set(process.env.PENTAD_SETUP?.split(" "));
+// Firefox cannot be made to pass for a phone, so there only the size is a phone's.
+export const CAN_TOUCH = !SETUP.has("firefox");
+export const PHONE = { viewport: { width: 360, height: 740 }, ...(CAN_TOUCH && { hasTouch: true, isMobile: true }) };
+export const DESKTOP = { viewport: { width: 1280, height: 800 }, hasTouch: false, isMobile: false };
+export const SERVER_ONLY = { skip: SETUP.has("static") && "it needs pentad web" };
+export const TOUCH_ONLY = { skip: !CAN_TOUCH && "it needs touch" };
+const PATIENCE_MS = SETUP.has("slow") ? 180_000 : 40_000;
 
 const TYPES = {
   ".html": "text/html",
@@ -38,7 +47,14 @@ export async function startServer(...flags) {
   const child = spawn(PENTAD, ["web", "--no-open", ...port, ...flags], { stdio: ["ignore", "pipe", "ignore"] });
   const exited = once(child, "exit");
   const [url] = await once(createInterface(child.stdout), "line");
-  return { url, stop: () => (child.kill() ? exited : undefined) };
+  // A slow engine runs for 10 ms in every 100.
+  const nudge = () => child.kill("SIGCONT") && setTimeout(() => child.kill("SIGSTOP"), 10);
+  const slowing = SETUP.has("slow") && setInterval(nudge, 100);
+  const stop = () => {
+    clearInterval(slowing);
+    return child.kill(slowing ? "SIGKILL" : "SIGTERM") ? exited : undefined;
+  };
+  return { url, stop };
 }
 
 /** Serves the site under a sub-path, with no header but each file's type. */
@@ -55,16 +71,33 @@ export async function startHost() {
 }
 
 export function startBrowser() {
-  const found = () =>
-    execFileSync("sh", ["-c", "command -v chromium || command -v google-chrome"], { encoding: "utf8" });
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found().trim() });
+  const find = (...names) =>
+    execFileSync("sh", ["-c", names.map((name) => `command -v ${name}`).join(" || ")], { encoding: "utf8" }).trim();
+  if (SETUP.has("firefox")) {
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: process.env.FIREFOX ?? find("firefox-esr", "firefox"),
+    });
+  }
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? find("chromium", "google-chrome") });
+}
+
+/** Starts a browser and the page's host for all the tests of a file. */
+export async function startAll() {
+  const [browser, host] = await Promise.all([startBrowser(), SETUP.has("static") ? startHost() : startServer()]);
+  after(() => Promise.all([browser.close(), host.stop()]));
+  return {
+    browser,
+    url: host.url,
+    newUser: (t, fragment = "", options = {}) => visit(t, browser, host.url + fragment, options),
+  };
 }
 
 /** Opens the page for a new user. The test fails if the page throws, or asks another host for anything. */
 export async function visit(t, browser, url, options = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const context = await browser.newContext({ ...(SETUP.has("phone") ? PHONE : DESKTOP), ...options });
   const faults = [];
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(Number(process.env.PENTAD_PATIENCE_MS ?? PATIENCE_MS));
   context.on("weberror", (error) => faults.push(error.error().stack));
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin && !request.url().startsWith("data:"))
@@ -75,78 +108,4 @@ export async function visit(t, browser, url, options = {}) {
     assert.deepEqual(faults, []);
   });
   return User.at(await context.newPage(), url);
-}
-
-/** What a person does and sees, by the names that a screen reader would give. */
-export class User {
-  static async at(page, url) {
-    await page.goto(url);
-    await page.getByRole("grid").waitFor();
-    return Object.assign(new User(), { page });
-  }
-
-  cell = (point) => this.page.locator(`[data-point="${point}"]`);
-  button = (name) => this.page.getByRole("button", { name, exact: true });
-  card = (name) => this.page.getByRole("region", { name, exact: true });
-  press = (name) => this.button(name).first().click();
-  go = (name) => this.page.getByRole("navigation").getByRole("button", { name }).click();
-  sees = (text) => this.page.getByText(text).first().waitFor();
-  reads = (point, text) => this.cell(point).and(this.page.getByLabel(text)).waitFor();
-
-  async choose(label, option) {
-    await this.page.getByRole("combobox", { name: label, exact: true }).selectOption({ label: option });
-  }
-
-  seesStones(count) {
-    return this.page.waitForFunction((count) => document.querySelectorAll(".stone").length === count, count);
-  }
-
-  /** Clicks each point, and waits for its stone. */
-  async place(...points) {
-    for (const point of points) {
-      await this.page.locator(".board.live").waitFor();
-      await this.cell(point).click();
-      await this.reads(point, /, (Black|White|X|O)\b/);
-    }
-  }
-
-  async openText(text) {
-    await this.press("Open");
-    await this.page.getByLabel("Or text").fill(text);
-    await this.press("Open the text");
-  }
-
-  async openFile(name, contents) {
-    await this.press("Open");
-    await this.page.getByLabel("A file").setInputFiles({ name, mimeType: "", buffer: Buffer.from(contents) });
-  }
-
-  async save(format) {
-    await this.press("Share");
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(format)]);
-    return readFileSync(await download.path());
-  }
-
-  /** Waits until the store has a document whose text matches. */
-  async hasKept(pattern) {
-    const bodies = async () => {
-      const done = (request) =>
-        new Promise((resolve) => request.addEventListener("success", () => resolve(request.result)));
-      const database = await done(indexedDB.open("pentad"));
-      return done(database.transaction("bodies").objectStore("bodies").getAll());
-    };
-    for (let tries = 0; !(await this.page.evaluate(bodies)).some((body) => pattern.test(body)); tries++) {
-      assert(tries < 300, `nothing like ${pattern} is kept`);
-      await this.page.waitForTimeout(100);
-    }
-  }
-
-  async findsNoBarrier() {
-    await this.page.evaluate(readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8"));
-    const { violations } = await this.page.evaluate(() => axe.run());
-    assert.deepEqual(
-      violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`),
-      [],
-    );
-  }
 }

@@ -1,19 +1,13 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { PHONE, startBrowser, startServer, visit } from "./harness.js";
+import { test } from "node:test";
+import { PHONE, SERVER_ONLY, TOUCH_ONLY, startAll, startServer, visit } from "./harness.js";
 
-const [browser, server] = await Promise.all([startBrowser(), startServer()]);
-after(() => Promise.all([browser.close(), server.stop()]));
+const { browser, url, newUser } = await startAll();
 
-async function twoPeople(t, options) {
-  const user = await visit(t, browser, server.url, options);
-  await user.choose("Opponent", "Another person");
-  await user.sees("Player 2");
-  return user;
-}
+const twoPeople = async (t, options) => (await newUser(t, "", options)).playsPerson();
 
 test("one click starts a game, with a hint, a take-back, a reload and a resignation", async (t) => {
-  const user = await visit(t, browser, server.url);
+  const user = await newUser(t);
   await user.findsNoBarrier();
   await user.place("h8");
   await user.seesStones(2);
@@ -24,7 +18,6 @@ test("one click starts a game, with a hint, a take-back, a reload and a resignat
   await user.seesStones(4);
   await user.press("Take back");
   await user.seesStones(2);
-  await user.hasKept(/"acts":\["h8","\w+"\]/);
   await user.page.reload();
   await user.seesStones(2);
   await user.press("Resign");
@@ -43,10 +36,11 @@ test("a foul is marked and refused, and five win", async (t) => {
   await user.place("i8", "o1", "j8", "o3", "k8");
   await user.sees("Black wins.");
   assert.equal(await user.page.locator(".winning").count(), 5);
+  assert.equal((await user.page.locator("main").innerText()).match(/black wins/gi).length, 1);
 });
 
 test("the engine plays tic-tac-toe first, and Connect Four on another board", async (t) => {
-  const user = await visit(t, browser, server.url);
+  const user = await newUser(t);
   await user.choose("Game", "Connect Four");
   await user.card("Connect Four 7×6").waitFor();
   await user.choose("Width", "8");
@@ -80,13 +74,14 @@ test("two people are led through Soosõrv-8", async (t) => {
     await user.cell(point).click();
   }
   await user.sees("Player 2: keep one of the offered moves.");
+  assert.deepEqual(await user.page.locator(".offer").allTextContents(), ["A", "B"]);
   await user.findsNoBarrier();
   await user.place("g9", "a1");
   await user.seesStones(6);
 });
 
 test("the engine opens under Swap2, and plays the colour that is left", async (t) => {
-  const user = await visit(t, browser, server.url);
+  const user = await newUser(t);
   await user.choose("Opening", "Swap2");
   await user.sees("place stone 1");
   await user.choose("You play", "Second");
@@ -102,12 +97,13 @@ test("a clock that runs out loses the game", async (t) => {
   await user.choose("Clock", "1 min + 0 s");
   await user.sees("1:00");
   await user.place("h8");
+  await user.page.clock.runFor(200);
   await user.page.clock.fastForward(61_000);
   await user.sees("Black wins on time.");
   assert.match(String(await user.save("SGF")), /RE\[B\+T/);
 });
 
-test("on a phone a first tap only aims", async (t) => {
+test("on a phone a first tap only aims", TOUCH_ONLY, async (t) => {
   const user = await twoPeople(t, { ...PHONE, colorScheme: "dark" });
   await user.cell("g7").tap();
   await user.cell("h8").tap();
@@ -126,8 +122,37 @@ test("on a phone a first tap only aims", async (t) => {
   }
 });
 
+test("a person may be called Engine, and the first click after the name counts", async (t) => {
+  const user = await newUser(t);
+  await user.choose("Opponent", "Full strength");
+  await user.sees("White · full strength");
+  await user.field("Your name").pressSequentially("Engine");
+  await user.cell("a1").click();
+  await user.seesStones(2);
+  assert.deepEqual(await user.page.locator(".player strong").allInnerTexts(), ["Engine", "Pentad"]);
+});
+
+test("only terms that the engine accepts are offered, and Play again takes them", async (t) => {
+  const user = await twoPeople(t);
+  await user.place("h8");
+  await user.press("Resign");
+  await user.choose("Game", "Connect Four");
+  await user.choose("Width", "12");
+  const heights = () => user.page.getByRole("combobox", { name: "Height" }).locator("option").allTextContents();
+  await user.finds(heights, ["4", "5", "6", "7", "8", "9"]);
+  await user.press("Play again");
+  await user.card("Connect Four 12×6").waitFor();
+  assert.deepEqual((await user.page.locator(".coordinates text").allTextContents()).slice(8), ["9", "10", "11", "12"]);
+  await user.choose("Game", "Gomoku");
+  await user.choose("Rule", "Renju");
+  await user.choose("Opening", "RIF");
+  await user.choose("Width", "7");
+  await user.card("Renju 7×7").waitFor();
+  assert.equal(await user.page.getByRole("option", { name: "RIF" }).count(), 0);
+});
+
 test("the keyboard alone plays", async (t) => {
-  const user = await visit(t, browser, server.url);
+  const user = await newUser(t);
   const { keyboard } = user.page;
   for (let stops = 0; stops < 9; stops++) await keyboard.press("Tab");
   for (const key of ["ArrowUp", "ArrowRight", "ArrowRight", "Enter"]) await keyboard.press(key);
@@ -138,7 +163,7 @@ test("the keyboard alone plays", async (t) => {
     .waitFor();
 });
 
-test("the page keeps the game while the server is away, and reconnects", async (t) => {
+test("the page keeps the game while the server is away, and reconnects", SERVER_ONLY, async (t) => {
   const own = await startServer();
   const user = await visit(t, browser, own.url);
   await user.place("h8");

@@ -20,7 +20,6 @@ test("it plays under a sub-path, and then without its host", async (t) => {
   const user = await visit(t, browser, own.url);
   await user.place("h8");
   await user.seesStones(2);
-  await user.hasKept(/"h8","\w+"/);
   await user.page.evaluate(() => navigator.serviceWorker.ready);
   own.stop();
   await user.page.reload();
@@ -32,7 +31,7 @@ test("it plays under a sub-path, and then without its host", async (t) => {
 });
 
 test("it analyses, and a new position ends a search of half an hour", async (t) => {
-  const user = await visit(t, browser, `${host.url}#moves=h8i9`);
+  const user = await visit(t, browser, `${host.url}#rule=renju&moves=h8i9`);
   await user.sees(/For Black · depth \d\d/);
   await user.press("Stop");
   await user.press("Go deeper");

@@ -2,7 +2,7 @@
 
 /** @import { Answers, Progress } from "./types.js" */
 
-/** @typedef {{id: number, action: string, target?: number, think?: boolean}} Request */
+/** @typedef {{id: number, action: string, target?: number, think?: boolean, move?: string}} Request */
 /** @typedef {{id: number, final: boolean, error?: string}} Event */
 
 /**
@@ -91,4 +91,17 @@ export class Latest {
     this.#controller = new AbortController();
     return this.#controller.signal;
   }
+}
+
+/** Work that must be done in order, such as clicks that come faster than their answers. */
+export class Queue {
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+
+  /** @type {<T>(work: () => Promise<T>) => Promise<T>} */
+  run = (work) => {
+    const done = this.#last.then(work);
+    this.#last = done.catch(() => {});
+    return done;
+  };
 }

@@ -2,10 +2,10 @@
 
 /** @import { Transport, Event, Listener, Request } from "./client.js" */
 
-const SEARCHES = new Set(["analyse", "hint", "puzzles", "review", "solve"]);
+const SEARCHES = new Set(["analyse", "hint", "prove", "puzzles", "review", "solve"]);
 
 /** @type {(request: Request) => boolean} */
-const isSearch = ({ think, action }) => think || SEARCHES.has(action);
+const isSearch = ({ think, move, action }) => think || move !== undefined || SEARCHES.has(action);
 
 /** A worker, and the requests that it has not finished. */
 class Lane {
@@ -75,12 +75,19 @@ class Lane {
 
 /** @type {(listener: Listener) => Transport} */
 export function connectWorkers(listener) {
-  const [rules, searches] = [new Lane(listener), new Lane(listener)];
+  /** @type {Lane | undefined} */
+  let rules;
+  const searches = new Lane(listener);
   queueMicrotask(listener.opened);
   return {
     send(request) {
       if (request.target) searches.stop(request.target);
-      else (isSearch(request) ? searches : rules).send(request);
+      else if (isSearch(request)) searches.send(request);
+      else {
+        // An engine for long work never needs this one.
+        rules ??= new Lane(listener);
+        rules.send(request);
+      }
     },
   };
 }

@@ -3,6 +3,7 @@
 /**
  * @typedef {object} Context
  * @property {import("../engine/client.js").Client} engine
+ * @property {(job: "review" | "proof") => import("../engine/client.js").Client} helper An engine for long work.
  * @property {import("./store.js").Store} store
  * @property {import("./preferences.js").Preferences} preferences
  * @property {() => void} changed Asks for the page to be drawn again.

@@ -1,127 +1,103 @@
-// A position in which the user must find moves, which the engine judges and answers.
+// A position in which the user must find moves. The engine judges and answers them.
 
-/** @import { Position, Score, Tree } from "../engine/types.js" */
+/** @import { Position, Ruling } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 
 import { Latest } from "../engine/client.js";
 import { moveName, pointsOfLine } from "./points.js";
-import { lineTree } from "./tree.js";
+import { lineTo, lineTree } from "./tree.js";
 
 /**
  * @typedef {object} Terms
  * @property {string} task
- * @property {string[]} solution A line that is right without a search.
- * @property {string} [knownMistake] A first move that is wrong without a search.
- * @property {(reply: Score) => boolean} isRight Judges a move by the score of the best reply to it.
- * @property {boolean} [isOneMove] Otherwise it is played until the game is won.
+ * @property {string[]} solution It gives the hints, as long as the user keeps to it.
  * @property {() => void} [solved]
  */
 
-const JUDGING_SECONDS = 1.5;
-const REPLYING_SECONDS = 0.4;
-/** How long a wrong move stays on the board. */
-const WRONG_MS = 500;
+/** An undecided move is looked at for some minutes, unless the user tries another. */
+const JUDGING_NODES = 70_000_000;
+const HINT_NODES = 500_000;
 
 export class Exercise {
   /** @type {Position | null} */
   position = null;
-  /** @type {"open" | "judging" | "right" | "wrong" | "solved"} */
+  /** @type {"open" | "judging" | "refused" | "solved" | Ruling} */
   state = "open";
+  reason = "";
+  isLooking = false;
   /** @type {string | null} */
   hint = null;
-  /** The user's last move. */
-  tried = "";
+  /**
+   * The point of a move that is not on the board, since it has not been found right.
+   * @type {string | null}
+   */
+  tried = null;
   /** @type {string[]} */
-  #moves = [];
+  #acts = [];
   #context;
+  #request;
   #asking = new Latest();
 
   /**
    * @param {Context} context
-   * @param {Tree} tree The line to the position.
+   * @param {object} request The fields that name it to the action `judge`.
    * @param {Terms} terms
    */
-  constructor(context, tree, terms) {
+  constructor(context, request, terms) {
     this.#context = context;
-    this.tree = tree;
+    this.#request = request;
     this.terms = terms;
   }
 
   get awaitsMove() {
-    return this.position !== null && this.state !== "judging" && this.state !== "solved";
+    return this.position !== null && this.state !== "solved";
+  }
+
+  /** The line to the position on the board. */
+  get tree() {
+    return this.position && lineTree(this.position, lineTo(this.position));
   }
 
   async begin() {
-    this.position = await this.#context.engine.ask("position", { tree: this.tree }, this.#asking.renew());
+    this.position = (await this.#context.engine.ask("judge", this.#request)).position;
   }
 
+  /** Ends the search, and gives the signal for the next. A move that has no verdict yet is forgotten. */
   stop() {
-    this.#asking.renew();
+    if (this.state === "judging") [this.state, this.tried] = ["open", null];
+    this.isLooking = false;
+    return this.#asking.renew();
   }
 
   /** @param {string} point */
   async attempt(point) {
-    const { tree, position, state } = this;
+    const { position } = this;
     if (!position || !this.awaitsMove) return;
-    const [signal, moves] = [this.#asking.renew(), this.#moves];
-    [this.state, this.hint, this.tried] = ["judging", null, moveName(position, point)];
-    let outcome = state;
+    const signal = this.stop();
+    const request = { ...this.#request, acts: this.#acts, move: moveName(position, point), nodes: JUDGING_NODES };
+    [this.state, this.hint, this.tried, this.isLooking] = ["judging", null, point, true];
     try {
-      outcome = await this.#judge(point, signal);
-    } finally {
-      // A move that is wrong, illegal or interrupted is taken back.
-      if (outcome === "wrong" || this.#moves.length - moves.length < (outcome === "solved" ? 1 : 2)) {
-        [this.tree, this.position, this.#moves] = [tree, position, moves];
-      }
-      this.state = outcome;
+      const judged = await this.#context.engine.ask("judge", request, signal, ({ reason }) => {
+        [this.state, this.reason] = ["undecided", reason];
+        this.#context.changed();
+      });
+      [this.position, this.#acts, this.reason] = [judged.position, judged.acts, judged.reason];
+      this.state = judged.solved ? "solved" : (judged.verdict ?? "open");
+      if (judged.verdict === "right") this.tried = null;
+      if (judged.solved) this.terms.solved?.();
+    } catch (error) {
+      if (signal.aborted) return;
+      [this.state, this.reason, this.tried] = ["refused", /** @type {Error} */ (error).message, null];
     }
-    if (outcome === "solved") this.terms.solved?.();
+    this.isLooking = false;
   }
 
   async showHint() {
-    const { position, tree } = this;
+    const [signal, { position, tree, terms }] = [this.stop(), this];
     if (!position) return;
-    const known = this.#isOnSolution() ? this.terms.solution[this.#moves.length] : undefined;
-    const move = known ?? (await this.#context.engine.ask("hint", { tree, time: 1 }, this.#asking.renew())).move;
+    const isOnSolution = this.#acts.every((move, ply) => move === terms.solution[ply]);
+    const known = isOnSolution ? terms.solution[this.#acts.length] : undefined;
+    const move = known ?? (await this.#context.engine.ask("hint", { tree, nodes: HINT_NODES }, signal)).move;
     this.hint = pointsOfLine(position, [move]).join();
-  }
-
-  #isOnSolution() {
-    return this.#moves.every((move, ply) => move === this.terms.solution[ply]);
-  }
-
-  /**
-   * @param {string} point
-   * @param {AbortSignal} signal
-   * @returns {Promise<"right" | "wrong" | "solved">}
-   */
-  async #judge(point, signal) {
-    const [side, { terms }] = [this.position?.to_move, this];
-    const after = await this.#play(point, signal);
-    const isKnown = this.#isOnSolution();
-    if (after.result === side || (isKnown && terms.isOneMove)) return "solved";
-    if (!after.result && this.tried !== terms.knownMistake) {
-      const request = { tree: this.tree, lines: 1, time: isKnown ? REPLYING_SECONDS : JUDGING_SECONDS };
-      const [reply] = (await this.#context.engine.ask("analyse", request, signal)).lines;
-      if (reply && (isKnown || terms.isRight(reply.score))) {
-        if (terms.isOneMove) return "solved";
-        const { result } = await this.#play(pointsOfLine(after, reply.moves.slice(0, 1)).join(), signal);
-        return result === side ? "solved" : result ? "wrong" : "right";
-      }
-    }
-    await new Promise((resolve) => setTimeout(resolve, WRONG_MS));
-    return "wrong";
-  }
-
-  /**
-   * @param {string} point
-   * @param {AbortSignal} signal
-   */
-  async #play(point, signal) {
-    const tree = lineTree(this.tree, [...this.tree.nodes, { side: this.position?.to_move, point }]);
-    const position = await this.#context.engine.ask("position", { tree }, signal);
-    [this.tree, this.position, this.#moves] = [tree, position, [...this.#moves, moveName(tree, point)]];
-    this.#context.changed();
-    return position;
   }
 }

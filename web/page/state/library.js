@@ -1,21 +1,25 @@
 // How games come in and go out: the store's list, files, pasted text and links.
 
-/** @import { Description, Setting, Tree } from "../engine/types.js" */
+/** @import { Setting, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
-/** @import { Header } from "./store.js" */
+/** @import { Header } from "./database.js" */
 
 import { blobOf, download, fieldsOfFile, pngOf } from "./files.js";
-import { treeOfLink } from "./link.js";
+import { isOurLink, treeOfLink } from "./link.js";
 import { settingOf } from "./points.js";
-import { sentence } from "./words.js";
+import { Entry } from "./store.js";
+import { counted, sentence } from "./words.js";
 
-/** @typedef {{name?: string, base64?: string, record?: string}} Source */
+/** @typedef {{name?: string, base64?: string, record?: string, assume?: boolean}} Source */
+
+/** A list shows this many more entries at a time. */
+const PAGE = 50;
 
 /**
  * Says what could not be opened, before the reason.
  * @type {<T>(what: string, work: () => Promise<T>) => Promise<T>}
  */
-async function opening(what, work) {
+export async function opening(what, work) {
   try {
     return await work();
   } catch (error) {
@@ -23,14 +27,33 @@ async function opening(what, work) {
   }
 }
 
+/** @type {(text: string) => string} */
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** @type {(title: string, format: string) => string} */
+export const fileName = (title, format) =>
+  `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "pentad"}.${format}`;
+
+/** A file with several games. Its body has its `label`, its `source`, and the engine's `index` of it. */
+class Collection extends Entry {
+  /** @type {{number: number, title: string, summary: string, words: string}[]} */
+  games = this.body.index.map((/** @type {string[]} */ [black, white, ...rest], /** @type {number} */ place) => {
+    const [title, summary] = [`${place + 1}. ${black || "?"} – ${white || "?"}`, rest.filter(Boolean).join(" · ")];
+    return { number: place + 1, title, summary, words: plain(`${title} ${summary}`) };
+  });
+}
+
 export class Library {
   /** @type {Header[] | null} */
   headers = null;
   /**
-   * The file that was last opened, if it has several games.
-   * @type {{source: Source, count: number, games: Description[]} | null}
+   * The file whose games are listed.
+   * @type {Collection | null}
    */
   collection = null;
+  query = "";
+  /** How many entries of each list are shown. */
+  shown = PAGE;
   #context;
 
   /** @param {Context} context */
@@ -39,54 +62,63 @@ export class Library {
   }
 
   async refresh() {
-    this.headers = (await this.#context.store.list()).filter(({ kind }) => kind !== "puzzles");
+    this.headers = await this.#context.store.list();
+    if (this.collection?.isBinned) this.collection = null;
   }
 
-  /** @param {Header} header */
-  async remove({ id, title }) {
-    const { store, tell, attempt } = this.#context;
-    const stored = await store.read(id);
-    await store.remove(id);
-    if (stored) {
-      const restore = () => store.write(stored.header, stored.header, stored.body).then(() => this.refresh());
-      tell(`“${title}” is deleted.`, () => attempt(restore()));
-    }
-    await this.refresh();
+  /** @param {string} query */
+  search(query) {
+    [this.query, this.shown] = [query, PAGE];
   }
 
-  /** @param {File} file */
-  readFile(file) {
-    return opening(file.name, async () => this.read(await fieldsOfFile(file)));
+  showMore() {
+    this.shown += PAGE;
+  }
+
+  /**
+   * The entries that have every word of the query.
+   * @template {{title: string, summary: string, words?: string}} T
+   * @param {T[]} entries
+   */
+  matching(entries) {
+    const wanted = plain(this.query).split(/\s+/).filter(Boolean);
+    return entries.filter(({ title, summary, words = plain(`${title} ${summary}`) }) =>
+      wanted.every((word) => words.includes(word)),
+    );
+  }
+
+  /** @param {string} id */
+  async openCollection(id) {
+    this.collection = await this.#context.store.open(Collection, id);
+  }
+
+  /**
+   * @param {File} file
+   * @param {Setting} setting The board for a file that names none.
+   */
+  readFile(file, setting) {
+    return opening(file.name, async () => this.#read(await fieldsOfFile(file), setting));
   }
 
   /**
    * @param {string} text A record or a link.
-   * @param {Setting} setting The board for a bare list of moves, which cannot name one.
+   * @param {Setting} setting The board for a record that names none.
    */
   readText(text, setting) {
-    if (/^\s*https?:\S*#\S+\s*$/.test(text)) return this.readLink(new URL(text).hash);
-    const board = /^[\w\s,;]*$/.test(text) ? settingOf(setting) : {};
-    return opening("The text", () => this.read({ ...board, record: text }));
+    const fragment = text.trim().match(/^(?:https?:\S*)?(#\S+)$/)?.[1] ?? "";
+    return isOurLink(fragment)
+      ? this.readLink(fragment)
+      : opening("The text", () => this.#read({ record: text }, setting));
   }
 
   /** @param {string} fragment */
   readLink(fragment) {
-    return opening("The link", async () => {
-      const tree = treeOfLink(fragment);
-      return { ...tree, ...settingOf(await this.#context.engine.ask("position", { tree })) };
-    });
+    return opening("The link", () => treeOfLink(fragment, this.#context.engine));
   }
 
-  /**
-   * @param {Source} source
-   * @returns {Promise<Tree>}
-   */
-  async read(source, number = 1) {
-    const { count, games, tree, warnings } = await this.#context.engine.ask("read", { ...source, number });
-    this.collection = count > 1 ? { source, count, games } : null;
-    const place = count > 1 ? [`this is game ${number} of ${count}, and Games lists the others`] : [];
-    this.#context.tell([...place, ...warnings].map(sentence).join(" "));
-    return tree;
+  /** @param {number} number Of a game of the collection. */
+  async readGame(number) {
+    return (await this.#context.engine.ask("read", { ...this.collection?.body.source, number })).tree;
   }
 
   /**
@@ -95,9 +127,30 @@ export class Library {
    * @param {string} title
    */
   async save(tree, format, title) {
-    const name = `${title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "pentad"}.${format}`;
+    const name = fileName(title, format);
     const written = await this.#context.engine.ask("write", { tree, name, format: format === "png" ? "svg" : format });
     download(format === "png" ? await pngOf(written.text ?? "") : blobOf(written), name);
     this.#context.tell(written.warnings.map(sentence).join(" "));
+  }
+
+  /**
+   * Gives the first game, named after its file if it has no name. A file with more is kept whole.
+   * @param {Source} fields
+   * @param {Setting} setting
+   * @returns {Promise<Tree>}
+   */
+  async #read(fields, setting) {
+    const { engine, store, tell } = this.#context;
+    const source = { ...fields, ...settingOf(setting), assume: true };
+    const { source: format, count, index, tree, warnings } = await engine.ask("read", { ...source, index: true });
+    if (count > 1) {
+      const label = { kind: "collection", title: fields.name ?? "Pasted games", summary: counted(count, "game") };
+      this.collection = store.create(Collection, { label, source, index });
+      this.collection.keep();
+    }
+    const place = count > 1 ? [`this is game 1 of ${count}, and Games lists the others`] : [];
+    tell([...place, ...(format === "proof" ? ["the proof is verified"] : []), ...warnings].map(sentence).join(" "));
+    const isNamed = tree.title || tree.black || tree.white;
+    return isNamed ? tree : { ...tree, title: fields.name?.replace(/\.\w+$/, "") };
   }
 }

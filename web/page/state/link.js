@@ -1,6 +1,7 @@
 // A link that holds a position, such as `#rule=renju&size=15x15&moves=h8i9`.
 
-/** @import { Game, Position, Side, Tree } from "../engine/types.js" */
+/** @import { Client } from "../engine/client.js" */
+/** @import { Position, Side, Tree } from "../engine/types.js" */
 
 import { settingOf } from "./points.js";
 import { alternate, lineTo, lineTree } from "./tree.js";
@@ -26,26 +27,34 @@ export function linkTo(position) {
   return `${location.origin}${location.pathname}#${new URLSearchParams(fields.filter(([, value]) => value))}`;
 }
 
+/** @type {(fragment: string) => boolean} */
+export const isOurLink = (fragment) => /^#(.*&)?(game|rule|size|moves|black|white)=/i.test(fragment);
+
 /**
- * The line that a link's fragment names. The engine has yet to check it.
- * @type {(fragment: string) => Tree}
+ * The line that a link's fragment names.
+ * @type {(fragment: string, engine: Client) => Promise<Tree>}
  */
-export function treeOfLink(fragment) {
-  const fields = new URLSearchParams(fragment.replace(/^#/, "").toLowerCase());
+export async function treeOfLink(fragment, engine) {
+  const fields = new URLSearchParams(fragment.slice(1).toLowerCase());
+  const [game, rule, size, length, moves] = ["game", "rule", "size", "win_length", "moves"].map(
+    (name) => fields.get(name) || undefined,
+  );
+  if (length && !/^\d\d?$/.test(length)) throw new Error(`win_length is a small number, not "${length}"`);
   /** @param {string} name */
   const points = (name) => {
     const text = fields.get(name) ?? "";
     if (!/^([a-z]\d+)*$/.test(text)) throw new Error(`"${name}" is not a list of points such as h8i9`);
     return text.match(/[a-z]\d+/g) ?? [];
   };
-  const game = /** @type {Game} */ (fields.get("game") ?? "gomoku");
-  const setting = {
-    game,
-    size: fields.get("size") ?? "15x15",
-    rule: fields.get("rule") ?? (game === "gomoku" ? "freestyle" : undefined),
-    win_length: Number(fields.get("win_length")),
-  };
+  const board = { game, rule, size, win_length: length && Number(length) };
   const setup = Object.fromEntries(SIDES.flatMap((side) => points(side).map((point) => [point, side])));
   const turn = SIDES.find((side) => side === fields.get("turn"));
-  return lineTree(setting, [{ setup, to_move: turn }, ...alternate(turn ?? "black", points("moves"))]);
+  if (!turn && Object.keys(setup).length === 0) {
+    const position = await engine.ask("position", { ...board, moves });
+    return lineTree(position, lineTo(position));
+  }
+  const line = [{ setup, to_move: turn }, ...alternate(turn ?? "black", points("moves"))];
+  const tree = lineTree(await engine.ask("position", board), line);
+  await engine.ask("position", { tree });
+  return tree;
 }

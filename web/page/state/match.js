@@ -1,44 +1,46 @@
 // A game being played. It is its terms and a list of acts, from which the engine tells all else.
 
-/** @import { Play, Side, Tree } from "../engine/types.js" */
+/** @import { Details, Play, Position, Seat, Side, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 /** @import { Terms } from "./preferences.js" */
-/** @import { Header } from "./store.js" */
 
-import { Latest } from "../engine/client.js";
-import { Clock } from "./clock.js";
-import { Autosave } from "./autosave.js";
-import { moveName, opposite, pointsOfLine } from "./points.js";
-import { describeResult, describeSetting } from "./words.js";
+import { Latest, Queue } from "../engine/client.js";
+import { Document } from "./document.js";
+import { follow } from "./lines.js";
+import { moveName, pointsOfLine } from "./points.js";
+import { parseClock } from "./preferences.js";
+import { lineTo, lineTree } from "./tree.js";
 
 /**
- * What is stored of a game.
- * @typedef {object} GameBody
+ * @typedef {object} Game
  * @property {Terms} terms
- * @property {string[]} players The first and the second player: a name, or `engine`.
+ * @property {Seat[]} players The first and the second.
  * @property {Tree | null} start The position from which it is played, if that is not the empty board.
  * @property {string[]} acts
- * @property {number[]} turns How many acts came before each act of a person.
- * @property {number[]} [left] Each player's milliseconds.
- * @property {Side | null} flagged The side whose time ran out.
+ * @property {{start_ms: number[], increment_ms: number} | null} clock
+ * @property {(number | null)[]} spent The milliseconds of each act that was on the clock.
  */
 
 const THINKING_SECONDS = 1.5;
 /** A reply that comes at once is easy to miss. */
 const SHORTEST_REPLY_MS = 300;
+/** A browser that crashes gives back no more of a turn than this. */
+const CLOCK_WRITE_MS = 1000;
 
-/** @type {(terms: Terms, start?: Tree | null) => GameBody} */
+/** @type {(terms: Terms, start?: Tree | null) => Game} */
 export function newGame(terms, start = null) {
-  const players = terms.level ? [terms.name.trim() || "Player", "engine"] : ["Player 1", "Player 2"];
+  const names = terms.level ? [terms.name.trim() || "Player", "Pentad"] : ["Player 1", "Player 2"];
+  const players = names.map((name, seat) => ({ name, engine: seat === 1 && terms.level !== "" }));
   const isSecond = terms.side === "random" ? Math.random() < 0.5 : terms.side === "white";
   if (terms.level && isSecond) players.reverse();
-  return { terms, players, start, acts: [], turns: [], flagged: null };
+  return { terms, players, start, acts: [], clock: terms.clock ? parseClock(terms.clock) : null, spent: [] };
 }
 
-/** @type {(body: GameBody, acts: string[]) => object} */
-export function playRequest({ terms, players, start }, acts) {
+/** @type {(game: Game, turnMs?: number) => object} */
+export function playRequest({ terms, players, start, acts, clock, spent }, turnMs = 0) {
   const game = start ? { tree: start } : { opening_rule: terms.openingRule || undefined };
-  return { ...terms.setting, ...game, players, acts, level: terms.level || undefined };
+  const timed = clock && { clock: { ...clock, spent_ms: [...spent, Math.round(turnMs)] } };
+  return { ...terms.setting, ...game, ...timed, players, acts, level: terms.level || undefined };
 }
 
 export class Match {
@@ -46,162 +48,237 @@ export class Match {
   play = null;
   /** @type {{point: string, reason: string} | null} */
   hint = null;
-  isBusy = false;
-  #isShown = false;
+  /**
+   * An earlier position that the user is looking at, after so many moves.
+   * @type {{moves: number, position: Position} | null}
+   */
+  past = null;
+  /** Hears of each act of a person. */
+  acted = () => {};
+  /** Of the tabs that show a game, only one runs its clock and lets the engine move. */
+  #isDriving = false;
+  /**
+   * The game that `play` describes, and the time of its turn that was spent by then.
+   * @type {{game: Game, turnMs: number} | null}
+   */
+  #described = null;
+  /**
+   * When the running clock was last written.
+   * @type {number | null}
+   */
+  #since = null;
   #context;
-  #acting = new Latest();
-  #hinting = new Latest();
+  #first;
+  #acting = new Queue();
+  #thinking = new Latest();
+  #looking = new Latest();
 
   /**
    * @param {Context} context
-   * @param {GameBody} body
-   * @param {Header | null} header
+   * @param {Document} document One that has a game.
    */
-  constructor(context, body, header = null) {
+  constructor(context, document) {
     this.#context = context;
-    this.body = body;
-    this.clock = body.terms.clock ? new Clock(body.terms.clock, body.left) : null;
-    this.autosave = new Autosave(context, header, () => ({
-      label: { kind: "game", title: this.#title(), summary: this.#summary() },
-      body: { ...this.body, left: this.clock?.left },
-    }));
-  }
-
-  get result() {
-    return this.body.flagged ? opposite(this.body.flagged) : (this.play?.result ?? null);
-  }
-
-  get hasBegun() {
-    return this.body.turns.length > 0;
-  }
-
-  get isPersonsTurn() {
-    return this.play !== null && !this.result && !this.play.engine_to_act && !this.isBusy;
-  }
-
-  /** @returns {Tree | null} Null during an opening, which a record cannot hold. */
-  get tree() {
-    const tree = this.play?.tree ?? null;
-    return tree && this.body.flagged ? { ...tree, result: this.result, manner: "time" } : tree;
+    this.document = document;
+    this.#first = /** @type {Game} */ (document.extras.playing);
   }
 
   /**
-   * Which of the first and second player has this colour now.
-   * @param {Side} side
+   * A game that is kept from a person's first act on.
+   * @param {Context} context
+   * @param {Game} playing
    */
-  playerOf(side) {
-    const seated = this.play?.players[side === "black" ? 0 : 1];
-    return Math.max(0, this.body.players.indexOf(seated?.engine ? "engine" : (seated?.name ?? "")));
+  static of(context, playing) {
+    return new Match(context, context.store.create(Document, { tree: lineTree(playing.terms.setting, [{}]), playing }));
   }
 
-  /** Asks for the state of the game, without letting it go on. */
-  async load() {
-    this.play ??= await this.#context.engine.ask("play", playRequest(this.body, this.body.acts));
+  get game() {
+    return this.document.extras.playing ?? this.#first;
   }
 
-  /** The game goes on only while it is shown. */
-  async resume() {
-    this.#isShown = true;
-    await this.#change(this.body.acts);
+  get hasBegun() {
+    return this.document.isKept;
   }
 
-  pause() {
-    this.#isShown = false;
-    this.#acting.renew();
-    this.#hinting.renew();
-    this.clock?.run(null);
-    if (this.clock && this.hasBegun && !this.result) this.autosave.save();
+  get isPersonsTurn() {
+    return this.play !== null && !this.play.result && !this.play.engine_to_act;
+  }
+
+  /** The moves on the board, but for those of a diagram. */
+  get moveCount() {
+    return this.play?.position.stones.filter(({ number }) => number).length ?? 0;
+  }
+
+  /** @param {Side} side */
+  leftMs(side) {
+    const { play } = this;
+    const left = play?.left_ms?.[side === "black" ? 0 : 1];
+    if (left === undefined || side !== play?.seat || play.result || this.#described?.game !== this.game) return left;
+    return Math.max(0, left - (this.#turnMs - this.#described.turnMs));
+  }
+
+  /** Brings `play` up to date with the document, which another tab may have changed. */
+  load() {
+    return this.#acting.run(async () => {
+      if (this.#described?.game !== this.game || this.#isOutOfTime) await this.#settle(this.game);
+    });
+  }
+
+  /** @param {boolean} isDriving */
+  async drive(isDriving) {
+    if (isDriving === this.#isDriving) return;
+    this.#writeClock();
+    [this.#isDriving, this.#since] = [isDriving, null];
+    this.#thinking.renew();
+    if (!isDriving) return;
+    const { play } = this;
+    await this.load();
+    if (play === this.play) this.#context.attempt(this.#think());
   }
 
   /** @param {string} point */
-  async place(point) {
-    if (this.isPersonsTurn) await this.act(moveName(this.body.terms.setting, point));
+  place(point) {
+    return this.#act(moveName(this.game.terms.setting, point), () => this.isPersonsTurn);
   }
 
-  /** @param {string} word A move, a choice of the opening, or `resign`. */
-  act(word) {
-    const { acts, turns } = this.body;
-    return this.#change([...acts, word], [...turns, acts.length]);
+  /** @param {string} word A choice of the opening, or `resign`. */
+  choose(word) {
+    return this.#act(word, () => this.isPersonsTurn);
   }
 
-  /** Takes back the last act of a person, and all that followed it. */
   takeBack() {
-    const { acts, turns } = this.body;
-    return this.#change(acts.slice(0, turns.at(-1)), turns.slice(0, -1));
+    return this.#act("undo", () => Boolean(this.play?.can_undo));
+  }
+
+  /** @param {string} name Of the person who plays the engine, before the game has begun. */
+  rename(name) {
+    const players = this.game.players.map((it) => (it.engine ? it : { ...it, name: name.trim() || "Player" }));
+    this.document.record(() => this.document.set("playing", { ...this.game, players }));
+    return this.load();
   }
 
   async askForHint() {
     const { tree, position } = this.play ?? {};
     if (!tree || !position) return;
-    const { move, reason } = await this.#context.engine.ask("hint", { tree, time: 1 }, this.#hinting.renew());
+    const { move, reason } = await this.#context.engine.ask("hint", { tree, time: 1 }, this.#thinking.renew());
     this.hint = { point: pointsOfLine(position, [move]).join(), reason };
   }
 
-  /** Runs the right clock, which is none while the engine is out of reach, and ends the game when it is empty. */
+  /**
+   * Shows the position after so many moves. The game stays as it is.
+   * @param {number} moves
+   */
+  async lookAt(moves) {
+    const [signal, { play }] = [this.#looking.renew(), this];
+    if (!play || moves < 0) return;
+    this.past = moves < this.moveCount ? { moves, position: (this.past ?? play).position } : null;
+    if (!this.past) return;
+    const tree = lineTree(play.position, lineTo(play.position).slice(0, moves + 1));
+    this.past = { moves, position: await this.#context.engine.ask("position", { tree }, signal) };
+  }
+
+  /** Runs the clock, unless the engine is out of reach. */
   tick() {
-    const { clock, play } = this;
-    if (!clock || !play) return;
-    const isRunning = this.#isShown && this.hasBegun && !this.result && !this.#context.engine.isLost;
-    clock.run(isRunning ? this.playerOf(play.seat) : null);
-    if (clock.running !== null && clock.left[clock.running] === 0) {
-      this.#acting.renew();
-      clock.run(null);
-      this.body.flagged = play.seat;
-      this.autosave.save();
+    const { play, game } = this;
+    const isDue = this.#isDriving && this.hasBegun && game.clock && play && !play.result;
+    if (!isDue || this.#context.engine.isLost) {
+      this.#writeClock();
+      this.#since = null;
+      return;
     }
-    if (isRunning) this.#context.changed();
-  }
-
-  /**
-   * Makes these the acts if the engine accepts them, and lets it reply.
-   * @param {string[]} acts
-   */
-  async #change(acts, turns = this.body.turns) {
-    const [signal, { engine }] = [this.#acting.renew(), this.#context];
-    this.#hinting.renew();
-    [this.isBusy, this.hint] = [true, null];
-    try {
-      this.#accept(await engine.ask("play", playRequest(this.body, acts), signal), turns);
-    } finally {
-      if (!signal.aborted) this.isBusy = false;
-    }
-    if (!this.play?.engine_to_act || this.result) return;
-    const thinking = { ...playRequest(this.body, acts), think: true, time: this.#thinkingSeconds() };
-    const pause = new Promise((resolve) => setTimeout(resolve, this.clock ? 0 : SHORTEST_REPLY_MS));
-    const [play] = await Promise.all([engine.ask("play", thinking, signal), pause]);
-    if (!signal.aborted) this.#accept(play, turns);
-  }
-
-  /**
-   * @param {Play} play
-   * @param {number[]} turns
-   */
-  #accept(play, turns) {
-    const [added, mover] = [play.acts.length - this.body.acts.length, this.play && this.playerOf(this.play.seat)];
-    this.play = play;
-    this.body = { ...this.body, acts: play.acts, turns };
-    if (added > 0 && mover !== this.playerOf(play.seat)) this.clock?.press();
-    if (added !== 0 && (this.hasBegun || this.autosave.isSaved)) this.autosave.save();
-    this.tick();
+    this.#since ??= performance.now();
+    if (performance.now() - this.#since >= CLOCK_WRITE_MS || this.#isOutOfTime) this.#writeClock();
     this.#context.changed();
   }
 
-  #thinkingSeconds() {
-    const left = this.clock?.left[this.body.players.indexOf("engine")];
-    if (!this.clock || left === undefined) return THINKING_SECONDS;
-    return Math.min(left / 25 + this.clock.incrementMs / 2, left / 4, 10_000) / 1000;
+  get #isOutOfTime() {
+    return this.play !== null && !this.play.result && this.leftMs(this.play.seat) === 0;
   }
 
-  #title() {
-    const { terms } = this.body;
-    return (this.play?.players ?? [])
-      .map(({ name, engine }) => (engine ? `${name} (${terms.level})` : name))
-      .join(" – ");
+  get #turnMs() {
+    const { turn } = this.document.extras;
+    const written = turn?.acts === this.game.acts.length ? turn.ms : 0;
+    return written + (this.#since === null ? 0 : performance.now() - this.#since);
   }
 
-  #summary() {
-    const { setting } = this.body.terms;
-    const state = this.result ? describeResult(setting, this.result) : "Unfinished";
-    return `${describeSetting(setting)} · ${this.play?.position.stones.length} stones · ${state}`;
+  #writeClock() {
+    if (this.#since === null) return;
+    const turn = { acts: this.game.acts.length, ms: Math.ceil(this.#turnMs) };
+    this.#since = performance.now();
+    this.document.record(() => this.document.set("turn", turn), true);
+  }
+
+  /**
+   * @param {string} word
+   * @param {() => boolean} isAllowed Asked when the acts before it have been answered.
+   */
+  async #act(word, isAllowed) {
+    await this.load();
+    await this.#acting.run(async () => {
+      if (!isAllowed() || !(await this.#add([word]))) return;
+      this.document.keep();
+      this.acted();
+    });
+  }
+
+  /**
+   * @param {string[]} words
+   * @param {string} [said]
+   */
+  #add(words, said) {
+    const { game, hasBegun } = this;
+    const times = words.map((_, place) => (!hasBegun || !game.clock ? null : place ? 0 : Math.round(this.#turnMs)));
+    return this.#settle({ ...game, acts: [...game.acts, ...words], spent: [...game.spent, ...times] }, said);
+  }
+
+  /**
+   * Makes this the game if the engine accepts it, and if no other tab has been quicker.
+   * @param {Game} game
+   * @param {string} [said]
+   */
+  async #settle(game, said) {
+    const { document, game: base } = this;
+    const turnMs = game === base ? Math.round(this.#turnMs) : 0;
+    const play = await this.#context.engine.ask("play", playRequest(game, turnMs));
+    if (document.extras.playing !== base) return false;
+    this.#thinking.renew();
+    this.#looking.renew();
+    [this.play, this.hint, this.past] = [{ ...play, said: said ?? play.said }, null, null];
+    this.#described = { game, turnMs };
+    if (game !== base) this.#since = null;
+    const isQuiet = game === base && play.result === (document.extras.derived?.result ?? null);
+    document.record(() => this.#transcribe(game, play), isQuiet);
+    this.#context.attempt(this.#think());
+    return true;
+  }
+
+  /**
+   * Writes the game into the document. Details that the user has edited stay, until the game changes them.
+   * @param {Game} game
+   * @param {Play} play
+   */
+  #transcribe(game, { tree, players, position, result, manner }) {
+    const { document } = this;
+    const { black = players[0].name, white = players[1].name, opening = 0 } = tree ?? {};
+    /** @type {Partial<Details>} */
+    const derived = { black, white, result, manner, opening, opening_rule: game.terms.openingRule };
+    const earlier = new Map(Object.entries(document.extras.derived ?? {}));
+    document.describe(Object.fromEntries(Object.entries(derived).filter(([key, it]) => it !== earlier.get(key))));
+    document.set("derived", derived);
+    document.set("playing", game);
+    follow(document, tree?.nodes ?? lineTo(position));
+  }
+
+  async #think() {
+    const { game, play } = this;
+    if (!this.#isDriving || !play?.engine_to_act) return;
+    const signal = this.#thinking.renew();
+    const request = { ...playRequest(game, this.#turnMs), think: true, time: THINKING_SECONDS };
+    const pause = new Promise((resolve) => setTimeout(resolve, game.clock ? 0 : SHORTEST_REPLY_MS));
+    const [{ acts, said }] = await Promise.all([this.#context.engine.ask("play", request, signal), pause]);
+    const words = acts.slice(game.acts.length);
+    await this.#acting.run(async () => {
+      if (!signal.aborted && game === this.game && words.length > 0) await this.#add(words, said);
+    });
   }
 }

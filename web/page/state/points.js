@@ -48,18 +48,25 @@ export function pointsOfLine({ landings }, moves) {
   });
 }
 
-/** @type {(setting: Setting) => (point: string) => string} */
-export function mirroring(setting) {
-  const { width } = sizeOf(setting);
-  return (point) => pointAt(width - 1 - columnOf(point), rowOf(point));
+/**
+ * A symmetry from 0 to 3 is so many quarter turns clockwise, or half turns if the board is not square. With 4 more,
+ * a mirror image comes first.
+ * @type {(setting: Setting, symmetry?: number, isInverse?: boolean) => (point: string) => string}
+ */
+export function imageUnder(setting, symmetry = 0, isInverse = false) {
+  const { width, height } = sizeOf(setting);
+  // A mirror image with any turn is its own inverse.
+  const turns = isInverse && symmetry < 4 ? (4 - symmetry) % 4 : symmetry % 4;
+  return (point) => {
+    let [x, y] = [symmetry < 4 ? columnOf(point) : width - 1 - columnOf(point), rowOf(point)];
+    for (let turn = 0; turn < turns; turn++)
+      [x, y] = width === height ? [y, width - 1 - x] : [width - 1 - x, height - 1 - y];
+    return pointAt(x, y);
+  };
 }
 
-/**
- * A quarter turn clockwise, or a half turn if the board is not square.
- * @type {(setting: Setting) => (point: string) => string}
- */
-export function rotation(setting) {
-  const { width, height } = sizeOf(setting);
-  if (width === height) return (point) => pointAt(rowOf(point), width - 1 - columnOf(point));
-  return (point) => pointAt(width - 1 - columnOf(point), height - 1 - rowOf(point));
-}
+/** @type {(symmetry?: number) => number} */
+export const rotated = (symmetry = 0) => (symmetry & 4) + ((symmetry + 1) % 4);
+
+/** @type {(symmetry?: number) => number} */
+export const mirrored = (symmetry = 0) => (~symmetry & 4) + ((8 - symmetry) % 4);

@@ -2,6 +2,8 @@
 
 /** @import { Setting } from "../engine/types.js" */
 
+import { recall, remember } from "./storage.js";
+
 /**
  * How a game begins. With no `level`, two people play.
  * @typedef {{
@@ -10,7 +12,12 @@
  * }} Terms
  */
 
-/** @typedef {{mode?: string, game?: string, study?: string, path?: number[]}} Place */
+/**
+ * @typedef {{
+ *   mode?: string, game?: string, study?: string, node?: string, followsGame?: boolean, collection?: string,
+ *   puzzles?: {source: "starter" | "own", difficulty: number},
+ * }} Place
+ */
 
 /** @type {Terms} */
 const FIRST_TERMS = {
@@ -34,48 +41,40 @@ const DEFAULTS = {
 
 /** @typedef {typeof DEFAULTS} Choices */
 
-// A browser may refuse storage altogether. The store then says so, and these go on without it.
-/** @type {(area: "localStorage" | "sessionStorage", key: string) => object | null} */
-function recall(area, key) {
-  try {
-    return JSON.parse(window[area].getItem(`pentad.v1.${key}`) ?? "null");
-  } catch {
-    return null;
-  }
-}
-
-/** @type {(area: "localStorage" | "sessionStorage", key: string, value: object) => void} */
-function remember(area, key, value) {
-  try {
-    window[area].setItem(`pentad.v1.${key}`, JSON.stringify(value));
-  } catch {}
+/**
+ * The engine's fields for minutes and seconds of increment, such as `5+3`.
+ * @type {(control: string) => {start_ms: number[], increment_ms: number}}
+ */
+export function parseClock(control) {
+  const [minutes = 0, seconds = 0] = control.split("+").map(Number);
+  return { start_ms: [minutes * 60_000, minutes * 60_000], increment_ms: seconds * 1000 };
 }
 
 export class Preferences {
   /** @type {Choices} */
-  now = { ...DEFAULTS, ...recall("localStorage", "choices") };
+  now = { ...DEFAULTS, ...recall("localStorage", "v1.choices") };
   /**
    * A new tab begins where the last one was.
    * @type {Place}
    */
-  place = recall("sessionStorage", "place") ?? recall("localStorage", "place") ?? {};
+  place = recall("sessionStorage", "v1.place") ?? recall("localStorage", "v1.place") ?? {};
 
   /**
    * Changes some choices. Those that another tab has stored meanwhile stay stored.
    * @param {(choices: Choices) => Partial<Choices>} change
    */
   update(change) {
-    const stored = { ...DEFAULTS, ...recall("localStorage", "choices") };
+    const stored = { ...DEFAULTS, ...recall("localStorage", "v1.choices") };
     const changes = change(stored);
     this.now = { ...this.now, ...changes };
-    remember("localStorage", "choices", { ...stored, ...changes });
+    remember("localStorage", "v1.choices", { ...stored, ...changes });
   }
 
   /** @param {Place} place */
   moveTo(place) {
     if (JSON.stringify(place) === JSON.stringify(this.place)) return;
     this.place = place;
-    remember("sessionStorage", "place", place);
-    remember("localStorage", "place", place);
+    remember("sessionStorage", "v1.place", place);
+    remember("localStorage", "v1.place", place);
   }
 }

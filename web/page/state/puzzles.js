@@ -1,28 +1,39 @@
 // The two sets of puzzles: the starter set, and those found in the user's own games.
 
-/** @import { Puzzle as FoundPuzzle } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
-/** @import { Header } from "./store.js" */
+/** @import { Puzzle } from "./puzzle-set.js" */
 
 import { Latest } from "../engine/client.js";
+import { Document } from "./document.js";
 import { Exercise } from "./exercise.js";
-import { Autosave } from "./autosave.js";
 import { playRequest } from "./match.js";
 import { moveName } from "./points.js";
-import { endOf, lineTree, link, pathTo } from "./tree.js";
+import { keyOfPuzzle, PUZZLES } from "./puzzle-set.js";
+import { Entry } from "./store.js";
+import { endOf } from "./tree.js";
 import { counted } from "./words.js";
 
-/** @typedef {Pick<FoundPuzzle, "difficulty" | "sgf">} Puzzle */
-/**
- * What is stored. `searched` has the revision of each document that has been searched for puzzles.
- * @typedef {{puzzles: Puzzle[], searched: Record<string, number>}} PuzzlesBody
- */
+/** Its keys are `puzzle KEY`, and `searched ID` with the main line in which puzzles were looked for. */
+class OwnPuzzles extends Entry {
+  /** @returns {Puzzle[]} */
+  get list() {
+    const writes = [...this.writes.values()].filter(({ key }) => key.startsWith("puzzle "));
+    return writes.sort((one, other) => one.time - other.time).map(({ value }) => value);
+  }
 
-/**
- * A puzzle is known by its diagram, so that it stays solved when a set changes.
- * @type {(puzzle: Puzzle) => string}
- */
-const keyOf = ({ sgf }) => (sgf.match(/A[BW](\[\w+\]\s*)+/g) ?? []).join("").replace(/\W/g, "");
+  /** @override */
+  get label() {
+    return { kind: /** @type {const} */ ("puzzles"), title: "Puzzles", summary: counted(this.list.length, "puzzle") };
+  }
+
+  /** @param {Record<string, unknown>} values */
+  add(values) {
+    const writes = Object.entries(values).map(([key, value]) => ({ key, value, time: this.store.now() }));
+    this.merge(writes);
+    this.save(writes);
+    this.keep();
+  }
+}
 
 export class Puzzles {
   /** @type {"starter" | "own"} */
@@ -36,39 +47,31 @@ export class Puzzles {
   progress = "";
   /** @type {Puzzle[]} */
   #starter = [];
-  /** @type {PuzzlesBody} */
-  #own = { puzzles: [], searched: {} };
-  /** @type {Autosave | undefined} */
-  #autosave;
+  /** @type {OwnPuzzles | null} */
+  #own = null;
   #context;
   #opening = new Latest();
-  #finding = new Latest();
 
   /** @param {Context} context */
   constructor(context) {
     this.#context = context;
+    Object.assign(this, context.preferences.place.puzzles);
   }
 
   get list() {
-    const all = this.source === "own" ? this.#own.puzzles : this.#starter;
+    const all = this.source === "own" ? (this.#own?.list ?? []) : this.#starter;
     return all.filter(({ difficulty }) => !this.difficulty || difficulty === this.difficulty);
   }
 
   /** @param {Puzzle} puzzle */
-  isSolved = (puzzle) => this.#context.preferences.now.solved.includes(keyOf(puzzle));
+  isSolved = (puzzle) => this.#context.preferences.now.solved.includes(keyOfPuzzle(puzzle));
 
   async resume() {
     if (this.#starter.length === 0) {
       const lines = (await (await fetch("puzzles.jsonl")).text()).trim().split("\n");
       this.#starter = lines.map((line) => JSON.parse(line)).sort((a, b) => a.difficulty - b.difficulty);
     }
-    if (!this.exercise?.position) await this.choose({});
-  }
-
-  pause() {
-    this.exercise?.stop();
-    this.#finding.renew();
-    this.progress = "";
+    if (!this.exercise) await this.choose({});
   }
 
   /**
@@ -91,27 +94,37 @@ export class Puzzles {
     this.exercise = puzzle ? await this.#set(puzzle, signal) : null;
   }
 
-  /** Searches each game and study that is new or has changed. */
+  /** Searches each game and study that is new or has changed. It goes on while other views are shown. */
   async findInOwnGames() {
-    const [signal, { engine, store, changed, tell }] = [this.#finding.renew(), this.#context];
-    const autosave = await this.#loadOwn();
-    const { puzzles, searched } = this.#own;
-    const before = puzzles.length;
-    const fresh = (await store.list()).filter((it) => it.kind !== "puzzles" && searched[it.id] !== it.revision);
-    for (const [done, header] of fresh.entries()) {
-      this.progress = `Searching game ${done + 1} of ${fresh.length}…`;
-      changed();
-      const tree = await this.#mainLineOf(header);
-      const found = tree ? await engine.ask("puzzles", { tree }, signal).catch(() => signal.throwIfAborted()) : null;
-      for (const { difficulty, sgf } of found?.puzzles ?? []) {
-        if (!puzzles.some((it) => keyOf(it) === keyOf({ difficulty, sgf }))) puzzles.push({ difficulty, sgf });
+    const { helper, store, changed, tell } = this.#context;
+    this.progress = "Searching…";
+    try {
+      const own = await this.#loadOwn();
+      const headers = (await store.list()).filter(({ kind, binned }) => !binned && ["game", "study"].includes(kind));
+      let [searched, found] = [0, 0];
+      for (const [done, { id }] of headers.entries()) {
+        const tree = await this.#mainLineOf(id);
+        const line = tree?.nodes.map(({ point }) => point).join("");
+        if (!tree || own.writes.get(`searched ${id}`)?.value === line) continue;
+        this.progress = `Searching game ${done + 1} of ${headers.length}…`;
+        changed();
+        // A line that the rules do not allow has no puzzles.
+        const answer = await helper("review")
+          .ask("puzzles", { tree })
+          .catch(() => null);
+        const all = (answer?.puzzles ?? []).map(({ difficulty, sgf }) => [
+          `puzzle ${keyOfPuzzle({ sgf })}`,
+          { difficulty, sgf },
+        ]);
+        const news = all.filter(([key]) => !own.writes.has(String(key)));
+        own.add({ ...Object.fromEntries(news), [`searched ${id}`]: line });
+        [searched, found] = [searched + 1, found + news.length];
       }
-      searched[header.id] = header.revision;
-      autosave.save();
+      tell(`Found ${counted(found, "new puzzle")} in ${counted(searched, "new game")}.`);
+      if (found > 0 && (this.exercise?.state ?? "open") === "open") await this.choose({ source: "own", difficulty: 0 });
+    } finally {
+      this.progress = "";
     }
-    this.progress = "";
-    tell(`Found ${counted(puzzles.length - before, "new puzzle")} in ${counted(fresh.length, "new game")}.`);
-    await this.choose({ source: "own", difficulty: 0 });
   }
 
   /**
@@ -120,13 +133,13 @@ export class Puzzles {
    */
   async #set(puzzle, signal) {
     const { engine, preferences } = this.#context;
-    const { tree } = await engine.ask("read", { record: puzzle.sgf }, signal);
-    const [diagram = {}, ...solution] = tree.nodes;
-    const exercise = new Exercise(this.#context, lineTree(tree, [diagram]), {
-      task: diagram.comment ?? "Find the win.",
-      solution: solution.map(({ point = "" }) => moveName(tree, point)),
-      isRight: ({ proven }) => proven !== null && proven < 0,
-      solved: () => preferences.update(({ solved }) => ({ solved: [...new Set([...solved, keyOf(puzzle)])] })),
+    const request = { record: puzzle.sgf };
+    const { tree } = await engine.ask("read", request, signal);
+    const mainLine = tree.nodes.filter(({ parent }, place) => parent === place - 1);
+    const exercise = new Exercise(this.#context, request, {
+      task: tree.nodes[0]?.comment ?? "Find the win.",
+      solution: mainLine.map(({ point = "" }) => moveName(tree, point)),
+      solved: () => preferences.update(({ solved }) => ({ solved: [...new Set([...solved, keyOfPuzzle(puzzle)])] })),
     });
     await exercise.begin();
     signal.throwIfAborted();
@@ -134,25 +147,17 @@ export class Puzzles {
   }
 
   async #loadOwn() {
-    if (this.#autosave) return this.#autosave;
     const { store } = this.#context;
-    const newest = (await store.list()).find(({ kind }) => kind === "puzzles");
-    const stored = newest && (await store.read(newest.id));
-    this.#own = stored?.body ?? this.#own;
-    this.#autosave = new Autosave(this.#context, stored?.header ?? null, () => ({
-      label: { kind: "puzzles", title: "Puzzles", summary: counted(this.#own.puzzles.length, "puzzle") },
-      body: this.#own,
-    }));
-    return this.#autosave;
+    const stored = this.#own ?? (await store.open(OwnPuzzles, PUZZLES));
+    this.#own ??= stored ?? store.create(OwnPuzzles, {}, PUZZLES);
+    return this.#own;
   }
 
-  /** @param {Header} header */
-  async #mainLineOf({ id, kind }) {
+  /** @param {string} id */
+  async #mainLineOf(id) {
     const { engine, store } = this.#context;
-    const body = (await store.read(id))?.body;
-    if (!body) return null;
-    if (kind === "game") return (await engine.ask("play", playRequest(body, body.acts))).tree;
-    const line = pathTo(endOf(link(body.tree.nodes))).map(({ fields }) => fields);
-    return lineTree(body.tree, line);
+    const document = await store.open(Document, id);
+    const game = document?.extras.playing;
+    return game ? (await engine.ask("play", playRequest(game))).tree : document?.lineTo(endOf(document.root));
   }
 }

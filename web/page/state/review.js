@@ -1,4 +1,4 @@
-// The review of a study's main line.
+// The review of a document's main line. It goes on while other views are shown.
 
 /** @import { ReviewedMove, Tree } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
@@ -6,17 +6,14 @@
 
 import { Latest } from "../engine/client.js";
 import { Exercise } from "./exercise.js";
+import { annotate } from "./lines.js";
 import { endOf } from "./tree.js";
 import { sideName } from "./words.js";
 
 /**
- * A finished review. `subject` names the line, so that an edit of it is noticed.
- * @typedef {{subject: string, moves: ReviewedMove[], conclusion: string | null}} Findings
+ * A review. `subject` names the line, so that an edit of it is noticed. `tree` has the notes that it suggests.
+ * @typedef {{subject: string, moves: ReviewedMove[], conclusion: string | null, turned_at?: number | null, tree?: Tree}} Findings
  */
-
-const SECONDS_A_MOVE = 0.4;
-/** A second try may give away this much of a win chance, which is less than a mistake does. */
-const TOLERANCE = 0.08;
 
 export class Review {
   isRunning = false;
@@ -24,8 +21,6 @@ export class Review {
   retry = null;
   /** @type {Findings | null} */
   #partial = null;
-  /** @type {Tree | null} */
-  annotated = null;
   #context;
   #study;
   #asking = new Latest();
@@ -39,33 +34,44 @@ export class Review {
     this.#study = study;
   }
 
-  get #subject() {
-    return JSON.stringify(this.#study.lineTo(endOf(this.#study.root)));
+  get #line() {
+    const { document } = this.#study;
+    return document.lineTo(endOf(document.root));
   }
 
   /** What is known of the main line as it now stands. */
   get findings() {
-    const subject = this.#subject;
-    return [this.#partial, this.#study.review].find((it) => it?.subject === subject) ?? null;
+    const subject = JSON.stringify(this.#line);
+    return [this.#partial, this.#study.document.extras.review].find((it) => it?.subject === subject) ?? null;
   }
 
   get isFinished() {
-    return this.findings !== null && this.findings === this.#study.review;
+    return this.findings !== null && this.findings !== this.#partial;
+  }
+
+  /** The moves to learn from: the faults, and the one that the conclusion names. */
+  get moments() {
+    const { moves = [], turned_at } = this.findings ?? {};
+    return moves.filter(({ fault, number }) => fault || number === turned_at);
   }
 
   async run() {
-    const [signal, study] = [this.#asking.renew(), this.#study];
+    const [signal, { document }, line] = [this.#asking.renew(), this.#study, this.#line];
     /** @type {Findings} */
-    const partial = { subject: this.#subject, moves: [], conclusion: null };
+    const partial = { subject: JSON.stringify(line), moves: [], conclusion: null };
     [this.#partial, this.isRunning] = [partial, true];
+    // A book's moves are known by their times.
+    const nodes = line.nodes.map((node, place) => ({ ...node, time_ms: document.mainLine[place]?.fields.time_ms }));
     try {
-      const request = { tree: study.tree, time: SECONDS_A_MOVE };
-      const { moves, conclusion, tree } = await this.#context.engine.ask("review", request, signal, (move) => {
+      const request = { tree: { ...document.details, nodes } };
+      const found = await this.#context.helper("review").ask("review", request, signal, (move) => {
         partial.moves = [move, ...partial.moves.filter(({ number }) => number > move.number)];
         this.#context.changed();
       });
-      [study.review, this.#partial, this.annotated] = [{ ...partial, moves, conclusion }, null, tree];
-      study.edited();
+      const { moves, conclusion, turned_at, tree } = found;
+      this.#partial = null;
+      document.record(() => document.set("review", { ...partial, moves, conclusion, turned_at, tree }), true);
+      document.keep();
     } finally {
       if (!signal.aborted) this.isRunning = false;
     }
@@ -74,25 +80,26 @@ export class Review {
   stop() {
     this.#asking.renew();
     this.isRunning = false;
-    this.endRetry();
+  }
+
+  /** Adds the review's comments and variations to the user's own. */
+  keepAsNotes() {
+    const [{ document, node }, tree] = [this.#study, this.findings?.tree];
+    if (tree) document.edit(node, () => annotate(document, tree));
   }
 
   /**
-   * Sets the position before a mistake, for the user to find a move that is about as good as the best.
-   * @param {ReviewedMove} move
+   * Sets the position before a move, for the user to find a better one.
+   * @param {ReviewedMove} reviewed
    */
-  async tryAgain(move) {
-    const before = this.#study.mainMoves[move.number - 1]?.parent;
+  async tryAgain(reviewed) {
+    const { document, mainMoves } = this.#study;
+    const before = mainMoves[reviewed.number - 1]?.parent;
     if (!before) return;
-    this.stop();
-    const least = move.best_score.win_chance - TOLERANCE;
-    this.retry = new Exercise(this.#context, this.#study.lineTo(before), {
-      task: `Find a better move for ${sideName(this.#study.details, move.side)} than ${move.played}.`,
-      solution: move.best_line,
-      knownMistake: move.played,
-      isRight: (reply) => 1 - reply.win_chance >= least,
-      isOneMove: true,
-    });
+    const task = `Find a better move for ${sideName(document.details, reviewed.side)} than ${reviewed.played}.`;
+    const solution = reviewed.fault ? [reviewed.best] : [];
+    this.endRetry();
+    this.retry = new Exercise(this.#context, { tree: document.lineTo(before), reviewed }, { task, solution });
     await this.retry.begin();
   }
 

@@ -1,93 +1,210 @@
-// Games, studies and puzzles in the browser's IndexedDB. docs/web.md describes the format.
+// Keeps every change at once, and passes it to the other tabs.
+//
+// IndexedDB may drop a write that is under way when the tab closes. So each change first goes to a journal in
+// localStorage, which is synchronous, and the next page that loads takes in what is left there.
 
-const NAME = "pentad";
-const VERSION = 1;
+/** @import { Change, Label, Write } from "./database.js" */
 
-/**
- * @typedef {{kind: "game" | "study" | "puzzles", title: string, summary: string}} Label
- * @typedef {Label & {id: string, revision: number, saved: number}} Header
- */
+import { Queue } from "../engine/client.js";
+import { Database } from "./database.js";
+import { keysFrom, newId, recall, remember } from "./storage.js";
 
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const resultOf = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
+const JOURNAL = "v2.change.";
+/** In milliseconds. It is more than the precision of a date. */
+const TICK = 0.001;
 
-async function openDatabase() {
-  const request = indexedDB.open(NAME, VERSION);
-  request.onupgradeneeded = () => {
-    request.result.createObjectStore("headers", { keyPath: "id" });
-    request.result.createObjectStore("bodies");
-  };
-  const database = await resultOf(request).catch((error) => {
-    const why = error.name === "VersionError" ? "a newer Pentad has written it" : error.message;
-    throw new Error(`this browser's store cannot be opened, so nothing is kept: ${why}`);
-  });
-  // A newer page in another tab must be able to migrate the store.
-  database.onversionchange = () => database.close();
-  return database;
+/** What every view and every tab shares of one stored thing. */
+export class Entry {
+  /** Until it is kept, what is written stays in this tab. */
+  isKept = false;
+  /** Counts the changes from anywhere. */
+  version = 0;
+  /** @type {Map<string, Write>} */
+  writes = new Map();
+
+  /**
+   * @param {Store} store
+   * @param {string} id
+   * @param {any} body
+   */
+  constructor(store, id, body) {
+    this.store = store;
+    this.id = id;
+    this.body = body;
+  }
+
+  /** @returns {Label} */
+  get label() {
+    return this.body.label;
+  }
+
+  get isBinned() {
+    return Boolean(this.writes.get("binned")?.value);
+  }
+
+  /**
+   * Takes in those of the writes that are the newest of their keys.
+   * @param {Write[]} writes
+   */
+  merge(writes) {
+    for (const write of writes) {
+      this.store.witness(write.time);
+      if (write.time <= (this.writes.get(write.key)?.time ?? 0)) continue;
+      this.writes.set(write.key, write);
+      this.version++;
+      this.take(write);
+    }
+  }
+
+  /** @param {Write} _write Each kind of entry makes of it what it means. */
+  take(_write) {}
+
+  /**
+   * Stores writes that have been merged. A quiet change leaves the entry's place in the list.
+   * @param {Write[]} writes
+   */
+  save(writes, isQuiet = false) {
+    const label = isQuiet ? undefined : { ...this.label, saved: Date.now() };
+    if (this.isKept && writes.length > 0) this.store.write({ id: this.id, writes, label });
+  }
+
+  keep() {
+    if (this.isKept) return;
+    this.isKept = true;
+    const { id, body } = this;
+    this.store.write({ id, body, writes: [...this.writes.values()], label: { ...this.label, saved: Date.now() } });
+  }
 }
 
 export class Store {
-  /** @type {Promise<IDBDatabase> | undefined} */
-  #database;
+  database = new Database();
+  /** Whether the browser has promised not to clear it by itself. */
+  isPersistent = false;
+  #hasAsked = false;
+  #channel = new BroadcastChannel("pentad");
+  #lastTime = 0;
+  /** @type {Map<string, WeakRef<Entry>>} */
+  #entries = new Map();
+  /**
+   * The changes that are not in the database yet, by their keys in the journal.
+   * @type {Map<string, Change>}
+   */
+  #waiting = new Map();
+  /** Reads and writes take turns, so that an entry misses no change while it is being read. */
+  #inTurn = new Queue().run;
+  #listener;
 
-  /** @param {IDBTransactionMode} mode */
-  async #begin(mode) {
-    this.#database ??= openDatabase();
-    const transaction = (await this.#database).transaction(["headers", "bodies"], mode);
-    const done = new Promise((resolve, reject) => {
-      transaction.oncomplete = resolve;
-      transaction.onabort = () => reject(new Error(`the browser did not keep it: ${transaction.error?.message}`));
-    });
-    return { headers: transaction.objectStore("headers"), bodies: transaction.objectStore("bodies"), done };
+  /** @param {{changed(): void, failed(error: Error): void}} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    this.#channel.onmessage = ({ data }) => this.#inTurn(async () => this.#hear(data));
+    navigator.storage?.persisted?.().then((isPersistent) => Object.assign(this, { isPersistent }));
   }
 
-  /** @returns {Promise<Header[]>} The newest first. */
-  async list() {
-    const all = await resultOf((await this.#begin("readonly")).headers.getAll());
-    return all.sort((a, b) => b.saved - a.saved);
+  /** A time that is later than any that this tab has seen. Its fraction keeps two tabs apart. */
+  now() {
+    this.witness(Math.max(Date.now() + Math.random(), this.#lastTime + TICK));
+    return this.#lastTime;
+  }
+
+  /** @param {number} time */
+  witness(time) {
+    this.#lastTime = Math.max(this.#lastTime, time);
+  }
+
+  /** Takes in the changes that closed tabs have left in the journal. */
+  recover() {
+    for (const key of keysFrom("localStorage", JOURNAL).sort()) {
+      const change = recall("localStorage", key);
+      if (change) this.#waiting.set(key, change);
+    }
+    return this.flush();
+  }
+
+  /**
+   * A new entry, which is not kept yet.
+   * @template {Entry} T
+   * @param {new (store: Store, id: string, body: any) => T} Kind
+   * @param {object} body
+   */
+  create(Kind, body, id = newId()) {
+    const entry = new Kind(this, id, body);
+    this.#entries.set(id, new WeakRef(entry));
+    return entry;
+  }
+
+  /**
+   * The one entry of this tab that has the id, or null if there is none.
+   * @template {Entry} T
+   * @param {new (store: Store, id: string, body: any) => T} Kind
+   * @param {string} id
+   * @returns {Promise<T | null>}
+   */
+  open(Kind, id) {
+    return this.#inTurn(async () => {
+      const known = this.#entries.get(id)?.deref();
+      if (known instanceof Kind) return known;
+      const stored = await this.database.read(id);
+      if (!stored) return null;
+      const entry = Object.assign(this.create(Kind, stored.body, id), { isKept: true });
+      entry.merge(stored.writes);
+      return entry;
+    });
+  }
+
+  list() {
+    return this.#inTurn(() => this.database.list());
+  }
+
+  /** @param {Change} change */
+  write(change) {
+    const key = `${JOURNAL}${this.now().toFixed(4)}.${newId()}`;
+    remember("localStorage", key, change);
+    this.#waiting.set(key, change);
+    this.#hear([change]);
+    this.flush().catch(this.#listener.failed);
+    if (this.#hasAsked || this.isPersistent) return;
+    this.#hasAsked = true;
+    navigator.storage?.persist?.().then((isPersistent) => Object.assign(this, { isPersistent }));
   }
 
   /**
    * @param {string} id
-   * @returns {Promise<{header: Header, body: any} | null>} The body's type follows from the header's kind.
+   * @param {boolean} isBinned
    */
-  async read(id) {
-    const { headers, bodies } = await this.#begin("readonly");
-    const [header, text] = await Promise.all([resultOf(headers.get(id)), resultOf(bodies.get(id))]);
-    return header ? { header, body: JSON.parse(text) } : null;
+  async bin(id, isBinned) {
+    this.write({ id, writes: [{ key: "binned", value: isBinned ? Date.now() : null, time: this.now() }] });
+    await this.flush();
+  }
+
+  /** @param {string[]} ids */
+  async purge(ids) {
+    await this.#inTurn(() => this.database.purge(ids));
+    this.#hear([], ids);
+    this.#channel.postMessage([]);
+  }
+
+  /** Ends once all changes so far are in the database. Those that fail are tried again with the next. */
+  flush() {
+    return this.#inTurn(async () => {
+      const [keys, changes] = [[...this.#waiting.keys()], [...this.#waiting.values()]];
+      if (changes.length === 0) return;
+      await this.database.write(changes);
+      for (const key of keys) {
+        this.#waiting.delete(key);
+        remember("localStorage", key, null);
+      }
+      this.#channel.postMessage(changes.map(({ id, writes }) => ({ id, writes })));
+    });
   }
 
   /**
-   * Replaces the revision that `base` names. If another tab has replaced it first, this becomes a new document.
-   * @param {Header | null} base
-   * @param {Label} label
-   * @param {object} body
-   * @returns {Promise<Header>}
+   * @param {Change[]} changes
+   * @param {string[]} purged
    */
-  async write(base, label, body) {
-    const text = JSON.stringify(body);
-    const { headers, bodies, done } = await this.#begin("readwrite");
-    const stored = base && (await resultOf(headers.get(base.id)));
-    const id = base && (!stored || stored.revision === base.revision) ? base.id : newId();
-    const header = { ...label, id, revision: (base?.revision ?? 0) + 1, saved: Date.now() };
-    headers.put(header);
-    bodies.put(text, id);
-    await done;
-    return header;
-  }
-
-  /** @param {string} id */
-  async remove(id) {
-    const { headers, bodies, done } = await this.#begin("readwrite");
-    headers.delete(id);
-    bodies.delete(id);
-    await done;
+  #hear(changes, purged = []) {
+    for (const { id, writes } of changes) this.#entries.get(id)?.deref()?.merge(writes);
+    for (const id of purged) this.#entries.delete(id);
+    this.#listener.changed();
   }
 }
-
-// `crypto.randomUUID` is missing on hosts without HTTPS.
-const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");

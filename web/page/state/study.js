@@ -1,22 +1,14 @@
-// A game tree being browsed and edited.
+// A place in a document, from which its tree is browsed and edited.
 
-/** @import { Details, Position, Shape, Side, Tree } from "../engine/types.js" */
+/** @import { Details, Position, Setting, Shape, Side } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
-/** @import { Findings } from "./review.js" */
-/** @import { Header } from "./store.js" */
-/** @import { Node, NodeFields } from "./tree.js" */
+/** @import { Document } from "./document.js" */
+/** @import { Node } from "./tree.js" */
 
-import { Latest } from "../engine/client.js";
-import { Autosave } from "./autosave.js";
+import { Latest, Queue } from "../engine/client.js";
+import { forkAt, promote, step } from "./lines.js";
 import { pointsOfLine } from "./points.js";
-import { addNode, alternate, endOf, flatten, lineTree, link, pathTo, transform } from "./tree.js";
-import { counted, describeSetting } from "./words.js";
-
-/** @typedef {{tree: Tree, review?: Findings | null}} StudyBody */
-
-/** A tree with more nodes than this takes too long to write after every edit. */
-const LARGE_TREE = 3000;
-const QUIET_MS = 1500;
+import { alternate, endOf, lineTree, pathTo } from "./tree.js";
 
 export class Study {
   /**
@@ -27,87 +19,52 @@ export class Study {
   isSettled = false;
   /** Why the rules do not allow the line to `node`, as in a forfeited game. The board then shows what they allow. */
   fault = "";
+  /** What a click on the board does: `move`, `exclude`, a side's name, `erase`, or a mark's. */
+  tool = "move";
   /** Hears when the position is about to change, and again when it has. */
   moved = () => {};
   #context;
-  #isLarge;
+  #shownLine = "";
   #asking = new Latest();
+  #clicks = new Queue();
+  /** @type {Promise<unknown>} */
+  #arriving = Promise.resolve();
 
   /**
    * @param {Context} context
-   * @param {StudyBody} body
-   * @param {Header | null} header
+   * @param {Document} document
    */
-  constructor(context, { tree: { nodes, ...details }, review }, header = null) {
+  constructor(context, document) {
     this.#context = context;
-    this.#isLarge = nodes.length > LARGE_TREE;
-    /** @type {Omit<Tree, "nodes">} */
-    this.details = details;
-    this.root = link(nodes);
-    this.node = this.root;
-    this.review = review ?? null;
-    this.autosave = new Autosave(context, header, () => {
-      const tree = this.tree;
-      const moves = counted(tree.nodes.filter((node) => node.side).length, "move");
-      const label = { title: this.title, summary: `${describeSetting(tree)} · ${moves}` };
-      return { label: { kind: "study", ...label }, body: { tree, review: this.review } };
-    });
-  }
-
-  /** @returns {Tree} */
-  get tree() {
-    return { ...this.details, nodes: flatten(this.root) };
-  }
-
-  get title() {
-    const { title, black, white } = this.details;
-    return title || (black || white ? `${black || "?"} – ${white || "?"}` : "Study");
+    this.document = document;
+    // A diagram or a tree of variations is read from its start, and a plain game from its end.
+    const isPlain = !document.root.fields.comment && document.mainLine.every(({ children }) => children.length < 2);
+    this.node = isPlain || document.extras.playing ? endOf(document.root) : document.root;
   }
 
   /** The nodes of the main line that are moves. */
   get mainMoves() {
-    return pathTo(endOf(this.root)).filter(({ fields }) => fields.point);
+    return this.document.mainLine.filter(({ fields }) => fields.point);
   }
 
-  /** Which child was taken at each step to the current node. */
-  get path() {
-    return pathTo(this.node).flatMap((node) => node.parent?.children.indexOf(node) ?? []);
+  get line() {
+    return this.document.lineTo(this.node);
   }
 
-  /** @param {number[]} path */
-  nodeAt(path) {
-    return path.reduce((node, child) => node.children[child] ?? node, this.root);
-  }
-
-  /**
-   * The line to a node, and then to further ones that are not in the tree yet.
-   * @param {NodeFields[]} further
-   */
-  lineTo(node = this.node, further = []) {
-    return lineTree(this.details, [...pathTo(node).map(({ fields }) => fields), ...further]);
+  /** Follows a change of the document, if that has moved or removed the position on the board. */
+  async refresh() {
+    const node = pathTo(this.node).findLast((it) => this.document.holds(it)) ?? this.document.root;
+    if (node !== this.node || JSON.stringify(this.line) !== this.#shownLine) await this.goTo(node);
   }
 
   /** @param {Node | null | undefined} node */
   async goTo(node) {
     if (!node) return;
-    const signal = this.#asking.renew();
     [this.node, this.isSettled, this.fault] = [node, false, ""];
+    this.#shownLine = JSON.stringify(this.line);
     this.moved();
-    try {
-      this.position = await this.#context.engine.ask("position", { tree: this.lineTo() }, signal);
-      this.isSettled = true;
-      this.moved();
-    } catch (error) {
-      if (signal.aborted) return;
-      this.fault = /** @type {Error} */ (error).message;
-      for (const before of pathTo(node).reverse().slice(1)) {
-        const shown = await this.#context.engine
-          .ask("position", { tree: this.lineTo(before) }, signal)
-          .catch(() => null);
-        this.position = shown ?? this.position;
-        if (shown || signal.aborted) break;
-      }
-    }
+    this.#arriving = this.#show(node, this.#asking.renew());
+    await this.#arriving;
   }
 
   /**
@@ -121,42 +78,43 @@ export class Study {
   }
 
   /**
-   * Plays these points in turn, by moves that the tree has or else by new ones.
-   * @param {string[]} points
+   * Plays these moves in turn, by those that the tree has or else by new ones.
+   * @param {string[]} moves As the engine names them.
    * @param {number} shown How many of them the board then shows.
    */
-  async play(points, shown = points.length) {
-    if (!this.position || !this.isSettled) return;
-    const moves = alternate(this.position.to_move, points);
-    let node = this.node;
-    await this.#check(this.lineTo(node, moves));
-    for (const move of moves) {
-      const known = node.children.find(({ fields }) => fields.point === move.point && fields.side === move.side);
-      node = known ?? addNode(node, move);
-      if (!known) this.edited();
-    }
-    await this.goTo(pathTo(node).at(shown - points.length - 1));
-  }
-
-  /** @param {string[]} moves As the engine names them. */
-  async playLine(moves, shown = moves.length) {
-    if (this.position) await this.play(pointsOfLine(this.position, moves), shown);
+  play(moves, shown = moves.length) {
+    return this.#click(async (position) => {
+      const { document, node } = this;
+      if (position.result) throw new Error("the game is over");
+      const line = alternate(position.to_move, pointsOfLine(position, moves));
+      await this.#context.engine.ask("position", { tree: document.lineTo(node, line) });
+      const last = document.edit(node, () =>
+        line.reduce((at, move) => step(document, at, move), forkAt(document, node)),
+      );
+      await this.goTo(pathTo(last).at(shown - moves.length - 1));
+    });
   }
 
   /**
-   * Changes the diagram. Moves that follow stay as they are, so a position that has any gets a new node.
-   * @param {Record<string, Side | "empty">} cells
+   * Changes the diagram, under the moves that follow it. After a move, a new diagram begins.
+   * @param {(position: Position) => Record<string, Side | "empty">} cells
    * @param {Side} [toMove]
    */
-  async setUp(cells, toMove = this.position?.to_move) {
-    const { node } = this;
-    const isDiagram = !node.fields.side && node.children.length === 0;
-    const fields = { setup: { ...(isDiagram ? node.fields.setup : {}), ...cells }, to_move: toMove };
-    await this.#check(this.lineTo(node, [fields]));
-    if (isDiagram) Object.assign(node.fields, fields);
-    const next = isDiagram ? node : addNode(node, fields);
-    this.edited();
-    await this.goTo(next);
+  setUp(cells, toMove) {
+    return this.#click(async (position) => {
+      const { document, node } = this;
+      const isDiagram = !node.fields.side;
+      const setup = { ...(isDiagram ? node.fields.setup : {}), ...cells(position) };
+      const fields = { setup, to_move: toMove ?? position.to_move };
+      const line = pathTo(isDiagram ? endOf(node) : node).map((it) => (it === node && isDiagram ? fields : it.fields));
+      await this.#context.engine.ask("position", { tree: lineTree(position, isDiagram ? line : [...line, fields]) });
+      const next = document.edit(node, () => {
+        if (!isDiagram) return document.add(forkAt(document, node), fields);
+        document.change(node, fields);
+        return node;
+      });
+      await this.goTo(next);
+    });
   }
 
   /**
@@ -165,70 +123,85 @@ export class Study {
    * @param {string} shape
    */
   mark(point, shape) {
-    const { fields } = this.node;
-    const { [point]: oldShape, ...marks } = fields.marks ?? {};
-    const { [point]: oldLabel, ...labels } = fields.labels ?? {};
+    const { document, node } = this;
+    const { [point]: oldShape, ...marks } = node.fields.marks ?? {};
+    const { [point]: oldLabel, ...labels } = node.fields.labels ?? {};
     const letter = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((it) => !Object.values(labels).includes(it));
     if (shape !== "letter" && shape !== oldShape) marks[point] = /** @type {Shape} */ (shape);
     if (shape === "letter" && !oldLabel && letter) labels[point] = letter;
-    Object.assign(fields, { marks, labels });
-    this.edited();
+    document.edit(node, () => document.change(node, { marks, labels }));
   }
 
-  /** @param {string} text */
-  comment(text) {
-    this.node.fields.comment = text;
-    this.edited();
+  /** @param {string} comment */
+  comment(comment) {
+    this.document.edit(this.node, () => this.document.change(this.node, { comment }), true);
   }
 
-  /** Makes the line to the current node the main line. */
+  /** @param {Partial<Setting & Details>} details */
+  describe(details, isTyping = false) {
+    this.document.edit(this.node, () => this.document.describe(details), isTyping);
+  }
+
   promote() {
-    for (const node of pathTo(this.node)) {
-      node.parent?.children.unshift(...node.parent.children.splice(node.parent.children.indexOf(node), 1));
-    }
-    this.edited();
+    this.document.edit(this.node, () => promote(this.document, this.node));
   }
 
-  /** Deletes the current node and all that follows it. */
-  async prune() {
-    const { node } = this;
-    const { parent } = node;
-    if (!parent) return;
-    const place = parent.children.indexOf(node);
-    parent.children.splice(place, 1);
-    this.edited();
-    this.#context.tell("The variation is deleted.", () => {
-      parent.children.splice(place, 0, node);
-      this.edited();
-      this.#context.attempt(this.goTo(node));
+  /** Puts the current node and all that follows it in the bin. */
+  prune() {
+    const { document, node } = this;
+    document.edit(node, () => document.set(`${node.id}.deleted`, Date.now()));
+    this.#context.tell("The variation is in the bin.", () => this.#context.attempt(this.revert("undo")));
+  }
+
+  /** @param {Node} node */
+  restore(node) {
+    const { document } = this;
+    document.edit(this.node, () => {
+      if (node.parent) document.set(`${node.id}.parent`, forkAt(document, node.parent).id);
+      document.set(`${node.id}.rank`, document.store.now());
+      document.set(`${node.id}.deleted`, null);
     });
-    await this.goTo(parent);
+    return this.goTo(node);
   }
 
-  /** @param {(point: string) => string} image */
-  async transform(image) {
-    this.#context.tell("");
-    transform(this.root, image);
-    this.edited();
-    await this.goTo(this.node);
+  /** @param {(symmetry?: number) => number} next */
+  turn(next) {
+    const { document } = this;
+    document.edit(this.node, () => document.set("symmetry", next(document.extras.symmetry)));
   }
 
-  /** @param {Partial<Details>} details */
-  describe(details) {
-    Object.assign(this.details, details);
-    this.edited();
-  }
-
-  edited() {
-    this.autosave.save(this.#isLarge ? QUIET_MS : 0);
-    this.#context.changed();
+  /** @param {"undo" | "redo"} way */
+  async revert(way) {
+    const node = this.document.revert(way);
+    if (node && this.document.holds(node)) await this.goTo(node);
   }
 
   /**
-   * Fails, with the reason, unless the rules allow the line.
-   * @param {Tree} tree
+   * Runs once the earlier clicks are done, and the board shows the current node.
+   * @param {(position: Position) => Promise<void>} work
    */
-  async #check(tree) {
-    await this.#context.engine.ask("position", { tree }, this.#asking.renew());
+  #click(work) {
+    return this.#clicks.run(async () => {
+      while (!this.isSettled && !this.fault) await this.#arriving;
+      if (this.fault) throw new Error(this.fault);
+      if (this.position) await work(this.position);
+    });
+  }
+
+  /**
+   * @param {Node} node
+   * @param {AbortSignal} signal
+   */
+  async #show(node, signal) {
+    for (const each of pathTo(node).reverse()) {
+      try {
+        this.position = await this.#context.engine.ask("position", { tree: this.document.lineTo(each) }, signal);
+        this.isSettled = each === node;
+        return this.moved();
+      } catch (error) {
+        if (signal.aborted) return;
+        this.fault ||= /** @type {Error} */ (error).message;
+      }
+    }
   }
 }

@@ -5,22 +5,16 @@
 import { opposite, settingOf } from "./points.js";
 
 /** @typedef {Omit<Partial<TreeNode>, "parent">} NodeFields */
-/** @typedef {{fields: NodeFields, parent: Node | null, children: Node[]}} Node */
 
-/** @type {(parent: Node | null, fields: NodeFields) => Node} */
-export function addNode(parent, fields) {
-  const node = { fields, parent, children: [] };
-  parent?.children.push(node);
-  return node;
-}
-
-/** @type {(list: Tree["nodes"]) => Node} */
-export function link(list) {
-  /** @type {Node[]} */
-  const nodes = [];
-  for (const { parent, ...fields } of list) nodes.push(addNode(nodes[parent ?? -1] ?? null, fields));
-  return nodes[0] ?? addNode(null, {});
-}
+/**
+ * @typedef {object} Node
+ * @property {string} id
+ * @property {NodeFields} fields
+ * @property {Node | null} parent
+ * @property {Node[]} children Those that are not deleted, by their ranks.
+ * @property {number} rank
+ * @property {number | true | null} deleted When the user deleted it, or true if it was taken back.
+ */
 
 /**
  * Each node before its children, and they in their order.
@@ -91,14 +85,14 @@ export function lineTo({ stones, to_move }) {
   return [root, ...played.map(({ side, point }) => ({ side, point }))];
 }
 
-/** @type {(root: Node, image: (point: string) => string) => void} */
-export function transform(root, image) {
+/** @type {(fields: NodeFields, image: (point: string) => string) => NodeFields} */
+export function mapPoints(fields, image) {
   /** @type {<T>(byPoint: Record<string, T>) => Record<string, T>} */
   const moved = (byPoint) => Object.fromEntries(Object.entries(byPoint).map(([point, it]) => [image(point), it]));
-  for (const { fields } of walk(root)) {
-    fields.point &&= image(fields.point);
-    fields.setup &&= moved(fields.setup);
-    fields.marks &&= moved(fields.marks);
-    fields.labels &&= moved(fields.labels);
-  }
+  const mapped = { ...fields };
+  mapped.point &&= image(mapped.point);
+  mapped.setup &&= moved(mapped.setup);
+  mapped.marks &&= moved(mapped.marks);
+  mapped.labels &&= moved(mapped.labels);
+  return mapped;
 }

@@ -50,3 +50,5 @@ export function describeScore({ proven, win_chance }) {
 
 /** @type {(score: Score, side: Side) => number} */
 export const blacksChance = ({ win_chance }, side) => (side === "black" ? win_chance : 1 - win_chance);
+
+export const compactly = new Intl.NumberFormat("en", { notation: "compact" }).format;

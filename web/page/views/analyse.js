@@ -2,18 +2,22 @@
 
 /** @import { About, Line, Position } from "../engine/types.js" */
 /** @import { App } from "../state/app.js" */
+/** @import { View } from "./dom.js" */
 /** @import { Scene } from "./drawing.js" */
 /** @import { Screen } from "./page.js" */
 
 import { pointsOfLine } from "../state/points.js";
+import { pathTo } from "../state/tree.js";
 import { movesToEnd } from "../state/words.js";
 import { board } from "./board.js";
-import { chanceBar, engineCard } from "./candidates.js";
-import { button, card, field, row, textOf } from "./controls.js";
+import { chanceBar, engineCard, openingCard } from "./candidates.js";
+import { button, card, slots, textField } from "./controls.js";
+import { detailsCard } from "./details.js";
 import { h } from "./dom.js";
-import { editorCard, studyCard, toolControls } from "./editor.js";
+import { editorCard, toolControls, tools } from "./editor.js";
 import { explorerCard } from "./explorer.js";
-import { moveList, stepper, whereabouts } from "./moves.js";
+import { moveList, studyStepper, whereabouts } from "./moves.js";
+import { proofCard, proofScene } from "./proof.js";
 
 /** @type {(line: Line) => string} */
 function caption({ score: { proven, win_chance } }) {
@@ -39,25 +43,38 @@ export function studyScene({ study, analysis, preferences }, position) {
 }
 
 /** @type {(app: App, position: Position) => Screen["shared"]} */
-export const sharedStudy = ({ study }, position) => ({
-  get tree() {
-    return study.tree;
-  },
-  line: study.lineTo(),
-  position,
-  title: study.title,
-});
+export function sharedStudy({ study: { document, node, line } }, position) {
+  const { marks, labels } = node.fields;
+  // Only the end of the game has its result.
+  const details =
+    node === document.mainLine.at(-1) ? document.details : { ...document.details, result: null, manner: null };
+  return {
+    get tree() {
+      return document.tree;
+    },
+    line: { ...details, nodes: line.nodes.with(-1, { ...line.nodes.at(-1), marks, labels }) },
+    position,
+    title: document.title,
+  };
+}
+
+/** @type {(app: App) => View} */
+export function heading({ study: { document } }) {
+  const { title, summary } = document.label;
+  return h("p", { class: "subject" }, h("strong", {}, title), " ", h("small", {}, summary));
+}
 
 /** @type {(app: App, about: About, isStatic: boolean) => Screen} */
 export function analyseScreen(app, about, isStatic) {
-  const { study, analysis, attempt } = app;
+  const { study, analysis } = app;
   const { position, node } = study;
-  if (!position) return { panel: studyCard(app, about) };
+  if (!position) return { panel: detailsCard(app, about) };
   /** @type {(move: string) => string} */
   const pointOf = (move) => pointsOfLine(position, [move]).join();
   const lines = analysis.found?.lines ?? [];
   const defences = analysis.solving?.verdict?.defences ?? [];
-  const candidates = (defences.length > 0 ? [] : lines).flatMap((line, index) =>
+  const offers = analysis.advice?.fifths.map(({ move }) => move) ?? [];
+  const candidates = (defences.length + offers.length > 0 ? [] : lines).flatMap((line, index) =>
     [...line.moves.slice(0, 1), ...line.mirrors].map((move) => ({
       point: pointOf(move),
       text: caption(line),
@@ -67,27 +84,40 @@ export function analyseScreen(app, about, isStatic) {
   const hover = (/** @type {string | null} */ point) => {
     analysis.preview = lines.find(({ moves }) => pointOf(moves[0] ?? "") === point)?.moves ?? null;
   };
-  const scene = { ...studyScene(app, position), candidates, advised: defences.map(pointOf) };
+  const flags = Object.fromEntries(
+    Array.from(analysis.excluded, (point) => [point, /** @type {const} */ ("excluded")]),
+  );
+  const advice = proofScene(app) ?? { candidates, offers, flags, advised: defences.map(pointOf) };
 
-  const oninput = (/** @type {Event} */ event) => study.comment(textOf(event));
+  const isMain = pathTo(node).every((it) => !it.parent || it.parent.children[0] === it);
   const moves = card(
     "Moves",
     moveList(app),
     whereabouts(app),
-    field("Comment", h("textarea", { rows: 2, value: node.fields.comment ?? "", oninput })),
-    row(
-      button("Make main line", () => study.promote(), { off: study.path.every((child) => child === 0) }),
-      button("Delete from here", () => attempt(study.prune()), { off: !node.parent }),
+    textField("Comment", node.fields.comment, (text) => study.comment(text), { rows: 2 }),
+    slots(
+      button("Make main line", () => study.promote(), { off: isMain }),
+      button("Delete from here", () => study.prune(), { off: !node.parent }),
     ),
   );
+  const controls = { ...toolControls(app, position), hover };
+  // The cards whose height changes come after those that are clicked most.
   return {
-    board: [chanceBar(app, position), board(app, scene, { ...toolControls(app, position), hover }), stepper(app)],
+    board: [
+      chanceBar(app, position),
+      [board(app, { ...studyScene(app, position), ...advice }, controls)].flat(2),
+      studyStepper(app),
+    ],
     panel: [
+      tools(app, position),
+      heading(app),
       engineCard(app, position),
       moves,
+      openingCard(app, position),
       about.database && explorerCard(app),
+      position.game === "gomoku" && proofCard(app, position),
       editorCard(app, position),
-      studyCard(app, about),
+      detailsCard(app, about),
       !about.database && !isStatic && explorerCard(app),
     ],
     shared: sharedStudy(app, position),

@@ -2,7 +2,7 @@
 
 /** @import { Side } from "../engine/types.js" */
 /** @import { App } from "../state/app.js" */
-/** @import { View } from "./dom.js" */
+/** @import { Content, View } from "./dom.js" */
 /** @import { Scene } from "./drawing.js" */
 
 import { columnOf, moveName, pointAt, rowOf, sizeOf } from "../state/points.js";
@@ -13,7 +13,7 @@ import { drawing, marginOf, ratioOf, times } from "./drawing.js";
 
 /**
  * @typedef {object} Controls
- * @property {((point: string) => Promise<unknown>) | false} [choose] Without it the board takes no input.
+ * @property {((point: string) => unknown) | false} [choose] Without it the board takes no input.
  * @property {Side | null} [ghost] The stone that a choice would place.
  * @property {boolean} [isExact] Whether a cell stands for itself in Connect Four too, and not for its column.
  * @property {(point: string | null) => void} [hover]
@@ -21,6 +21,8 @@ import { drawing, marginOf, ratioOf, times } from "./drawing.js";
 
 /** A finger covers several cells that are narrower than this, so a first tap on one only aims. */
 const FINGER_PIXELS = 40;
+/** On a phone, a board with more cells a side than this has such cells. */
+const FINGER_CELLS = 7;
 const STEPS = new Map([
   ["ArrowLeft", [-1, 0]],
   ["ArrowRight", [1, 0]],
@@ -39,7 +41,7 @@ const pointer = { hovered: null, tapped: null, focused: "", isTouch: false, scen
 const cellOf = (event) => /** @type {HTMLElement} */ (event.target).dataset.point ?? null;
 
 /** @type {(scene: Scene) => (point: string) => string} */
-function describer({ position, candidates = [], offers = [], advised = [], marks = {}, labels = {} }) {
+function describer({ position, candidates = [], offers = [], advised = [], marks = {}, labels = {}, flags = {} }) {
   const stones = new Map(position.stones.map((stone) => [stone.point, stone]));
   return (point) => {
     const [stone, candidate] = [stones.get(point), candidates.find((it) => it.point === point)];
@@ -52,12 +54,13 @@ function describer({ position, candidates = [], offers = [], advised = [], marks
       offers.includes(point) && "offered",
       advised.includes(point) && "suggested",
       marks[point] ?? labels[point],
+      flags[point],
     ];
     return facts.filter(Boolean).join(", ");
   };
 }
 
-/** @type {(app: App, scene: Scene, controls: Controls) => View} */
+/** @type {(app: App, scene: Scene, controls: Controls) => Content} */
 export function board(app, scene, { choose, ghost = null, isExact, hover }) {
   const { position } = scene;
   const size = sizeOf(position);
@@ -77,8 +80,7 @@ export function board(app, scene, { choose, ghost = null, isExact, hover }) {
   const commit = (point) => {
     pointer.tapped = null;
     if (!choose) return;
-    app.tell("");
-    app.attempt(choose(point));
+    app.attempt((async () => choose(point))());
   };
   /** @type {(point: string | null) => void} */
   const aimAt = (point) => {
@@ -102,10 +104,10 @@ export function board(app, scene, { choose, ghost = null, isExact, hover }) {
     onpointerleave: () => aimAt(null),
     onclick: (/** @type {MouseEvent} */ event) => {
       const cell = cellOf(event);
-      if (!cell || !choose) return;
+      if (!cell) return;
       const isSmall = /** @type {HTMLElement} */ (event.target).offsetWidth < FINGER_PIXELS;
       if (!pointer.isTouch || !isSmall || pointer.tapped === target(cell)) return commit(target(cell));
-      pointer.tapped = target(cell);
+      pointer.tapped = choose ? target(cell) : null;
       app.changed();
     },
     onkeydown: (/** @type {KeyboardEvent} */ event) => {
@@ -143,18 +145,20 @@ export function board(app, scene, { choose, ghost = null, isExact, hover }) {
   const [outerWidth, outerHeight] = [width + 2 * margin, height + 2 * margin];
   const inset = `inset: ${(100 * margin) / outerHeight}% ${(100 * margin) / outerWidth}%`;
   const label = `Board, ${describeSetting(position)}`;
-  return h(
-    "div",
-    { class: "stage", style: `--ratio: ${ratioOf(size)}` },
+  const grid = { role: "grid", "aria-label": label, style: inset, "data-repeats": tapped !== null, ...handlers };
+  const name = tapped ? ` ${isExact ? tapped : moveName(position, tapped)}` : "";
+  return [
     h(
       "div",
-      { class: `board ${position.game}${choose ? " live" : ""}${tapped ? " aiming" : ""}` },
-      drawing(scene, aim, choose ? ghost : null),
-      h("div", { role: "grid", "aria-label": label, style: inset, ...handlers }, rows),
+      { class: "stage", style: `--ratio: ${ratioOf(size)}` },
+      h(
+        "div",
+        { class: `board ${position.game}${choose ? " live" : ""}${tapped ? " aiming" : ""}` },
+        drawing(scene, aim, choose ? ghost : null),
+        h("div", grid, rows),
+      ),
     ),
-    tapped &&
-      button(`Confirm ${isExact ? tapped : moveName(position, tapped)}`, () => commit(tapped), {
-        class: "primary confirm",
-      }),
-  );
+    (Math.max(width, height) > FINGER_CELLS || tapped) &&
+      button(`Confirm${name}`, () => tapped && commit(tapped), { class: "primary confirm", off: !tapped }),
+  ];
 }

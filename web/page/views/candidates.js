@@ -6,13 +6,13 @@
 /** @import { Content, View } from "./dom.js" */
 
 import { opposite } from "../state/points.js";
-import { blacksChance, counted, describeScore, sideName } from "../state/words.js";
-import { aside, button, card, row, select, toggle } from "./controls.js";
+import { compactly, counted, describeScore, sentence, sideName } from "../state/words.js";
+import { aside, button, card, row, select, slots, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import { times } from "./drawing.js";
 
 const LINE_COUNTS = [1, 2, 3, 5, 8].map((count) => [String(count), String(count)]);
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
+const OFFER_COUNTS = [["0", "As the record says"], ...times(8, (less) => [String(less + 1), String(less + 1)])];
 
 /**
  * A button that shows a line on the board while it is pointed at.
@@ -33,18 +33,41 @@ export function lineButton(app, label, moves, click, kind = "line") {
   });
 }
 
-/** Black's share of the bar. It stays as it was until the next position has a score. */
-let barChance = 0.5;
-
 /** @type {(app: App, position: Position) => View} */
-export function chanceBar({ analysis: { found } }, position) {
-  const [score, { result }] = [found?.lines[0]?.score, position];
-  if (found && score) barChance = blacksChance(score, found.to_move);
-  if (result) barChance = result === "draw" ? 0.5 : Number(result === "black");
-  const percent = Math.round(barChance * 100);
+export function chanceBar({ analysis }, position) {
+  const { result } = position;
+  const chance = result ? (result === "draw" ? 0.5 : Number(result === "black")) : analysis.chance;
+  if (chance === null) return h("div", { class: "bar unknown" });
+  const percent = Math.round(chance * 100);
   const label = `${sideName(position, "black")}'s chance`;
   const props = { class: "bar", role: "meter", "aria-label": label, "aria-valuenow": percent };
   return h("div", { ...props, title: `${label}: ${percent}%`, style: `--black: ${percent}%` });
+}
+
+/**
+ * What the opening rule leaves to decide here.
+ * @type {(app: App, position: Position) => View | null}
+ */
+export function openingCard({ analysis, study, attempt }, { stones, rule }) {
+  if (!analysis.isInOpening) return null;
+  const { decisions = [], fifths = [] } = analysis.advice ?? {};
+  const declare = (/** @type {string} */ count) => {
+    [analysis.offers, analysis.advice] = [Number(count), null];
+    attempt(analysis.search());
+  };
+  const fifth = fifths.map(({ move, score }) =>
+    button(`${move} ${describeScore(score)}`, () => attempt(study.play([move]))),
+  );
+  return card(
+    "Opening",
+    rule === "renju" &&
+      stones.length === 4 &&
+      row(select("Fifth moves", String(analysis.offers), OFFER_COUNTS, declare)),
+    decisions.map(({ text }) => h("p", {}, sentence(text))),
+    decisions.length === 0 &&
+      aside(analysis.found ? "The rule leaves nothing to decide here." : "The analysis tells what to decide."),
+    fifth.length > 0 && row(h("small", {}, "The best fifth moves:"), fifth),
+  );
 }
 
 const SOURCES = new Map([
@@ -53,21 +76,24 @@ const SOURCES = new Map([
 ]);
 
 /** @type {(app: App, position: Position, question: Question, verdict: Verdict) => Content} */
-function answer(app, position, question, { result, line, threat, defences, limit }) {
+function answer(app, position, question, { result, line, threat, defences, undecided, limit }) {
   const { study } = app;
   const [mover, other] = [sideName(position, position.to_move), sideName(position, opposite(position.to_move))];
   if (question === "defences" && threat && defences) {
     if (threat.length === 0) return h("p", {}, `Pentad finds no threat by ${other}${limit ? ` within ${limit}` : ""}.`);
-    const choices = defences.map((move) => button(move, () => app.attempt(study.playLine([move]))));
+    const choices = defences.map((move) => button(move, () => app.attempt(study.play([move]))));
     const rest = defences.length > 0 ? `${mover} has ${counted(defences.length, "defence")}:` : "There is no defence.";
-    return [h("p", {}, `${other} threatens ${threat.join(" ")}. ${rest}`), row(choices)];
+    const doubt = undecided?.length
+      ? aside(`Of these, ${undecided.length} were still undecided after ${limit}.`)
+      : null;
+    return [h("p", {}, `${other} threatens ${threat.join(" ")}. ${rest}`), row(choices), doubt];
   }
   const method = question === "fours" ? " by fours" : "";
   if (result === "unknown")
     return h("p", {}, `No win${method} for ${mover} was found${limit ? ` within ${limit}` : ""}.`);
   const words = result === "draw" ? "Best play draws." : `${result === "win" ? mover : other} wins${method}.`;
   const label = [h("b", {}, "Play it"), h("span", {}, line.join(" "))];
-  return [h("p", {}, words), line.length > 0 && lineButton(app, label, line, () => study.playLine(line))];
+  return [h("p", {}, words), line.length > 0 && lineButton(app, label, line, () => study.play(line))];
 }
 
 /** @type {(app: App, position: Position) => View} */
@@ -81,30 +107,31 @@ export function engineCard(app, position) {
     attempt(change.isAnalysing ? analysis.search() : Promise.resolve(analysis.stop()));
   };
   // Each line has its place before it is found, so that what is below does not jump.
-  const rows = times(isAnalysing || found ? lines : 0, (index) => {
+  const rows = times(lines, (index) => {
     const line = found?.lines[index];
     if (!line) return h("div", { class: "line" });
     const source = line.source ? `(${SOURCES.get(line.source) ?? "stored"}) ` : "";
     const label = [h("b", {}, describeScore(line.score)), h("span", {}, source + line.moves.join(" "))];
-    return lineButton(app, label, line.moves, () => study.playLine(line.moves.slice(0, 1)));
+    return lineButton(app, label, line.moves, () => study.play(line.moves.slice(0, 1)));
   });
   const effort =
-    found && `For ${sideName(position, found.to_move)} · depth ${found.depth} · ${compact.format(found.nodes)} nodes`;
+    found && `For ${sideName(position, found.to_move)} · depth ${found.depth} · ${compactly(found.nodes)} nodes`;
   const isBusy = isSearching || (solving !== null && !solving.verdict);
   /** @type {(label: string, question: Question) => View} */
   const ask = (label, question) => button(label, () => attempt(analysis.solve(question)), { off: !canSearch });
   return card(
     "Engine",
+    h("div", { class: "candidates" }, rows),
+    aside(effort || "\u00a0", found && analysis.excluded.size > 0 && ` · without ${[...analysis.excluded].join(" ")}`),
     row(
       toggle("Live analysis", isAnalysing, (isOn) => adjust({ isAnalysing: isOn })),
       select("Lines", String(lines), LINE_COUNTS, (it) => adjust({ isAnalysing, lines: Number(it) })),
-      isBusy
-        ? button("Stop", () => attempt(Promise.resolve(analysis.stop())))
-        : button("Go deeper", () => attempt(analysis.search(true)), { off: !canSearch }),
     ),
-    h("div", { class: "candidates" }, rows),
-    aside(effort || "\u00a0"),
-    row(
+    slots(
+      button("Go deeper", () => attempt(analysis.search(true)), { off: !canSearch }),
+      button("Stop", () => attempt(Promise.resolve(analysis.stop())), { off: !isBusy }),
+    ),
+    slots(
       ask("Find a win", "win"),
       position.game === "gomoku" && [ask("By fours", "fours"), ask("Defences", "defences")],
     ),

@@ -1,4 +1,4 @@
-// The dialogs that open and share games.
+// The dialogs that open and share games, and empty the bin.
 
 /** @import { App } from "../state/app.js" */
 /** @import { Content, View } from "./dom.js" */
@@ -6,11 +6,12 @@
 
 import { linkTo } from "../state/link.js";
 import { moveName } from "../state/points.js";
+import { counted } from "../state/words.js";
 import { aside, button, field, iconButton, row } from "./controls.js";
 import { h } from "./dom.js";
 import { openFile, openText } from "./input.js";
 
-/** @type {"open" | "share" | null} */
+/** @type {"open" | "share" | "purge" | null} */
 let shown = null;
 
 /** @type {(app: App, which: typeof shown) => void} */
@@ -51,7 +52,9 @@ function openDialog(app) {
     app,
     "Open a game",
     field("A file", h("input", { type: "file", onchange })),
-    aside("SGF, RenLib, Piskvork, Yixin, RenjuNet, PlayOK and more. You can also drop or paste one on the page."),
+    aside(
+      "SGF, RenLib, Piskvork, Yixin, RenjuNet, PlayOK, a proof and more. You can also drop or paste one on the page.",
+    ),
     field("Or text: moves, a record or a link", h("textarea", { rows: 4, placeholder: "h8 i9 i7" })),
     row(button("Open the text", paste, { class: "primary" })),
   );
@@ -81,7 +84,9 @@ function shareDialog(app, shared) {
       close();
       app.attempt(app.library.save(isWhole ? shared.tree : line, format, title));
     });
-  const moves = line.nodes.flatMap(({ point }) => (point ? moveName(position, point) : [])).join("");
+  const moves = line.nodes
+    .flatMap(({ point }) => (point ? moveName(position, point) : []))
+    .join(position.landings ? " " : "");
   return dialog(
     app,
     "Save and share",
@@ -94,7 +99,23 @@ function shareDialog(app, shared) {
   );
 }
 
+/** @type {(app: App) => View} */
+function purgeDialog(app) {
+  const ids = (app.library.headers ?? []).flatMap(({ id, binned }) => (binned ? id : []));
+  const purge = () => {
+    close();
+    app.attempt(app.store.purge(ids));
+  };
+  return dialog(
+    app,
+    "Empty the bin",
+    h("p", {}, `This deletes ${counted(ids.length, "item")} for good, and cannot be undone.`),
+    row(button("Keep them", close, { class: "primary" }), button("Delete for good", purge)),
+  );
+}
+
 /** @type {(app: App, shared: Shared | null | undefined) => Content} */
 export function dialogs(app, shared) {
-  return shown === "open" ? openDialog(app) : shown === "share" && shared && shareDialog(app, shared);
+  if (shown === "share") return shared && shareDialog(app, shared);
+  return shown && (shown === "open" ? openDialog(app) : purgeDialog(app));
 }

@@ -65,6 +65,20 @@ function patch(old, { tag, props, children, dom }, drawn) {
   }
 }
 
+/**
+ * When the control that had the focus has gone, the first one nearby takes it.
+ * @type {(nearest: Element | null | undefined) => void}
+ */
+function refocus(nearest) {
+  if (!nearest) return;
+  const controls = "button:not([aria-disabled], [tabindex='-1']), [tabindex='0']";
+  const heir = nearest.matches("button, input, select, textarea, [tabindex]")
+    ? nearest
+    : nearest.querySelector(controls);
+  if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
+  else refocus(nearest.parentElement);
+}
+
 /** @type {(root: Element) => (content: Content) => void} */
 export function mount(root) {
   /** @type {View[]} */
@@ -73,8 +87,11 @@ export function mount(root) {
     /** @type {(() => void)[]} */
     const drawn = [];
     const olds = shown;
+    const ancestry = [];
+    for (let at = document.activeElement; at && root.contains(at); at = at.parentElement) ancestry.push(at);
     shown = keyed(content, "");
     patchChildren(root, olds, shown, drawn);
+    if (document.activeElement === document.body) refocus(ancestry.find((element) => element.isConnected));
     for (const hook of drawn) hook();
   };
 }

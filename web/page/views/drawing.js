@@ -4,7 +4,7 @@
 /** @import { Size } from "../state/points.js" */
 /** @import { Content, View } from "./dom.js" */
 
-import { columnOf, moveName, opposite, pointAt, rowOf, sizeOf } from "../state/points.js";
+import { columnOf, opposite, pointAt, rowOf, sizeOf } from "../state/points.js";
 import { h } from "./dom.js";
 
 /**
@@ -20,6 +20,7 @@ import { h } from "./dom.js";
  * @property {string[]} [offers]
  * @property {string[]} [advised]
  * @property {string} [faulted] The stone that was a mistake.
+ * @property {Record<string, "lost" | "open" | "holds" | "excluded" | "wrong" | "undecided">} [flags] Of moves.
  * @property {Record<string, string>} [marks]
  * @property {Record<string, string>} [labels]
  */
@@ -30,6 +31,16 @@ const SHAPES = new Map([
   ["circle", "M0-23a23 23 0 1 0 .01 0z"],
   ["cross", "M-19-19L19 19M19-19L-19 19"],
 ]);
+
+/** They differ in shape, as well as in colour. */
+const FLAGS = {
+  lost: "M-12-12L12 12M12-12L-12 12",
+  open: "M0-15a15 15 0 1 0 .01 0z",
+  holds: "M-24 2L-7 20 25-20",
+  excluded: "M0-30a30 30 0 1 0 .01 0zM-21-21L21 21",
+  wrong: "M-26-26L26 26M26-26L-26 26",
+  undecided: "M-16-14a16 16 0 1 1 16 16v8M0 28v1",
+};
 
 /**
  * The margin holds the coordinates, whose letters keep their size on the screen whatever the board's.
@@ -88,7 +99,7 @@ function coordinates({ position, countsFromTop }, size, aim) {
   /** @type {(text: string | number, x: number, y: number, isAimed: boolean) => View} */
   const label = (text, x, y, isAimed) => h("text", { x, y, class: isAimed && "aimed" }, text);
   const columns = times(size.width, (x) => {
-    const name = moveName(position, pointAt(x, 0)).charAt(0);
+    const name = position.game === "connect4" ? x + 1 : pointAt(x, 0).charAt(0);
     return label(name, x * 100 + 50, size.height * 100 + margin * 0.4, aim !== null && columnOf(aim) === x);
   });
   const rows = times(position.game === "connect4" ? 0 : size.height, (y) =>
@@ -160,8 +171,9 @@ export function drawing(scene, aim, ghost) {
     position.winning_row.map((point) => at(point, "winning", h("circle", { r: 45 }))),
     scene.faulted && at(scene.faulted, "faulted", h("circle", { r: 46 })),
     (scene.offers ?? []).map((point, index) =>
-      at(point, "ahead black", piece(position, "black"), h("text", {}, index + 1)),
+      at(point, "offer", h("path", { d: "M0-44L44 0 0 44-44 0z" }), h("text", {}, String.fromCharCode(65 + index))),
     ),
+    Object.entries(scene.flags ?? {}).map(([point, flag]) => at(point, `flag ${flag}`, h("path", { d: FLAGS[flag] }))),
     h("g", {}, ...(preview.length > 0 ? [preview.map(ahead)] : advice)),
     Object.entries(marks).map(([point, shape]) => at(point, `mark ${ink(point)}`, h("path", { d: SHAPES.get(shape) }))),
     Object.entries(labels).map(([point, text]) =>

@@ -1,102 +1,96 @@
 // The tools that edit a study: stones, marks, the side to move, and the whole tree.
 
-/** @import { About, Position, Side } from "../engine/types.js" */
+/** @import { Position, Side } from "../engine/types.js" */
 /** @import { App } from "../state/app.js" */
 /** @import { Controls } from "./board.js" */
 /** @import { Icon } from "./controls.js" */
 /** @import { Content, View } from "./dom.js" */
 
-import { mirroring, rotation, settingOf } from "../state/points.js";
-import { lineTree } from "../state/tree.js";
+import { mirrored, moveName, rotated } from "../state/points.js";
+import { pathTo } from "../state/tree.js";
 import { capital, sideName } from "../state/words.js";
-import { button, card, disc, field, icon, row, select, textOf, toggle } from "./controls.js";
+import { button, card, disc, icon, row, select, slots, toggle } from "./controls.js";
 import { h } from "./dom.js";
-import { settingFields } from "./game-form.js";
+import { nameOf } from "./moves.js";
 
 /** @type {Icon[]} */
 const MARKS = ["triangle", "square", "circle", "cross", "letter"];
 /** @type {Side[]} */
 const SIDES = ["black", "white"];
 
-/** What a click on the board does: `move`, a side's name, `erase`, or a mark's. */
-let tool = "move";
-
 /** @type {(app: App, position: Position) => Controls} */
-export function toolControls({ study }, position) {
+export function toolControls({ study, analysis }, position) {
+  const { tool } = study;
   const side = SIDES.find((it) => it === tool);
-  if (tool === "move") return { choose: (point) => study.play([point]), ghost: position.to_move };
-  if (!side && tool !== "erase") return { choose: async (point) => study.mark(point, tool), isExact: true };
+  if (tool === "move") return { choose: (point) => study.play([moveName(position, point)]), ghost: position.to_move };
+  if (tool === "exclude") return { choose: (point) => analysis.exclude(point) };
+  if (!side && tool !== "erase") return { choose: (point) => study.mark(point, tool), isExact: true };
   /** @type {(point: string) => Promise<void>} */
-  const choose = (point) => {
-    const isThere = position.stones.some((stone) => stone.point === point && stone.side === side);
-    return study.setUp({ [point]: side && !isThere ? side : "empty" });
-  };
+  const choose = (point) =>
+    study.setUp(({ stones }) => {
+      const isThere = stones.some((stone) => stone.point === point && stone.side === side);
+      return { [point]: side && !isThere ? side : "empty" };
+    });
   return { choose, ghost: side, isExact: !side };
+}
+
+/** @type {(app: App, position: Position) => View} */
+export function tools({ study, changed }, position) {
+  /** @type {(name: string, label: string, face: Content) => View} */
+  const tool = (name, label, face) => {
+    const pick = () => {
+      study.tool = name;
+      changed();
+    };
+    return button(face, pick, { "aria-pressed": String(study.tool === name), "aria-label": label, title: label });
+  };
+  return h(
+    "div",
+    { class: "tools", role: "group", "aria-label": "What a click on the board does" },
+    tool("move", "Move", "Move"),
+    tool("exclude", "Exclude a move from the analysis", icon("exclude")),
+    SIDES.map((side) => tool(side, `Set up ${sideName(position, side)}`, disc(side))),
+    tool("erase", "Erase a stone", icon("erase")),
+    MARKS.map((mark) => tool(mark, `${capital(mark)} mark`, icon(mark))),
+  );
+}
+
+/** @type {(app: App) => Content} */
+function binnedVariations(app) {
+  const { study, attempt } = app;
+  const entries = study.document.bin.map((node) => {
+    const name = `${pathTo(node).filter(({ fields }) => fields.side).length}. ${nameOf(app, node)}`;
+    return button(name, () => attempt(study.restore(node)), { key: node.id, "aria-label": `Restore ${name}` });
+  });
+  return entries.length > 0 && row(h("small", {}, "Restore from the bin:"), entries);
 }
 
 /** @type {(app: App, position: Position) => View} */
 export function editorCard(app, position) {
   const { study, preferences, attempt } = app;
-  /** @type {(name: string, label: string, face: Content) => View} */
-  const toolButton = (name, label, face) => {
-    const pick = () => {
-      tool = name;
-      app.changed();
-    };
-    return button(face, pick, { "aria-pressed": String(tool === name), "aria-label": label, title: label });
-  };
   const sides = SIDES.map((side) => [side, sideName(position, side)]);
   const showNumbers = (/** @type {boolean} */ showsNumbers) => {
     preferences.update(() => ({ showsNumbers }));
     app.changed();
   };
+  /** @type {(next: (symmetry?: number) => number) => () => void} */
+  const turn = (next) => () => {
+    study.turn(next);
+    attempt(study.refresh());
+  };
   return card(
     "Edit",
-    h(
-      "div",
-      { class: "tools", role: "group", "aria-label": "What a click on the board does" },
-      toolButton("move", "Move", "Move"),
-      SIDES.map((side) => toolButton(side, `Set up ${sideName(position, side)}`, disc(side))),
-      toolButton("erase", "Erase a stone", icon("erase")),
-      MARKS.map((mark) => toolButton(mark, `${capital(mark)} mark`, icon(mark))),
-    ),
     row(
-      select("To move", position.to_move, sides, (side) => attempt(study.setUp({}, /** @type {Side} */ (side)))),
+      select("To move", position.to_move, sides, (side) =>
+        attempt(study.setUp(() => ({}), /** @type {Side} */ (side))),
+      ),
       toggle("Number the stones", preferences.now.showsNumbers, showNumbers),
     ),
-    row(
-      position.game !== "connect4" && button("Rotate", () => attempt(study.transform(rotation(position)))),
-      button("Mirror", () => attempt(study.transform(mirroring(position)))),
+    slots(
+      position.game !== "connect4" && button("Rotate", turn(rotated)),
+      button("Mirror", turn(mirrored)),
       button("Play from here", () => attempt(app.playFromHere()), { off: !app.analysis.canSearch }),
     ),
-  );
-}
-
-/** @type {(app: App, about: About) => View} */
-export function studyCard(app, about) {
-  const { study, attempt } = app;
-  const setting = settingOf(study.details);
-  const retitle = (/** @type {Event} */ event) => study.describe({ title: textOf(event) });
-  /** @type {(next: typeof setting) => Promise<void>} */
-  const change = async (next) => {
-    const tree = lineTree(next, [{}]);
-    await app.engine.ask("position", { tree });
-    if (next.game !== setting.game || next.size !== setting.size) {
-      if (study.autosave.isSaved) app.tell("This is a new board. The study that you had is in Games.");
-      return app.openTree(tree);
-    }
-    study.describe({ ...next, assumed: false, opening_rule: "" });
-    return study.goTo(study.node);
-  };
-  const title = h("input", { value: study.details.title ?? "", placeholder: study.title, onchange: retitle });
-  return card(
-    "Study",
-    field("Title", title),
-    h(
-      "div",
-      { class: "fields" },
-      settingFields(about, setting, (next) => attempt(change(next))),
-    ),
-    row(button("New study", () => attempt(app.openTree(lineTree(setting, [{}]))))),
+    binnedVariations(app),
   );
 }

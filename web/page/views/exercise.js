@@ -10,22 +10,25 @@ import { h } from "./dom.js";
 
 /** @type {(app: App, exercise: Exercise) => Content} */
 export function exerciseBoard(app, exercise) {
-  const { position, hint, awaitsMove } = exercise;
+  const { position, hint, awaitsMove, tried, state } = exercise;
   if (!position) return null;
   const choose = awaitsMove && ((/** @type {string} */ point) => exercise.attempt(point));
-  return board(app, { position, advised: hint ? [hint] : [] }, { choose, ghost: position.to_move });
+  const flags = tried
+    ? { [tried]: /** @type {"wrong" | "undecided"} */ (state === "wrong" ? state : "undecided") }
+    : {};
+  return board(app, { position, advised: hint ? [hint] : [], flags }, { choose, ghost: position.to_move });
 }
 
 /** @type {(exercise: Exercise) => View} */
-export function exerciseStatus({ terms, state, tried, position }) {
+export function exerciseStatus({ terms, state, reason, isLooking }) {
   const words = {
     open: "Your move.",
     judging: "Pentad is checking…",
-    right: `${tried} is right. Pentad answers ${position?.last}.`,
-    wrong: terms.isOneMove
-      ? `${tried} is not good enough. Try again.`
-      : `Pentad finds no win after ${tried}. Try again.`,
-    solved: terms.isOneMove ? `Yes, ${tried} is a good move.` : "Solved!",
+    refused: `${reason}.`,
+    right: `${reason}.`,
+    wrong: `${reason}. Try again.`,
+    undecided: `${reason}. ${isLooking ? "It goes on looking, and you" : "You"} may try another move.`,
+    solved: `${reason}!`,
   };
   return h(
     "div",

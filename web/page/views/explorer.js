@@ -4,9 +4,8 @@
 /** @import { App } from "../state/app.js" */
 /** @import { View } from "./dom.js" */
 
-import { settingOf } from "../state/points.js";
 import { counted, describeScore } from "../state/words.js";
-import { aside, button, card, field, textOf } from "./controls.js";
+import { aside, button, card, textField } from "./controls.js";
 import { h } from "./dom.js";
 
 /** @type {(results: Results) => View} */
@@ -29,7 +28,7 @@ function resultsBar({ black, draws, white }) {
 function table({ study, attempt }, moves) {
   const heads = ["Move", "Games", "Results", "Score"].map((text) => h("th", { scope: "col" }, text));
   const rows = moves.map(({ move, games, results, score, note }) => {
-    const play = button(move, () => attempt(study.playLine([move])), {
+    const play = button(move, () => attempt(study.play([move])), {
       class: note ? "move commented" : "move",
       title: note,
     });
@@ -45,30 +44,37 @@ function table({ study, attempt }, moves) {
 
 /** @type {(app: App) => View} */
 export function explorerCard(app) {
-  const { analysis, library, study, attempt } = app;
+  const { analysis, engine, study, attempt } = app;
   if (!app.about?.database) return card("Explorer", aside("Start pentad web with --database to explore your games."));
-  if (!analysis.explored) return card("Explorer", aside("\u00a0"));
-  const { games, stored, moves, newest_games } = analysis.explored;
+  const { games, stored, moves = [], newest_games = [] } = analysis.explored ?? {};
   const analysed = stored?.score ? ` The stored analysis says: ${describeScore(stored.score)}.` : "";
-  const links = newest_games.map(({ black, white, moves, summary }) => {
-    const read = async () => ({
-      ...(await library.read({ ...settingOf(study.details), record: moves })),
-      black,
-      white,
-    });
+  const links = newest_games.map(({ black, white, sgf, summary }) => {
+    const how = { isGlance: true, stones: study.position?.stones.length };
+    const open = async () => app.openTree((await engine.ask("read", { record: sgf })).tree, how);
     const label = [h("span", {}, `${black || "?"} – ${white || "?"}`), h("small", {}, summary)];
     return h(
       "li",
       {},
-      button(label, () => attempt(app.openTree(read())), { class: "entry" }),
+      button(label, () => attempt(open()), { class: "entry" }),
     );
   });
-  const onchange = (/** @type {Event} */ event) => attempt(analysis.note(textOf(event)));
+  const filter = (/** @type {string} */ player) => {
+    analysis.player = player;
+    attempt(analysis.explore());
+  };
+  // Typing must not replace a note that has not been shown yet.
+  const noting = { rows: 2, readonly: !analysis.explored };
   return card(
     "Explorer",
-    aside(`The database has ${counted(games, "game")} with this position.${analysed}`),
+    textField("Player", analysis.player, filter, { type: "search", placeholder: "Anyone" }),
+    textField(
+      "Note in the database",
+      analysis.typedNote ?? stored?.note,
+      (text) => attempt(analysis.note(text)),
+      noting,
+    ),
+    aside(games === undefined ? "\u00a0" : `The database has ${counted(games, "game")} with this position.${analysed}`),
     moves.length > 0 && table(app, moves),
     links.length > 0 && h("ul", { class: "entries" }, links),
-    field("Note in the database", h("textarea", { rows: 2, value: stored?.note ?? "", onchange })),
   );
 }

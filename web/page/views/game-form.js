@@ -6,8 +6,7 @@
 
 import { sizeOf } from "../state/points.js";
 import { capital, GAME_NAMES } from "../state/words.js";
-import { field, select, textOf } from "./controls.js";
-import { h } from "./dom.js";
+import { select, textField } from "./controls.js";
 import { times } from "./drawing.js";
 
 /** @type {Record<Game, Setting>} */
@@ -16,8 +15,6 @@ const CLASSIC = {
   tictactoe: { game: "tictactoe", win_length: 3, size: "3x3" },
   connect4: { game: "connect4", size: "7x6" },
 };
-const SHORTEST_SIDE = { gomoku: 5, tictactoe: 3, connect4: 4 };
-const LONGEST_SIDE = 26;
 const CLOCKS = ["1+0", "3+2", "5+3", "10+5", "15+10", "30+30"];
 const OPENING_NAMES = new Map([
   ["rif", "RIF"],
@@ -29,15 +26,21 @@ const OPENING_NAMES = new Map([
 const numbers = (least, most) => times(most - least + 1, (index) => [String(least + index), String(least + index)]);
 
 /** @type {(about: About) => string[][]} */
-export const ruleOptions = ({ rules }) => rules.map((rule) => [rule, capital(rule)]);
+const ruleOptions = ({ rules }) => rules.map((rule) => [rule, capital(rule)]);
 
 /** @type {(about: About, setting: Setting, change: (setting: Setting) => unknown) => Content} */
 export function settingFields(about, setting, change) {
   const { game, rule, win_length } = setting;
   const { width, height } = sizeOf(setting);
-  const sides = numbers(win_length ?? SHORTEST_SIDE[game], LONGEST_SIDE);
-  /** @type {(size: string) => unknown} */
-  const resize = (size) => change({ ...setting, size });
+  const sizes = (about.sizes[game] ?? []).map((size) => sizeOf({ game, size }));
+  const fitting = sizes.filter((it) => Math.min(it.width, it.height) >= (win_length ?? 0));
+  /** @type {(sides: number[]) => string[][]} */
+  const options = (sides) => [...new Set(sides)].map((side) => [String(side), String(side)]);
+  /** @type {(width: number) => number[]} */
+  const heights = (width) => fitting.flatMap((it) => (it.width === width ? it.height : []));
+  /** @type {(width: number, height: number) => unknown} */
+  const resize = (width, height) =>
+    change({ ...setting, size: `${width}x${Math.min(height, Math.max(...heights(width)))}` });
   return [
     select("Game", game, Object.entries(GAME_NAMES), (it) => change(CLASSIC[/** @type {Game} */ (it)])),
     rule && select("Rule", rule, ruleOptions(about), (it) => change({ ...setting, rule: it })),
@@ -46,22 +49,34 @@ export function settingFields(about, setting, change) {
         change({ ...setting, win_length: Number(it) }),
       ),
     // A square board stays square, unless its height is then changed.
-    select("Width", String(width), sides, (it) => resize(`${it}x${width === height ? it : height}`)),
-    select("Height", String(height), sides, (it) => resize(`${width}x${it}`)),
+    select("Width", String(width), options(fitting.map((it) => it.width)), (it) =>
+      resize(Number(it), width === height ? Number(it) : height),
+    ),
+    select("Height", String(height), options(heights(width)), (it) => resize(width, Number(it))),
   ];
 }
 
-/** @type {(about: About, terms: Terms, change: (terms: Terms) => unknown) => Content} */
-export function termsFields(about, terms, change) {
-  const { setting, openingRule, level, side, clock, name } = terms;
-  /** @type {(setting: Setting) => string[]} */
-  const openingRules = ({ rule }) =>
-    about.opening_rules.filter((it) => rule && (!it.renju || rule === "renju")).map((it) => it.name);
-  /** @type {(setting: Setting) => unknown} */
-  const changeSetting = (next) =>
-    change({ ...terms, setting: next, openingRule: openingRules(next).includes(openingRule) ? openingRule : "" });
+/**
+ * The opening rules that can be played on a board.
+ * @type {(about: About, setting: Setting) => string[][]}
+ */
+export function openingOptions(about, setting) {
+  const { width, height } = sizeOf(setting);
+  const fitting = about.opening_rules.filter(
+    (it) => setting.rule && (!it.renju || setting.rule === "renju") && Math.min(width, height) >= it.least_side,
+  );
+  return fitting.map(({ name }) => [name, OPENING_NAMES.get(name) ?? capital(name)]);
+}
 
-  const openings = openingRules(setting).map((it) => [it, OPENING_NAMES.get(it) ?? capital(it)]);
+/** @type {(about: About, terms: Terms, change: (terms: Terms) => unknown, rename: (name: string) => unknown) => Content} */
+export function termsFields(about, terms, change, rename) {
+  const { setting, openingRule, level, side, clock, name } = terms;
+  /** @type {(setting: Setting) => unknown} */
+  const changeSetting = (next) => {
+    const isKept = openingOptions(about, next).some(([name]) => name === openingRule);
+    change({ ...terms, setting: next, openingRule: isKept ? openingRule : "" });
+  };
+  const openings = openingOptions(about, setting);
   const opponents = [...about.levels.map((it) => [it.name, capital(it.name)]), ["", "Another person"]];
   const sides = [
     ["black", "First"],
@@ -69,7 +84,6 @@ export function termsFields(about, terms, change) {
     ["random", "By lot"],
   ];
   const clocks = [["", "None"], ...CLOCKS.map((it) => [it, `${it.replace("+", " min + ")} s`])];
-  const rename = (/** @type {Event} */ event) => change({ ...terms, name: textOf(event) });
   return [
     select("Opponent", level, opponents, (it) => change({ ...terms, level: it })),
     level && select("You play", side, sides, (it) => change({ ...terms, side: /** @type {Terms["side"]} */ (it) })),
@@ -77,6 +91,6 @@ export function termsFields(about, terms, change) {
     openings.length > 0 &&
       select("Opening", openingRule, [["", "Free"], ...openings], (it) => change({ ...terms, openingRule: it })),
     select("Clock", clock, clocks, (it) => change({ ...terms, clock: it })),
-    level && field("Your name", h("input", { value: name, placeholder: "Player", maxlength: 40, onchange: rename })),
+    level && textField("Your name", name, rename, { placeholder: "Player", maxlength: 40 }),
   ];
 }

@@ -5,9 +5,10 @@
 /** @import { Node } from "../state/tree.js" */
 /** @import { Content, View } from "./dom.js" */
 
-import { moveName } from "../state/points.js";
+import { moveName, opposite } from "../state/points.js";
 import { endOf, pathTo } from "../state/tree.js";
-import { button, iconButton } from "./controls.js";
+import { sentence, sideName } from "../state/words.js";
+import { button, iconButton, stepper } from "./controls.js";
 import { h } from "./dom.js";
 
 /** Of a fork that is not at the current move, this many variations are listed. */
@@ -18,8 +19,8 @@ const PLIES_OF_A_VARIATION = 4;
 let scrolledTo = null;
 
 /** @type {(app: App, node: Node) => string} */
-const nameOf = ({ study }, { fields: { side, point } }) => {
-  return point ? moveName(study.details, point) : side ? "pass" : "diagram";
+export const nameOf = ({ study: { document } }, { fields: { side, point } }) => {
+  return point ? moveName(document.details, point) : side ? "pass" : "diagram";
 };
 
 /** @type {(app: App, node: Node, number: number) => Content} */
@@ -66,17 +67,17 @@ export function moveList(app, signs = new Map()) {
 }
 
 /** @type {(app: App) => View} */
-export function stepper({ study, attempt }) {
-  const { node, root } = study;
+export function studyStepper({ study, attempt }) {
+  const { node, document } = study;
   /** @type {(to: Node | null | undefined) => () => void} */
   const go = (to) => () => attempt(study.goTo(to));
-  return h(
-    "div",
-    { class: "stepper" },
-    iconButton("first", "First move", go(root), { off: !node.parent }),
+  return stepper(
+    iconButton("first", "First move", go(document.root), { off: !node.parent }),
     iconButton("back", "Previous move", go(node.parent), { off: !node.parent }),
     iconButton("forward", "Next move", go(node.children[0]), { off: !node.children[0] }),
     iconButton("last", "Last move", go(endOf(node)), { off: !node.children[0] }),
+    iconButton("undo", "Undo the edit", () => attempt(study.revert("undo")), { off: !document.canUndo }),
+    iconButton("redo", "Redo the edit", () => attempt(study.revert("redo")), { off: !document.canRedo }),
   );
 }
 
@@ -86,11 +87,15 @@ export function stepper({ study, attempt }) {
  */
 export function whereabouts(app) {
   const { node, fault, position } = app.study;
-  const summary = fault || position?.summary || "";
+  const { label } = node.fields.evaluation ?? {};
+  // A verdict is for the side that has just moved.
+  const winner = position && (label === "l" ? position.to_move : label === "w" && opposite(position.to_move));
+  const verdict = position && winner ? `The record says that ${sideName(position, winner)} wins from here.` : "";
+  const summary = fault || position?.summary;
   return h(
     "div",
-    { role: "status" },
+    { role: "status", class: "whereabouts" },
     h("span", { class: "unseen" }, node.parent ? `${node.fields.side ?? ""} ${nameOf(app, node)}` : "The start"),
-    summary && h("p", { class: fault ? "warning" : "headline" }, summary.charAt(0).toUpperCase() + summary.slice(1)),
+    h("p", { class: fault ? "warning" : "aside" }, summary ? sentence(summary) : verdict),
   );
 }

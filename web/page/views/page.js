@@ -33,10 +33,7 @@ const SCREENS = {
 function masthead(app, canShare) {
   const off = !app.about;
   const tabs = MODES.map((mode) => {
-    const show = () => {
-      app.tell("");
-      app.attempt(app.show(mode));
-    };
+    const show = () => app.attempt(app.show(mode));
     return button(capital(mode), show, { off, "aria-current": mode === app.mode && "page" });
   });
   const isDark =
@@ -53,8 +50,11 @@ function masthead(app, canShare) {
     h(
       "div",
       { class: "row" },
-      button([icon("open"), "Open"], () => showDialog(app, "open"), { class: "plain", off }),
-      button([icon("share"), "Share"], () => showDialog(app, "share"), { class: "plain", off: !canShare }),
+      button([icon("open"), h("span", {}, "Open")], () => showDialog(app, "open"), { class: "plain", off }),
+      button([icon("share"), h("span", {}, "Share")], () => showDialog(app, "share"), {
+        class: "plain",
+        off: !canShare,
+      }),
       iconButton("theme", isDark ? "Use the light theme" : "Use the dark theme", switchTheme),
     ),
   );
@@ -95,8 +95,7 @@ export function page(app, isStatic) {
       "main",
       { class: board ? app.mode : `${app.mode} boardless` },
       board && h("div", { class: "table" }, board),
-      h("div", { class: "panel", key: app.mode }, panel),
-      notices(app, isStatic),
+      h("div", { class: "side" }, h("div", { class: "panel", key: app.mode }, panel), notices(app, isStatic)),
     ),
     [dialogs(app, shared)].flat(2),
   ];

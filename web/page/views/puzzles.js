@@ -4,7 +4,7 @@
 /** @import { Screen } from "./page.js" */
 
 import { describeSetting } from "../state/words.js";
-import { aside, button, card, row, select } from "./controls.js";
+import { aside, button, card, row, select, slots } from "./controls.js";
 import { h } from "./dom.js";
 import { exerciseBoard, exerciseStatus, hintButton } from "./exercise.js";
 
@@ -18,19 +18,25 @@ const DIFFICULTIES = ["Any", "Easy", "Moderate", "Hard", "Very hard", "Master"].
 export function puzzlesScreen(app) {
   const { puzzles, attempt } = app;
   const { exercise, list, index, progress } = puzzles;
+  const { position, tree } = exercise ?? {};
+  // The buttons come first, since the words below them change in length.
   const current =
     exercise &&
+    tree &&
     card(
-      `Puzzle ${index + 1} of ${list.length} · ${describeSetting(exercise.tree)}`,
-      exerciseStatus(exercise),
-      row(
-        button("Next puzzle", () => attempt(puzzles.open(index + 1)), {
+      `Puzzle ${index + 1} of ${list.length} · ${describeSetting(tree)}`,
+      slots(
+        button("Next", () => attempt(puzzles.open(index + 1)), {
           class: exercise.state === "solved" && "primary",
+          "aria-label": "Next puzzle",
         }),
         hintButton(app, exercise),
         button("Restart", () => attempt(puzzles.open(index))),
-        button("Analyse", () => attempt(app.openTree(exercise.tree)), { "aria-label": "Analyse this puzzle" }),
+        button("Analyse", () => attempt(app.openTree(tree, { isGlance: true })), {
+          "aria-label": "Analyse this puzzle",
+        }),
       ),
+      exerciseStatus(exercise),
     );
   // One card for every puzzle, so that its buttons keep the focus.
   if (current) current.props.key = "puzzle";
@@ -41,7 +47,12 @@ export function puzzlesScreen(app) {
       "aria-current": at === index && "true",
       tabindex: at === index ? 0 : -1,
     };
-    return button(at + 1, () => attempt(puzzles.open(at)), {
+    const open = async () => {
+      await puzzles.open(at);
+      // On a phone, the task is out of sight by now.
+      document.querySelector(".panel")?.scrollTo(0, 0);
+    };
+    return button(at + 1, () => attempt(open()), {
       ...props,
       "aria-label": `Puzzle ${at + 1}${isSolved ? ", solved" : ""}`,
     });
@@ -67,7 +78,6 @@ export function puzzlesScreen(app) {
     row(button("Find puzzles in my games", () => attempt(puzzles.findInOwnGames()), { off: progress })),
     h("div", { role: "status" }, progress && aside(progress)),
   );
-  const { position, tree } = exercise ?? {};
   return {
     board: exercise && exerciseBoard(app, exercise),
     panel: [current, choice],

@@ -7,15 +7,15 @@
 /** @import { View } from "./dom.js" */
 /** @import { Screen } from "./page.js" */
 
-import { pointsOfLine } from "../state/points.js";
-import { blacksChance, describeScore, sentence } from "../state/words.js";
-import { sharedStudy, studyScene } from "./analyse.js";
+import { moveName, pointsOfLine } from "../state/points.js";
+import { blacksChance, describeScore, sentence, sideName } from "../state/words.js";
+import { heading, sharedStudy, studyScene } from "./analyse.js";
 import { board } from "./board.js";
-import { aside, button, card, disc, row } from "./controls.js";
+import { aside, button, card, disc, slots } from "./controls.js";
 import { h } from "./dom.js";
 import { exerciseBoard, exerciseStatus, hintButton } from "./exercise.js";
 import { graph } from "./graph.js";
-import { moveList, stepper, whereabouts } from "./moves.js";
+import { moveList, studyStepper, whereabouts } from "./moves.js";
 
 const FAULTS = {
   mistake: { name: "Mistake", sign: "?" },
@@ -23,42 +23,86 @@ const FAULTS = {
   missed_win: { name: "Missed win", sign: "?" },
 };
 
+const TURNING_POINT = { name: "Turning point", sign: "" };
+
 /** @type {(app: App, move: ReviewedMove, node: Node | undefined) => View} */
-function mistake(app, move, node) {
-  const { study, review, attempt } = app;
-  const { number, side, played, fault, lesson, best, score, best_score, best_line } = move;
-  const showLine = async () => {
-    await study.goTo(node?.parent);
-    await study.playLine(best_line, 1);
-  };
-  const heading = [
+function entry({ study, attempt }, { number, side, played, fault, score, best_score }, node) {
+  const label = [
     disc(side),
     h("strong", {}, `${number}. ${played}`),
-    h("span", { class: `tag ${fault}` }, fault && FAULTS[fault].name),
+    h("span", { class: `tag ${fault}` }, (fault ? FAULTS[fault] : TURNING_POINT).name),
     h("small", {}, `${describeScore(best_score)} → ${describeScore(score)}`),
   ];
-  const isCurrent = node === study.node;
-  return h(
-    "li",
-    { key: number },
-    button(heading, () => attempt(study.goTo(node)), { class: "entry", "aria-current": isCurrent && "step" }),
-    isCurrent && h("p", {}, lesson || `Better is ${best}.`),
-    isCurrent &&
-      row(
-        button("Try again", () => attempt(review.tryAgain(move)), { class: "primary", off: review.isRunning }),
-        button("Show the better line", () => attempt(showLine())),
-      ),
+  const choose = () => {
+    attempt(study.goTo(node));
+    // On a phone, the lesson and its buttons are out of sight by now.
+    document.querySelector("[aria-label=Review]")?.scrollIntoView({ block: "nearest" });
+  };
+  const props = { class: "entry", "aria-current": node === study.node && "step" };
+  return h("li", { key: number }, button(label, choose, props));
+}
+
+/**
+ * The buttons act on the moment that is on the board, or else on the turning point.
+ * @type {(app: App, move: ReviewedMove | undefined) => View}
+ */
+function momentButtons({ study, review, attempt }, move) {
+  const { mainMoves } = study;
+  const showLine = async () => {
+    await study.goTo(move && mainMoves[move.number - 1]?.parent);
+    await study.play(move?.best_line ?? [], 1);
+  };
+  const current = mainMoves.indexOf(study.node) + 1;
+  const next = review.moments.find(({ number }) => number > current) ?? review.moments[0];
+  return slots(
+    button("Try again", () => move && attempt(review.tryAgain(move)), {
+      class: "primary",
+      off: !move || review.isRunning,
+    }),
+    button("Better line", () => attempt(showLine()), { off: !move?.fault, "aria-label": "Show the better line" }),
+    button("Next", () => attempt(study.goTo(next && mainMoves[next.number - 1])), {
+      off: !next,
+      "aria-label": "Next mistake",
+    }),
   );
 }
 
 /** @type {(app: App, retry: Exercise) => Screen} */
 function retryScreen(app, retry) {
   const back = () => app.attempt(Promise.resolve(app.review.endRetry()));
-  const buttons = row(
-    hintButton(app, retry),
+  const buttons = slots(
     button("Back to the review", back, { class: retry.state === "solved" && "primary" }),
+    hintButton(app, retry),
   );
-  return { board: exerciseBoard(app, retry), panel: card("Try again", exerciseStatus(retry), buttons) };
+  return {
+    board: exerciseBoard(app, retry),
+    panel: card("Try again", h("div", { class: "lesson", tabindex: 0 }, exerciseStatus(retry)), buttons),
+  };
+}
+
+/** @type {(app: App, current: number) => View} */
+function graphCard({ study, review, attempt }, current) {
+  const [{ mainMoves, document }, { moments }] = [study, review];
+  const moves = review.findings?.moves ?? [];
+  const black = sideName(document.details, "black");
+  /** @type {(move: ReviewedMove) => string | null} */
+  const dot = (move) => move.fault ?? (moments.includes(move) ? "turning" : null);
+  return card(
+    `${black}'s chance`,
+    graph({
+      label: `${black}'s win chance, known for ${moves.length} of ${mainMoves.length} moves`,
+      points: moves.map((move) => ({
+        number: move.number,
+        value: blacksChance(move.score, move.side),
+        dot: dot(move),
+      })),
+      isFilled: true,
+      scale: ["100%", "50%", "0%"],
+      count: mainMoves.length,
+      current,
+      choose: (number) => attempt(study.goTo(mainMoves[number - 1])),
+    }),
+  );
 }
 
 /** @type {(app: App) => Screen} */
@@ -67,53 +111,63 @@ export function reviewScreen(app) {
   const { position, mainMoves } = study;
   if (review.retry?.position) return retryScreen(app, review.retry);
   if (!position) return { panel: card("Review") };
-  const { moves = [], conclusion } = review.findings ?? {};
-  const faults = moves.filter(({ fault }) => fault);
+  const { isRunning, isFinished, moments, findings } = review;
+  const { moves = [], conclusion, turned_at, tree } = findings ?? {};
   const current = mainMoves.indexOf(study.node) + 1;
-  const here = faults.find(({ number }) => number === current);
+  const here = moments.find(({ number }) => number === current);
 
   // The better move was to be made before the mistake, whose stone is on the board.
   const landings = position.landings && [...position.landings, position.last ?? ""];
-  const advised = here ? pointsOfLine({ ...position, landings }, [here.best]) : [];
+  const advised = here?.fault && study.isSettled ? pointsOfLine({ ...position, landings }, [here.best]) : [];
   const scene = { ...studyScene(app, position), faulted: here && study.node.fields.point, advised };
 
-  const { isRunning, isFinished } = review;
   const progress = `Reviewed ${moves.length} of ${mainMoves.length} moves${isRunning ? "…" : "."}`;
   const verdict = conclusion ? sentence(conclusion) : "Neither side is far ahead at the end.";
+  const lesson = here && `Move ${here.number}, ${here.played}. ${here.lesson || `Better is ${here.best}.`}`;
   const overview = card(
     "Review",
-    graph({
-      label: `Black's win chance, known for ${moves.length} of ${mainMoves.length} moves`,
-      points: moves.map(({ number, score, side, fault }) => ({ number, value: blacksChance(score, side), dot: fault })),
-      isFilled: true,
-      count: mainMoves.length,
-      current,
-      choose: (number) => attempt(study.goTo(mainMoves[number - 1])),
-    }),
-    !isFinished && aside(progress),
-    h("div", { role: "status" }, isFinished && h("p", { class: "headline" }, verdict)),
-    row(
-      isRunning
-        ? button("Stop", () => attempt(Promise.resolve(review.stop())))
-        : button("Review again", () => attempt(review.run())),
-      isFinished && review.annotated && button("Keep the lessons as notes", () => attempt(app.keepAnnotations())),
+    momentButtons(app, here ?? moments.find(({ number }) => number === turned_at) ?? moments[0]),
+    h(
+      "div",
+      { role: "status", class: "lesson", tabindex: 0 },
+      lesson ? h("p", {}, lesson) : isFinished && h("p", { class: "headline" }, verdict),
+      !isFinished && h("p", { class: "aside", "aria-hidden": "true" }, progress),
     ),
   );
+  const keep = () => {
+    review.keepAsNotes();
+    attempt(app.show("analyse"));
+  };
   const list = h(
     "ul",
     { class: "entries" },
-    faults.map((move) => mistake(app, move, mainMoves[move.number - 1])),
+    moments.map((move) => entry(app, move, mainMoves[move.number - 1])),
   );
-  const signs = new Map(faults.map(({ number, fault }) => [mainMoves[number - 1], fault ? FAULTS[fault].sign : ""]));
+  const signs = new Map(
+    moments.flatMap(({ number, fault }) => (fault ? [[mainMoves[number - 1], FAULTS[fault].sign]] : [])),
+  );
+  const play = (/** @type {string} */ point) => study.play([moveName(position, point)]);
   const nothing = card("Review", h("p", {}, "There is no game to review yet. Play one, or open a file."));
+  const actions = slots(
+    button(isRunning ? "Stop" : "Review again", () =>
+      attempt(isRunning ? Promise.resolve(review.stop()) : app.runReview()),
+    ),
+    button("Keep the lessons as notes", keep, { off: !isFinished || !tree }),
+  );
   return {
-    board: [board(app, scene, { choose: (point) => study.play([point]), ghost: position.to_move }), stepper(app)],
+    board: [[board(app, scene, { choose: play, ghost: position.to_move })].flat(2), studyStepper(app)],
     panel:
       mainMoves.length === 0
         ? nothing
         : [
+            heading(app),
             overview,
-            card("Mistakes", faults.length > 0 ? list : aside(isFinished ? "Pentad finds none." : "None so far.")),
+            graphCard(app, current),
+            card(
+              "Mistakes",
+              actions,
+              moments.length > 0 ? list : aside(isFinished ? "Pentad finds none." : "None so far."),
+            ),
             card("Moves", moveList(app, signs), whereabouts(app)),
           ],
     shared: sharedStudy(app, position),
