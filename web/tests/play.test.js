@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { PHONE, SERVER_ONLY, TOUCH_ONLY, startAll, startServer, visit } from "./harness.js";
 
-const { browser, url, newUser } = await startAll();
+const { browser, newUser } = await startAll();
 
 const twoPeople = async (t, options) => (await newUser(t, "", options)).playsPerson();
 

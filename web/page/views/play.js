@@ -53,7 +53,7 @@ function status(match, { position, opening, engine_to_act, seat, players, result
   if (result) return `${describeResult(position, result)}${MANNERS.get(manner) ?? ""}.`;
   if (engine_to_act) return "Pentad is thinking…";
   if (opening) return `${players[seat === "black" ? 0 : 1]?.name}: ${opening.task}.`;
-  if (!match.hasBegun) return "Click the board to begin.";
+  if (!match.hasBegun && match.game.acts.at(-1) !== "undo") return "Click the board to begin.";
   return match.game.terms.level ? "Your move." : `${sideName(position, seat)} to move.`;
 }
 
