@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds the static site: the page, with the engine as WebAssembly. It needs Rust's target wasm32-unknown-unknown.
+# Builds the static site: the page, with the npm package. It needs Node, and Rust's target wasm32-unknown-unknown.
 #
 #   scripts/build-site.sh [FOLDER]    (default: dist/site)
 #
@@ -7,7 +7,7 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 site=${1:-$root/dist/site}
-if [ -n "$(ls -A "$site" 2>/dev/null)" ] && [ ! -f "$site/pentad_bg.wasm" ]; then
+if [ -n "$(ls -A "$site" 2>/dev/null)" ] && [ ! -f "$site/offline.js" ]; then
   echo "$site holds other files; name a new or empty folder" >&2
   exit 1
 fi
@@ -17,10 +17,9 @@ cd "$root"
 
 stage=$(mktemp -d)
 trap 'rm -r "$stage"' EXIT
-cargo build --locked --release --package pentad-wasm --target wasm32-unknown-unknown
-cargo run --locked --quiet --package pentad-wasm --example bind -- \
-  "${CARGO_TARGET_DIR:-target}/wasm32-unknown-unknown/release/pentad_wasm.wasm" "$stage"
-cp -R web/page/. web/static/worker.js "$stage"
+node bindings/npm/build.mjs
+cp -R web/page/. bindings/npm/engine bindings/npm/dist "$stage"
+rm "$stage"/*/*.d.ts "$stage"/engine/node*.js
 sed 's/data-engine="server"/data-engine="worker"/' web/page/index.html >"$stage/index.html"
 
 # The edition changes with any file, and browsers then fetch the site again.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds what we hand out, on x86-64 Linux. docs/gomocup.md says what it needs.
+# Builds what we hand out, on x86-64 Linux. docs/releasing.md says what it needs.
 #
 #   scripts/package.sh OUT [windows] [linux]
 #

@@ -4,21 +4,30 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use crate::app::api::{Request, Service};
 use crate::app::review::Review;
 use crate::engine::Engine;
 use crate::gomoku::nnue::Network;
+use crate::proof::Proof;
 use crate::records::{Hints, Reader, Record, to_sgf};
 use crate::rules::notation::{self, FirstRow, Notation};
-use crate::rules::{Outcome, Point, Position, Setting, Size, Variant};
+use crate::rules::{Outcome, Point, Position, Setting, Side, Size, Variant};
 use crate::search::{Limits, Line, Stop};
+use crate::verify::verify;
 
 impl Position {
     /// The position after moves such as `h8i9`, `7,7;8,8` or Connect Four's `4453`.
     pub fn parse(variant: Variant, size: Size, moves: &str, first_row: FirstRow) -> Result<Position> {
         notation::parse_game(moves.trim(), Notation::new(Setting::new(variant, size)?, first_row))
+    }
+
+    /// The position that a request of the JSON interface names.
+    pub fn of_request(request: &str) -> Result<Position> {
+        let request = Request::parse(request)
+            .map_err(|event| anyhow!("{}", event["error"].as_str().unwrap_or_default()))?;
+        Ok(request.legal_position()?.1)
     }
 
     /// The point of one move that a person has typed. It may still be taken.
@@ -54,6 +63,16 @@ impl GameRecord {
     /// The whole record as SGF.
     pub fn to_sgf(&self) -> String {
         to_sgf(&self.0)
+    }
+
+    /// A picture of the end of the main line.
+    pub fn to_svg(&self, first_row: FirstRow) -> String {
+        crate::report::board::svg(&self.0, first_row)
+    }
+
+    /// The same as lines of text.
+    pub fn to_diagram(&self, first_row: FirstRow) -> String {
+        crate::report::diagram::draw(&self.0, false, first_row).join("\n")
     }
 
     /// Black's name and white's, which are empty if unknown.
@@ -109,22 +128,62 @@ impl Engine {
     }
 
     /// Answers one request of the JSON interface, and gives `emit` each event. `stop` ends a search early.
-    pub fn answer_json(&mut self, request: &str, stop: &Stop, mut emit: impl FnMut(String)) {
-        let mut emit = |event: serde_json::Value| emit(event.to_string());
+    pub fn answer_json(&mut self, request: &str, stop: &Stop, emit: impl FnMut(String)) {
+        let mut service = JsonService::new(std::mem::take(self));
+        service.answer(request, stop, emit);
+        *self = service.0.engine;
+    }
+}
+
+/// The JSON interface with an engine and perhaps a database, as `pentad api` serves it.
+pub struct JsonService(Service);
+
+impl JsonService {
+    /// One that has no database.
+    pub fn new(engine: Engine) -> JsonService {
         let mut service = Service::default();
-        std::mem::swap(self, &mut service.engine);
+        service.engine = engine;
+        JsonService(service)
+    }
+
+    /// Uses the database at `path` from now on. The first write makes it, if it is not there.
+    #[cfg(feature = "native")]
+    pub fn use_database(&mut self, path: &Path) -> Result<()> {
+        let database = crate::app::files::database_at(path);
+        if database.exists() {
+            database.check()?;
+        }
+        self.0.database = Some(database);
+        Ok(())
+    }
+
+    /// The engine that answers.
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.0.engine
+    }
+
+    /// Answers one request, and gives `emit` each event. `stop` ends a search early.
+    pub fn answer(&mut self, request: &str, stop: &Stop, mut emit: impl FnMut(String)) {
+        let mut emit = |event: serde_json::Value| emit(event.to_string());
         match Request::parse(request) {
-            Ok(request) => service.answer(&request, stop, &mut emit),
+            Ok(request) => self.0.answer(&request, stop, &mut emit),
             Err(event) => emit(event),
         }
-        *self = service.engine;
     }
+}
+
+/// Checks the file of a proof without the engine, and gives its position and the side that wins.
+pub fn verify_proof(bytes: &[u8]) -> Result<(Position, Side)> {
+    let proof = Proof::from_bytes(bytes)?;
+    verify(&proof)
+        .map_err(|hole| anyhow!(hole.describe(Notation::new(proof.claim.setting(), FirstRow::Top))))?;
+    Ok((proof.claim.position, proof.claim.winner))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{Cell, Side};
+    use crate::rules::Cell;
 
     #[test]
     fn a_game_and_a_diagram_are_saved_and_reviewed() {

@@ -46,14 +46,14 @@ mod tictactoe;
 mod verify;
 
 #[cfg(feature = "native")]
-pub use cli::run as run_cli;
+pub use cli::{run as run_cli, run_with as run_cli_with};
 pub use connect4::ConnectFour;
 #[doc(hidden)]
 pub use engine::bench;
-pub use engine::{Engine, Options};
-pub use facade::{GameRecord, MoveReview};
+pub use engine::{Engine, Evaluation, Options};
+pub use facade::{GameRecord, JsonService, MoveReview, verify_proof};
 #[cfg(feature = "engine")]
-pub use protocol::run as run_protocol;
+pub use protocol::{run as run_protocol, run_with as run_protocol_with};
 pub use rules::notation::FirstRow;
 pub use rules::{Cell, Ending, Foul, Game, IllegalMove, Outcome, Point, Position, Rule, Side, Size, Variant};
 pub use search::{Limits, Line, Report, Score, Stop, best_move, minimax};

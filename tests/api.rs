@@ -34,6 +34,26 @@ fn an_analysis_has_the_fields_of_the_command_whatever_came_before() {
 }
 
 #[test]
+fn with_two_jobs_a_short_search_passes_a_long_one() {
+    use std::io::{BufRead, BufReader, Write};
+    use std::process::{Command, Stdio};
+
+    let mut api = Command::new(assert_cmd::cargo::cargo_bin("pentad"));
+    let mut api =
+        api.args(["api", "--jobs", "2"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) =
+        (api.stdin.take().unwrap(), BufReader::new(api.stdout.take().unwrap()).lines());
+    let mut next = || output.next().unwrap().unwrap().parse::<Value>().unwrap();
+    writeln!(input, r#"{{"id":1,"action":"hint","moves":["h8","i9"],"rule":"renju","time":3600}}"#).unwrap();
+    writeln!(input, r#"{{"id":2,"action":"hint","moves":["h8","i9"],"rule":"renju","nodes":500}}"#).unwrap();
+    assert_eq!(next()["id"], 2);
+    writeln!(input, r#"{{"id":3,"action":"stop","target":1}}"#).unwrap();
+    assert!([next(), next()].iter().any(|event| event["id"] == 1 && event["stopped"] == true));
+    drop(input);
+    assert!(api.wait().unwrap().success());
+}
+
+#[test]
 fn bad_lines_do_not_end_the_stream_and_a_stop_reaches_its_target_alone() {
     let mut input = br#"{"id":1,"action":"analyse","moves":"h8","book":false,"time":3600}
         {"id":2,"action":"analyse","moves":"h8","nodes":500}

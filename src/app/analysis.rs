@@ -21,7 +21,7 @@ pub(crate) const POSITION_TIME: Duration = Duration::from_secs(5);
 objects! {
     Lines {
         format: &'static str, version: u32, to_move: json::Side, depth: u32, nodes: u64, seconds: f64,
-        lines: Vec<LineJson>, opening: Option<AdviceJson>,
+        best_move: String, lines: Vec<LineJson>, opening: Option<AdviceJson>,
     }
     #[cfg_attr(test, ts(rename = "Line"))]
     LineJson {
@@ -117,6 +117,7 @@ impl Analysis {
             depth: self.report.depth,
             nodes: self.report.nodes,
             seconds: self.report.elapsed.as_secs_f64(),
+            best_move: self.notation.name(self.report.best_move()),
             lines: self.report.lines.iter().map(line).collect(),
             opening: self.advice.as_ref().map(|advice| advice.json(self.notation)),
         })

@@ -6,7 +6,7 @@ use super::json::{Score, Side, objects};
 use crate::database::{self, Entry, Tally};
 use crate::records::{Record, to_sgf};
 use crate::rules::Position;
-use crate::rules::notation::Notation;
+use crate::rules::notation::{FirstRow, Notation};
 
 objects! {
     Findings {
@@ -52,6 +52,11 @@ pub(crate) fn stored(entry: &Entry, notation: Notation) -> Stored {
     }
 }
 
+pub(crate) fn stored_game(number: u32, record: &Record, first_row: FirstRow) -> StoredGame {
+    let ([black, white], moves) = (record.names.clone(), record.notation(first_row).pos(&record.points()));
+    StoredGame { number, black, white, moves, summary: record.summary(first_row), sgf: to_sgf(record) }
+}
+
 pub(crate) fn json(found: &database::Findings, position: &Position, notation: Notation) -> Findings {
     let continuation = |each: &database::Continuation| Continuation {
         r#move: notation.name(each.points[0]),
@@ -62,17 +67,6 @@ pub(crate) fn json(found: &database::Findings, position: &Position, notation: No
         depth: each.depth(),
         note: each.entry.as_ref().map(Entry::comment).unwrap_or_default(),
     };
-    let game = |&(number, ref record): &(u32, Record)| {
-        let ([black, white], moves) = (record.names.clone(), notation.pos(&record.points()));
-        StoredGame {
-            number,
-            black,
-            white,
-            moves,
-            summary: record.summary(notation.first_row),
-            sgf: to_sgf(record),
-        }
-    };
     Findings {
         format: "pentad-position",
         version: 1,
@@ -81,6 +75,10 @@ pub(crate) fn json(found: &database::Findings, position: &Position, notation: No
         results: results(&found.tally),
         stored: found.entry.as_ref().map(|entry| stored(entry, notation)),
         moves: found.moves.iter().map(continuation).collect(),
-        newest_games: found.games.iter().map(game).collect(),
+        newest_games: found
+            .games
+            .iter()
+            .map(|(number, record)| stored_game(*number, record, notation.first_row))
+            .collect(),
     }
 }

@@ -5,6 +5,7 @@
 
 pub(crate) mod check;
 mod engines;
+pub(crate) mod entry;
 mod referee;
 mod results;
 mod tournament;

@@ -27,6 +27,7 @@ mod usage;
 mod verify;
 mod web;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -67,7 +68,7 @@ enum Command {
     Database(database::Options),
     /// Answer JSON requests on stdin, for programs
     Api(api::Options),
-    /// Test whether an engine speaks the Gomocup protocol as managers expect
+    /// Test whether an engine speaks the Gomocup protocol as managers expect, or check a Gomocup entry
     Check(check::Options),
     /// Play engines against each other, and say which is stronger
     Match(Box<matches::Options>),
@@ -97,10 +98,15 @@ enum Command {
 
 /// Runs the `pentad` program on this process's arguments.
 pub fn run() -> ExitCode {
+    run_with(std::env::args_os().collect()).into()
+}
+
+/// Runs the `pentad` program on these arguments, of which the first is its name, and gives its exit status.
+pub fn run_with(arguments: Vec<OsString>) -> u8 {
     env_logger::init();
-    let command = Arguments::parse().command;
+    let command = Arguments::parse_from(arguments).command;
     let done = on_deep_stack(|| execute(command)).unwrap_or_else(|error| Err(error.into()));
-    done.map_or_else(|error| output::fail(&error).into(), |()| ExitCode::SUCCESS)
+    done.map_or_else(|error| output::fail(&error), |()| 0)
 }
 
 fn execute(command: Command) -> anyhow::Result<()> {

@@ -28,6 +28,12 @@ pub(super) struct Options {
     /// The rule of psq and SGF games [default: what each says, or else freestyle]
     #[arg(long)]
     rule: Option<Rule>,
+    /// Measure the ratings from this engine, which gets RATING or else 0
+    #[arg(long, value_name = "NAME[=RATING]", value_parser = anchor)]
+    anchor: Option<(String, f64)>,
+    /// Also print the results of each opening
+    #[arg(long)]
+    by_opening: bool,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
@@ -48,6 +54,14 @@ pub(super) struct Options {
     force: bool,
     #[command(flatten)]
     test: SprtOptions,
+}
+
+fn anchor(text: &str) -> Result<(String, f64)> {
+    let rated =
+        text.rsplit_once('=').and_then(|(name, rating)| Some((name, rating.trim().parse::<f64>().ok()?)));
+    let (name, rating) = rated.unwrap_or((text, 0.0));
+    ensure!(rating.abs() <= 1e6, "a rating is a number such as 2000");
+    Ok((name.into(), rating))
 }
 
 pub(super) fn run(options: &Options) -> Result<()> {
@@ -74,7 +88,8 @@ pub(super) fn run(options: &Options) -> Result<()> {
         games.add_file(path).with_context(|| path.display().to_string())?;
     }
     warn_of_gaps(&games);
-    let report = games.standings.report(asked.or(games.standings.planned_test()))?;
+    let report =
+        games.standings.anchored_report(asked.or(games.standings.planned_test()), options.anchor.as_ref())?;
     ensure!(!report.engines.is_empty(), "there are no results in {}", options.files[0].display());
 
     let title = options.title.clone().unwrap_or_else(|| usual_title(&report));
@@ -88,11 +103,15 @@ pub(super) fn run(options: &Options) -> Result<()> {
     wanted.sort_by_key(|(out, _)| matches!(out, Sink::Stdout(_)));
     wanted.into_iter().try_for_each(|(out, text)| out.save(text.as_bytes()))?;
     let is_piped = paths.into_iter().flatten().any(|path| path == Path::new(STANDARD_STREAM));
-    if is_piped { Ok(()) } else { print(&report, options.json) }
+    if is_piped { Ok(()) } else { print(&report, options.json, options.by_opening) }
 }
 
-pub(super) fn print(report: &Report, json: bool) -> Result<()> {
-    if json { print_json(report) } else { Ok(io::stdout().write_all(text::render(report).as_bytes())?) }
+pub(super) fn print(report: &Report, json: bool, by_opening: bool) -> Result<()> {
+    if json {
+        print_json(report)
+    } else {
+        Ok(io::stdout().write_all(text::render(report, by_opening).as_bytes())?)
+    }
 }
 
 fn warn_of_gaps(games: &Collection) {

@@ -47,6 +47,18 @@ impl GomokuEngine {
         self.network.get_or_insert_with(Network::embedded).clone()
     }
 
+    pub(super) fn weights(&mut self, rule: Rule) -> &Prepared {
+        let weights = self.take_weights(rule);
+        self.weights.insert(weights)
+    }
+
+    fn take_weights(&mut self, rule: Rule) -> Prepared {
+        self.weights
+            .take()
+            .filter(|weights| weights.rule == rule)
+            .unwrap_or_else(|| self.network().prepare(rule))
+    }
+
     pub(super) fn forget(&mut self) {
         (self.proofs, self.searched) = (ProofCache::default(), None);
     }
@@ -62,8 +74,7 @@ impl GomokuEngine {
         // Twice as deep as the board has room leaves nothing to find, reductions and all.
         let depth = driver.limits.depth.unwrap_or(u32::MAX).min(2 * position.empty_cells() as u32);
         let driver = Driver { limits: &Limits { depth: Some(depth), ..driver.limits.clone() }, ..driver };
-        let weights = (self.weights.take().filter(|weights| weights.rule == rule))
-            .unwrap_or_else(|| self.network().prepare(rule));
+        let weights = self.take_weights(rule);
         if !self.searched.replace(position.clone()).is_some_and(|earlier| leads_to(&earlier, position)) {
             self.experiences.clear();
         }

@@ -45,19 +45,23 @@ use yixin::dialect::Yixin;
 
 /// Runs the `pbrain-pentad` program on this process's arguments and standard streams.
 pub fn run() -> ExitCode {
+    run_with(env::args_os().collect()).into()
+}
+
+/// Runs the `pbrain-pentad` program on these arguments, of which the first is its name, and gives its exit status.
+pub fn run_with(arguments: Vec<std::ffi::OsString>) -> u8 {
     let launched = Instant::now();
     diagnostics::install();
-    let arguments: Vec<_> = env::args_os().collect();
     let (settings, network, notices) = match Launch::new(&arguments, |name| env::var(name).ok()) {
         Launch::Serve { settings, network, notices } => (settings, network, notices),
         Launch::Print(text) => {
             // A reader that has left needs no help.
             let _ = io::stdout().write_all(text.as_bytes());
-            return ExitCode::SUCCESS;
+            return 0;
         }
         Launch::Refuse(why) => {
             diagnostics::report(why);
-            return ExitCode::from(2);
+            return 2;
         }
     };
     let session = on_deep_stack(move || {
@@ -72,10 +76,10 @@ pub fn run() -> ExitCode {
         serve(io::stdin(), &mut io::stdout(), session)
     });
     match session.flatten() {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             diagnostics::report(error);
-            ExitCode::FAILURE
+            1
         }
     }
 }

@@ -6,13 +6,15 @@ use axum::response::{IntoResponse, Response};
 use include_dir::{Dir, include_dir};
 
 static PAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/web/page");
+/// The page asks the engine through the npm package's client.
+static CLIENT: Dir = include_dir!("$CARGO_MANIFEST_DIR/bindings/npm/engine");
 /// Pictures are saved by way of `data:`.
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 
 pub(super) async fn file(uri: Uri) -> Response {
     let path =
         Some(uri.path().trim_start_matches('/')).filter(|path| !path.is_empty()).unwrap_or("index.html");
-    let Some(file) = PAGE.get_file(path) else {
+    let Some(file) = PAGE.get_file(path).or_else(|| CLIENT.get_file(path.strip_prefix("engine/")?)) else {
         return (StatusCode::NOT_FOUND, "Pentad has no such page.\n").into_response();
     };
     let kind = mime_guess::from_path(path).first_or_text_plain();

@@ -1,7 +1,7 @@
-//! One client of the JSON interface. Its searches run in turn on a thread of their own, so that its other
+//! One client of the JSON interface. Its searches run on threads of their own, so that its other
 //! requests, and above all a stop, are answered meanwhile.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, JoinHandle};
 
@@ -25,6 +25,8 @@ const OVERHEAD: usize = 1 << 10;
 pub(crate) struct ServiceConfig {
     pub database: Option<Database>,
     pub threads: usize,
+    /// How many searches run at a time, each with an engine of its own.
+    pub jobs: usize,
     pub network: Arc<Network>,
     pub parameters: Vec<Assignment>,
 }
@@ -38,10 +40,11 @@ impl ServiceConfig {
     }
 }
 
-/// The searches that have not ended, oldest first, with their ids and their switches.
+/// The searches that have not ended, by their tickets, with their ids, their switches and their sizes.
 #[derive(Default)]
 struct Unfinished {
-    searches: VecDeque<(Value, Stop, usize)>,
+    searches: BTreeMap<u64, (Value, Stop, usize)>,
+    tickets: u64,
     bytes: usize,
 }
 
@@ -51,30 +54,33 @@ pub(crate) struct Connection {
     service: Service,
     emit: Emit,
     unfinished: Arc<Mutex<Unfinished>>,
-    searches: mpsc::Sender<(Request, Stop)>,
-    searcher: JoinHandle<()>,
+    searches: mpsc::Sender<(u64, Request, Stop)>,
+    searchers: Vec<JoinHandle<()>>,
 }
 
-fn lock(unfinished: &Mutex<Unfinished>) -> MutexGuard<'_, Unfinished> {
-    unfinished.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Connection {
-    /// `emit` is given each event, from either thread.
+    /// `emit` is given each event, from any thread.
     pub fn open(config: &ServiceConfig, emit: impl Fn(Value) + Send + Sync + 'static) -> Result<Connection> {
         let (emit, unfinished): (Emit, Arc<Mutex<Unfinished>>) = (Arc::new(emit), Arc::default());
-        let (searches, waiting) = mpsc::channel::<(Request, Stop)>();
-        let (mut service, its_emit, its_list) =
-            (config.service(), Arc::clone(&emit), Arc::clone(&unfinished));
-        let searcher =
+        let (searches, waiting) = mpsc::channel::<(u64, Request, Stop)>();
+        let waiting = Arc::new(Mutex::new(waiting));
+        let spawn = |_| {
+            let (mut service, emit) = (config.service(), Arc::clone(&emit));
+            let (waiting, unfinished) = (Arc::clone(&waiting), Arc::clone(&unfinished));
             thread::Builder::new().name("search".into()).stack_size(STACK_BYTES).spawn(move || {
-                for (request, stop) in waiting {
-                    service.answer(&request, &stop, &mut |event| its_emit(event));
-                    let mut list = lock(&its_list);
-                    list.bytes -= list.searches.pop_front().map_or(0, |search| search.2);
+                for (ticket, request, stop) in std::iter::from_fn(|| lock(&waiting).recv().ok()) {
+                    service.answer(&request, &stop, &mut |event| emit(event));
+                    let mut list = lock(&unfinished);
+                    list.bytes -= list.searches.remove(&ticket).map_or(0, |search| search.2);
                 }
-            })?;
-        Ok(Connection { service: config.service(), emit, unfinished, searches, searcher })
+            })
+        };
+        let searchers = (0..config.jobs).map(spawn).collect::<Result<_, _>>()?;
+        Ok(Connection { service: config.service(), emit, unfinished, searches, searchers })
     }
 
     pub fn take(&mut self, line: &str) {
@@ -84,7 +90,7 @@ impl Connection {
         };
         let (mut list, stop) = (lock(&self.unfinished), Stop::default());
         if !request.is_search() {
-            for (_, stop, _) in list.searches.iter().filter(|search| request.stops(&search.0)) {
+            for (_, stop, _) in list.searches.values().filter(|search| request.stops(&search.0)) {
                 stop.raise();
             }
             drop(list);
@@ -94,20 +100,22 @@ impl Connection {
             return (self.emit)(failure(&request.id, "the requests that wait are past the limit of 512 MiB"));
         }
         list.bytes += line.len() + OVERHEAD;
-        list.searches.push_back((request.id.clone(), stop.clone(), line.len() + OVERHEAD));
-        if let Err(mpsc::SendError((request, _))) = self.searches.send((request, stop)) {
+        list.tickets += 1;
+        let ticket = list.tickets;
+        list.searches.insert(ticket, (request.id.clone(), stop.clone(), line.len() + OVERHEAD));
+        if let Err(mpsc::SendError((_, request, _))) = self.searches.send((ticket, request, stop)) {
             (self.emit)(failure(&request.id, "the search has failed"));
         }
     }
 
     pub fn stop_all(&self) {
-        lock(&self.unfinished).searches.iter().for_each(|search| search.1.raise());
+        lock(&self.unfinished).searches.values().for_each(|search| search.1.raise());
     }
 
     /// Waits for the searches to end.
     pub fn close(self) {
         drop(self.searches);
         // The panic hook has told of any failure.
-        let _ = self.searcher.join();
+        self.searchers.into_iter().for_each(|searcher| drop(searcher.join()));
     }
 }

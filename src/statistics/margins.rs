@@ -12,8 +12,9 @@ const PRIOR_GAMES: f64 = 8.0;
 /// Standard errors on either side of a 95% interval.
 pub(super) const ERRORS: f64 = 1.96;
 
-/// Half the width of each rating's 95% interval, about the mean of all. The encounters link all engines.
-pub(super) fn margins(elos: &[f64], encounters: &[Encounter]) -> Vec<f64> {
+/// Half the width of each rating's 95% interval, about the `anchor` or else the mean of all. The encounters link
+/// all engines.
+pub(super) fn margins(elos: &[f64], encounters: &[Encounter], anchor: Option<usize>) -> Vec<f64> {
     let count = elos.len();
     // Games fix only differences. Adding a constant fixes the mean too, and cancels in the differences below.
     let mut information = vec![vec![1.0 / count as f64; count]; count];
@@ -29,13 +30,16 @@ pub(super) fn margins(elos: &[f64], encounters: &[Encounter]) -> Vec<f64> {
             information[engine][other] -= (games + EXTRA_DRAWS) * modelled;
         }
     }
+    let responses = inverse(information);
     let margin = |response: &Vec<f64>| {
+        let response =
+            |engine: usize| response[engine] - anchor.map_or(0.0, |anchor| responses[anchor][engine]);
         let part = |(encounter, variance): (&Encounter, &f64)| {
-            variance * (response[encounter.engines[0]] - response[encounter.engines[1]]).powi(2)
+            variance * (response(encounter.engines[0]) - response(encounter.engines[1])).powi(2)
         };
         ERRORS * encounters.iter().zip(&variances).map(part).sum::<f64>().sqrt() * ELO_PER_LOGIT
     };
-    inverse(information).iter().map(margin).collect()
+    responses.iter().map(margin).collect()
 }
 
 /// Gauss-Jordan elimination in place. The matrix is positive definite, so it needs no pivoting.

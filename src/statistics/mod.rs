@@ -12,6 +12,6 @@ mod sprt;
 
 pub(crate) use encounter::Encounter;
 pub(crate) use pentanomial::{PairScore, Pentanomial};
-pub(crate) use ratings::{Rating, ratings};
+pub(crate) use ratings::{Rating, anchored_ratings, groups, ratings};
 pub(crate) use regression::{Observation, regression};
 pub(crate) use sprt::{Hypotheses, Sprt, Verdict};

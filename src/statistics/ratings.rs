@@ -16,8 +16,27 @@ const SETTLED: f64 = 1e-9;
 
 /// Elo ratings with a mean of 0, or `None` unless the encounters link all the engines.
 pub(crate) fn ratings(engines: usize, encounters: &[Encounter]) -> Option<Vec<Rating>> {
-    if encounters.is_empty() || !are_linked(engines, encounters) {
-        return None;
+    (!encounters.is_empty() && groups(engines, encounters).len() == 1).then(|| fit(engines, encounters, None))
+}
+
+/// Each engine's Elo above the `anchor`, if a chain of encounters leads to that.
+pub(crate) fn anchored_ratings(
+    engines: usize,
+    encounters: &[Encounter],
+    anchor: usize,
+) -> Vec<Option<Rating>> {
+    let group =
+        groups(engines, encounters).into_iter().find(|group| group.contains(&anchor)).unwrap_or_default();
+    let place = |engine| group.iter().position(|&member| member == engine);
+    let within =
+        |it: &Encounter| Some(Encounter { engines: [place(it.engines[0])?, place(it.engines[1])?], ..*it });
+    let fitted = fit(group.len(), &encounters.iter().filter_map(within).collect::<Vec<_>>(), place(anchor));
+    (0..engines).map(|engine| place(engine).map(|place| fitted[place])).collect()
+}
+
+fn fit(engines: usize, encounters: &[Encounter], anchor: Option<usize>) -> Vec<Rating> {
+    if encounters.is_empty() {
+        return vec![Rating { elo: 0.0, margin: 0.0 }; engines];
     }
     let mut strengths = vec![1.0; engines];
     for _ in 0..MOST_STEPS {
@@ -27,13 +46,11 @@ pub(crate) fn ratings(engines: usize, encounters: &[Encounter]) -> Option<Vec<Ra
         }
     }
     let elos: Vec<f64> = strengths.iter().map(|strength| 400.0 * strength.log10()).collect();
-    let mean = elos.iter().sum::<f64>() / engines as f64;
-    Some(
-        elos.iter()
-            .zip(margins(&elos, encounters))
-            .map(|(elo, margin)| Rating { elo: elo - mean, margin })
-            .collect(),
-    )
+    let zero = anchor.map_or(elos.iter().sum::<f64>() / engines as f64, |anchor| elos[anchor]);
+    elos.iter()
+        .zip(margins(&elos, encounters, anchor))
+        .map(|(elo, margin)| Rating { elo: elo - zero, margin })
+        .collect()
 }
 
 /// Zermelo's step: scales a strength by points won over points expected. Returns the relative change.
@@ -50,13 +67,18 @@ fn refit(engine: usize, strengths: &mut [f64], encounters: &[Encounter]) -> f64 
     (won / expected - 1.0).abs()
 }
 
-fn are_linked(engines: usize, encounters: &[Encounter]) -> bool {
-    let mut reached = vec![false; engines];
-    reached[0] = true;
-    while let Some(bridge) = encounters.iter().find(|it| reached[it.engines[0]] != reached[it.engines[1]]) {
-        bridge.engines.iter().for_each(|&engine| reached[engine] = true);
+/// The engines that chains of encounters connect.
+pub(crate) fn groups(engines: usize, encounters: &[Encounter]) -> Vec<Vec<usize>> {
+    let mut leaders: Vec<usize> = (0..engines).collect();
+    for encounter in encounters {
+        let [one, other] = encounter.engines.map(|engine| leaders[engine]);
+        leaders
+            .iter_mut()
+            .filter(|leader| **leader == one.max(other))
+            .for_each(|leader| *leader = one.min(other));
     }
-    !reached.contains(&false)
+    let led_by = |leader| (0..engines).filter(|&engine| leaders[engine] == leader).collect::<Vec<_>>();
+    (0..engines).map(led_by).filter(|group| !group.is_empty()).collect()
 }
 
 #[cfg(test)]
@@ -100,5 +122,17 @@ mod tests {
     fn separate_groups_have_no_common_scale() {
         let encounter = |engines| unpaired(engines, 2.0, 1.0);
         assert_eq!(ratings(4, &[[0, 1], [2, 3]].map(encounter)), None);
+    }
+
+    #[test]
+    fn an_anchor_rates_its_own_group_and_has_no_margin() {
+        let encounters = [unpaired([0, 2], 2.0, 1.0), unpaired([1, 3], 1e4, 5e3)];
+        let [None, Some(other), None, Some(anchor)] = anchored_ratings(4, &encounters, 3)[..] else {
+            panic!()
+        };
+        let of_the_difference = 1.96 * 0.005 * 1600.0 / 10f64.ln();
+        assert!(
+            anchor == Rating { elo: 0.0, margin: 0.0 } && (other.margin - of_the_difference).abs() < 0.01
+        );
     }
 }

@@ -1,7 +1,7 @@
-// Joins the engine, the state and the views.
+// Joins the engine, the state and the views. The folder engine also holds that of the npm package, once it is served.
 
+import { connect as connectWorkers } from "./engine/browser.js";
 import { connectSocket } from "./engine/socket.js";
-import { connectWorkers } from "./engine/workers.js";
 import { App } from "./state/app.js";
 import { isOurLink } from "./state/link.js";
 import { mount } from "./views/dom.js";

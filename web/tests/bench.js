@@ -37,7 +37,7 @@ function timeUntil({ click, until }) {
 /** Runs in the page: the time from a stop until the search's final event. */
 async function timeOfStop(isStatic) {
   const transport = isStatic
-    ? (await import("./engine/workers.js")).connectWorkers
+    ? (await import("./engine/browser.js")).connect
     : (await import("./engine/socket.js")).connectSocket;
   let [start, hear] = [0, () => {}];
   const engine = await new Promise((resolve) => {

@@ -4,6 +4,8 @@
 //! worker, pass both on unchanged.
 
 mod board;
+#[cfg(feature = "native")]
+mod database;
 mod exercise;
 mod fields;
 mod files;

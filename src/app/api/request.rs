@@ -18,7 +18,7 @@ use crate::app::opening::OpeningTerms;
 use crate::app::scope::{Scope, parse_moves};
 use crate::proof::{FORMAT as PROOF_FORMAT, is_of_format};
 use crate::records::{Conclusion, Hints, Reader, Record};
-use crate::rules::notation::{FirstRow, NO_MOVES, Notation, parse_game};
+use crate::rules::notation::{FirstRow, Notation};
 use crate::rules::opening::OpeningRule;
 use crate::rules::{Position, Setting, Size, Variant};
 use crate::search::{Limits, Stop};
@@ -38,6 +38,7 @@ pub(super) enum Action {
     Hint,
     #[serde(alias = "analyze")]
     Analyse,
+    Evaluate,
     Review,
     Solve,
     Prove,
@@ -47,18 +48,25 @@ pub(super) enum Action {
     Write,
     Explore,
     Note,
+    Games,
+    Import,
     Stop,
 }
 
 /// Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields, rename = "AllFields"))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Request {
     #[serde(default)]
+    #[cfg_attr(test, ts(skip))]
     pub id: Value,
+    #[cfg_attr(test, ts(skip))]
     pub(super) action: Action,
+    #[cfg_attr(test, ts(skip))]
     version: Option<u32>,
     /// The id of the request to stop.
+    #[cfg_attr(test, ts(skip))]
     target: Option<Value>,
 
     game: Option<String>,
@@ -67,7 +75,7 @@ pub(crate) struct Request {
     win_length: Option<u8>,
     first_row: Option<String>,
 
-    moves: Option<String>,
+    moves: Option<Moves>,
     pub(super) tree: Option<GameTree>,
     /// The text of a file, or its bytes in base64, and its name.
     record: Option<String>,
@@ -119,6 +127,9 @@ pub(crate) struct Request {
     pub(super) seed: Option<u64>,
 
     pub(super) text: Option<String>,
+    /// Whether an import holds analysis, and no games that were played.
+    #[serde(default)]
+    pub(super) study: bool,
     /// Which of the database's games to count.
     pub(super) filter: Option<GameFilter>,
 }
@@ -259,7 +270,8 @@ impl Request {
     /// How many fields name a game.
     pub(super) fn games_named(&self) -> usize {
         usize::from(self.tree.is_some())
-            + [&self.moves, &self.record, &self.base64].into_iter().flatten().count()
+            + usize::from(self.moves.is_some())
+            + [&self.record, &self.base64].into_iter().flatten().count()
     }
 
     /// The whole game that the request names. With no field for one, that is the empty board.
@@ -270,9 +282,9 @@ impl Request {
         } else if self.record.is_some() || self.base64.is_some() {
             return self.game_of_file();
         }
-        let (moves, setting) = (self.moves.as_deref().unwrap_or_default().trim(), self.setting()?);
-        let position =
-            parse_game(if moves == NO_MOVES { "" } else { moves }, Notation::new(setting, self.first_row()?));
+        let setting = self.setting()?;
+        let notation = Notation::new(setting, self.first_row()?);
+        let position = self.moves.as_ref().map_or(Ok(setting.empty_position()), |moves| moves.game(notation));
         Ok(Record::new(Some(setting.variant()), setting.size(), position.context("moves")?.stones()))
     }
 
@@ -290,6 +302,15 @@ impl Request {
             }
             (position, _) => Ok((record, position)),
         }
+    }
+
+    /// The same, unless the game ends in an impossible move. A record may, as a forfeit, but no board shows that.
+    pub fn legal_position(&self) -> Result<(Record, Position)> {
+        let (record, position) = self.position()?;
+        if let Conclusion::Illegal(why) = record.replay().1 {
+            bail!("at move {} {why}", record.main_line().moves.len());
+        }
+        Ok((record, position))
     }
 
     pub(super) fn time(&self) -> Result<Option<Duration>> {

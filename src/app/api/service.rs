@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::request::{Action, Request, failure};
 use super::{board, exercise, files, play, proof, tree::GameTree};
 use crate::app::analysis::{Analysis, POSITION_TIME};
-use crate::app::json::objects;
+use crate::app::json::{self, objects};
 use crate::app::opening::{Advice, AdviceJson};
 use crate::app::play::explain;
 use crate::app::puzzles::{Finder, PUZZLE_NODES, PuzzleJson};
@@ -18,12 +18,11 @@ use crate::app::review::{Review, ReviewJson, ReviewedMove};
 use crate::app::scope::Scope;
 use crate::app::solve::Question;
 #[cfg(feature = "native")]
-use crate::database::{Database, Filter};
-use crate::engine::{Engine, FULL_STRENGTH, MAX_THREADS, NAMED_LEVELS};
+use crate::database::Database;
+use crate::engine::{Engine, Evaluation, FULL_STRENGTH, MAX_THREADS, NAMED_LEVELS, parse_level};
 use crate::platform::panics::recover;
 use crate::platform::threads::cores;
 use crate::platform::time::Instant;
-use crate::records::Conclusion;
 use crate::rules::opening::OpeningRule;
 use crate::rules::{Rule, Size, Variant};
 use crate::search::{Limits, Stop};
@@ -42,6 +41,8 @@ objects! {
     NamedOpeningRule { name: &'static str, renju: bool, least_side: u8 }
     NamedLevel { name: &'static str, level: u8 }
     Hint { r#move: String, reason: String, opening: Option<AdviceJson> }
+    Evaluated { format: &'static str, version: u32, to_move: json::Side, value: json::Score, policy: Vec<MoveChance> }
+    MoveChance { r#move: String, probability: f32 }
     AnnotatedReview { #[serde(flatten)] review: ReviewJson, tree: GameTree }
     Puzzles { puzzles: Vec<PuzzleJson> }
 }
@@ -114,17 +115,14 @@ impl Service {
             Action::About => Ok(json!(self.about())),
             Action::Stop => Ok(json!({})),
             Action::Position => {
-                let (record, position) = request.position()?;
-                // A record may end so, as a forfeit, but no board shows that move.
-                if let Conclusion::Illegal(why) = record.replay().1 {
-                    bail!("at move {} {why}", record.main_line().moves.len());
-                }
+                let (record, position) = request.legal_position()?;
                 Ok(json!(board::json(&record, &position, first_row)))
             }
             Action::Read => Ok(json!(files::read(request)?)),
             Action::Write => Ok(json!(files::write(request)?)),
             Action::Play => Ok(json!(play::play(request, engine, stop)?)),
             Action::Analyse => self.analyse(request, stop, progress),
+            Action::Evaluate => Ok(json!(evaluate(request, engine)?)),
             Action::Hint => Ok(json!(hint(request, engine, stop)?)),
             Action::Review => {
                 let (record, limits) = (request.record_until()?, request.limits(Limits::default(), stop)?);
@@ -148,7 +146,15 @@ impl Service {
                     .find(&request.record_until()?, engine)?;
                 Ok(json!(Puzzles { puzzles: found.iter().map(|puzzle| puzzle.json(first_row)).collect() }))
             }
-            Action::Explore | Action::Note => self.use_database(request),
+            #[cfg(feature = "native")]
+            Action::Explore | Action::Note | Action::Games | Action::Import => super::database::answer(
+                self.database.as_ref().context("no database was named when Pentad started")?,
+                request,
+            ),
+            #[cfg(not(feature = "native"))]
+            Action::Explore | Action::Note | Action::Games | Action::Import => {
+                bail!("this build of Pentad has no database")
+            }
         }
     }
 
@@ -206,43 +212,29 @@ impl Service {
             levels: levels.map(|&(name, level)| NamedLevel { name, level }).collect(),
         }
     }
-
-    #[cfg(feature = "native")]
-    fn use_database(&self, request: &Request) -> Result<Value> {
-        let Some(database) = &self.database else { bail!("no database was named when Pentad started") };
-        let (record, position) = request.position()?;
-        if request.action == Action::Note {
-            let Some(text) = &request.text else { bail!("a note needs a text") };
-            database.set_comment(&position, text)?;
-        }
-        let filter = request.filter.as_ref().map(filter_of).transpose()?.unwrap_or_default();
-        let found =
-            if database.exists() { database.explore(&position, &filter)? } else { Default::default() };
-        Ok(json!(crate::app::explorer::json(&found, &position, record.notation(request.first_row()?))))
-    }
-
-    #[cfg(not(feature = "native"))]
-    fn use_database(&self, _: &Request) -> Result<Value> {
-        bail!("this build of Pentad has no database")
-    }
 }
 
-#[cfg(feature = "native")]
-fn filter_of(fields: &super::fields::GameFilter) -> Result<Filter> {
-    let name = |text: &Option<String>| text.as_deref().map(str::parse).transpose();
-    Ok(Filter {
-        player: name(&fields.player)?,
-        names: [name(&fields.black)?, name(&fields.white)?],
-        event: name(&fields.event)?,
-        dates: fields.date.as_deref().map(str::parse).transpose()?,
-        result: fields.result.as_deref().map(str::parse).transpose()?,
-        ..Filter::default()
+fn evaluate(request: &Request, engine: &mut Engine) -> Result<Evaluated> {
+    let (record, position) = request.legal_position()?;
+    let (notation, Evaluation { value, mut policy }) =
+        (record.notation(request.first_row()?), engine.evaluate(&[&position])?.remove(0));
+    policy.sort_by(|one, other| other.1.total_cmp(&one.1));
+    let chance = |(point, probability)| MoveChance { r#move: notation.name(point), probability };
+    Ok(Evaluated {
+        format: "pentad-evaluation",
+        version: 1,
+        to_move: position.turn().into(),
+        value: value.into(),
+        policy: policy.into_iter().map(chance).collect(),
     })
 }
 
 fn hint(request: &Request, engine: &mut Engine, stop: &Stop) -> Result<Hint> {
     let ((record, position), first_row) = (request.position()?, request.first_row()?);
     ensure!(position.ending().is_none(), "the game is over");
+    if let Some(level) = &request.level {
+        (engine.options.strength, engine.options.seed) = (parse_level(&level.to_string())?, request.seed);
+    }
     let mut scope = Scope { balance: None, ..request.scope(&position)? };
     // A game whose opening is marked as over has had its swaps.
     let is_settled = (1..=position.stones().len()).contains(&request.record()?.opening);

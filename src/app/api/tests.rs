@@ -138,6 +138,35 @@ fn a_right_move_in_a_puzzle_is_answered_and_a_wrong_one_changes_nothing() {
 }
 
 #[test]
+fn the_network_gives_a_value_and_a_policy_over_legal_moves() {
+    let evaluate = |moves: Value| ask(json!({ "action": "evaluate", "rule": "renju", "moves": moves }));
+    let quiet = evaluate(json!(["h8", "a1", "g8", "a3", "f6", "o5", "f7", "o9"]));
+    let policy = quiet["policy"].as_array().unwrap();
+    let chances: Vec<f64> = policy.iter().map(|it| it["probability"].as_f64().unwrap()).collect();
+    assert!(
+        (chances.iter().sum::<f64>() - 1.0).abs() < 1e-4 && chances.is_sorted_by(|one, next| one >= next)
+    );
+    assert!(quiet["value"]["estimate"].as_i64() > Some(300) && policy.iter().all(|it| it["move"] != "f8"));
+    assert_eq!(evaluate("h8g8i8a1j8a3k8".into())["policy"], json!([{ "move": "l8", "probability": 1.0 }]));
+    assert_eq!(evaluate("h8a1i8a3j8a5k8".into())["value"]["proven"], -2);
+    assert_eq!(evaluate(json!(["h8", "h8"]))["error"], "moves: move 2 (\"h8\"): the point is occupied");
+}
+
+#[test]
+fn a_hint_is_given_at_the_level_that_is_asked_for() {
+    let moves = |level: u8| {
+        let hint = |seed| {
+            ask(
+                json!({ "action": "hint", "rule": "renju", "moves": "h8i9", "nodes": 500, "level": level, "seed": seed }),
+            )
+        };
+        std::collections::HashSet::<String>::from_iter((0..8).map(|seed| hint(seed)["move"].to_string()))
+            .len()
+    };
+    assert!(moves(0) > 1 && moves(100) == 1);
+}
+
+#[test]
 fn an_encoding_can_be_named() {
     let base64 = BASE64_STANDARD.encode(b"(;PB[\xb1\xe8];B[hh])");
     let read = ask(json!({ "action": "read", "base64": base64, "encoding": "euc-kr" }));

@@ -1,16 +1,16 @@
-//! Generates the page's TypeScript types from those of the answers.
+//! Generates the TypeScript types of the page and the npm package, from which Python's are generated in turn.
 
 use std::collections::BTreeMap;
 use std::{env, fs};
 
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{board, exercise, files, play, proof, service, tree};
+use super::{Request, board, database, exercise, files, play, proof, service, tree};
 use crate::app::json::objects;
 use crate::app::{analysis, explorer, review, solve};
 use crate::rules::{SettingFields, Variant};
 
-const FILE: &str = "web/page/engine/types.d.ts";
+const FILE: &str = "bindings/npm/engine/types.d.ts";
 const COMMAND: &str = "PENTAD_WRITE_TYPES=1 cargo test --lib typescript";
 
 objects! {
@@ -20,6 +20,7 @@ objects! {
         analyse: analysis::Lines, review: service::AnnotatedReview, solve: solve::Verdict,
         puzzles: service::Puzzles, read: files::Opened, write: files::Written,
         explore: explorer::Findings, note: explorer::Findings, judge: exercise::Judged, prove: proof::ProofResult,
+        evaluate: service::Evaluated, games: database::StoredGames, import: database::Import,
     }
     /// The events before it.
     Progress { analyse: analysis::Lines, review: review::MoveJson, judge: exercise::Judged, prove: proof::ProofSearch }
@@ -43,6 +44,7 @@ fn the_pages_types_are_those_of_the_answers() {
     let mut all = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     all.visit::<Answers>();
     all.visit::<Progress>();
+    all.visit::<Request>();
     // A tree names these only in the text of its type.
     all.visit::<SettingFields>();
     all.visit::<tree::Details>();

@@ -9,6 +9,8 @@ use super::mistake::Mistake;
 #[strum(serialize_all = "snake_case")]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Group {
+    /// The files of an entry to Gomocup.
+    Entry,
     Protocol,
     Rules,
     Advice,

@@ -118,7 +118,7 @@ fn run_check(
     let is_claimed = tested.claims.iter().any(|rule| rule.name() == check.name);
     finding.status = match finding.group {
         _ if fault.is_none() => Status::Passed,
-        Group::Protocol | Group::Transcripts => Status::Failed,
+        Group::Entry | Group::Protocol | Group::Transcripts => Status::Failed,
         Group::Rules if is_claimed => Status::Failed,
         Group::Advice => Status::Warned,
         Group::Rules | Group::Optional | Group::Pentad => Status::Unsupported,

@@ -30,7 +30,7 @@ pub(super) struct Knowledge {
 /// The rule and the size that Gomocup's judge reads in a name such as `pbrain-x_renju-15.exe`.
 pub(crate) fn claims_in_name(program: &Path) -> (Option<Rule>, Option<Size>) {
     let name = program.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let name = name.trim_end_matches(".exe").trim_end_matches("64");
+    let name = name.trim_end_matches(".exe").trim_end_matches("64").trim_end_matches(['_', '-']);
     let suffix = name.rsplit_once('_').map_or("", |(_, suffix)| suffix);
     let (rule, side) = suffix.split_once('-').unwrap_or((suffix, suffix));
     let rule =

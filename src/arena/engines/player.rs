@@ -45,6 +45,7 @@ pub(crate) struct Player<'a> {
     /// Its messages about its own set-up, until someone takes them.
     pub notices: Vec<String>,
     engine: &'a EngineSettings,
+    folder: Option<&'a str>,
     stop: &'a Stop,
     clock: Option<Clock>,
     /// Whether it has moved in this game, and so knows all but the last stone.
@@ -53,7 +54,12 @@ pub(crate) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub fn new(process: Process, engine: &'a EngineSettings, stop: &'a Stop) -> Player<'a> {
+    pub fn new(
+        process: Process,
+        engine: &'a EngineSettings,
+        folder: Option<&'a str>,
+        stop: &'a Stop,
+    ) -> Player<'a> {
         Player {
             process,
             handshake: Handshake::default(),
@@ -61,6 +67,7 @@ impl<'a> Player<'a> {
             info: SearchInfo::default(),
             notices: Vec::new(),
             engine,
+            folder,
             stop,
             clock: None,
             has_moved: false,
@@ -74,7 +81,7 @@ impl<'a> Player<'a> {
         (self.has_moved, self.stray_lines) = (false, StrayLines::default());
         let accept = |line: &str| line.eq_ignore_ascii_case("OK").then_some(());
         self.ask(&start_command(board), Deadline::for_start(self.engine.start_timeout.duration()), accept)?;
-        Ok(self.process.send(&info_commands(board, self.engine))?)
+        Ok(self.process.send(&info_commands(board, self.engine, self.folder))?)
     }
 
     /// Asks a started engine for its ABOUT. A match does not need that, so nothing here is an offence.

@@ -17,7 +17,7 @@ pub(crate) fn start_request(Size { width, height }: Size) -> String {
     if width == height { format!("START {width}\n") } else { format!("RECTSTART {width},{height}\n") }
 }
 
-pub(crate) fn info_commands(board: Setting, engine: &EngineSettings) -> String {
+pub(crate) fn info_commands(board: Setting, engine: &EngineSettings, folder: Option<&str>) -> String {
     const TOURNAMENT: u64 = 2;
     let millis = |time: Duration| time.as_millis() as u64;
     let rule = match board.variant() {
@@ -36,9 +36,10 @@ pub(crate) fn info_commands(board: Setting, engine: &EngineSettings) -> String {
         ("max_memory", Some(engine.memory_bytes())),
         ("thread_num", engine.threads.map(u64::from)),
     ];
+    let ours = ours.map(|(key, value)| (key, value.map(|value| value.to_string())));
+    let ours = ours.into_iter().chain([("folder", folder.map(String::from))]);
     // The user's value replaces ours, since even passing through ours can cost a large allocation.
-    let ours =
-        ours.into_iter().filter(|(key, _)| !engine.info.iter().any(|(own, _)| own.eq_ignore_ascii_case(key)));
+    let ours = ours.filter(|(key, _)| !engine.info.iter().any(|(own, _)| own.eq_ignore_ascii_case(key)));
     let ours = ours.filter_map(|(key, value)| Some(format!("INFO {key} {}\n", value?)));
     ours.chain(engine.info.iter().map(|(key, value)| format!("INFO {key} {value}\n"))).collect()
 }

@@ -8,12 +8,14 @@ use crate::arena::MatchSetup;
 use crate::arena::engines::log::{EngineLog, LogFile};
 use crate::arena::engines::player::{Interruption, Player};
 use crate::arena::engines::process::Process;
+use crate::arena::tournament::folders::EngineFolders;
 use crate::search::Stop;
 
 /// What all the referees of a match start its engines with.
 #[derive(Clone, Copy)]
 pub(crate) struct Launcher<'a> {
     pub setup: &'a MatchSetup,
+    pub folders: &'a EngineFolders,
     pub log: Option<&'a Arc<LogFile>>,
     pub stop: &'a Stop,
 }
@@ -23,7 +25,7 @@ impl<'a> Launcher<'a> {
     pub fn launch(self, index: usize, label: String) -> Result<Player<'a>> {
         let process =
             Process::spawn(&self.setup.programs[index], EngineLog { file: self.log.cloned(), label })?;
-        Ok(Player::new(process, &self.setup.settings.engines[index], self.stop))
+        Ok(Player::new(process, &self.setup.settings.engines[index], self.folders.of(index), self.stop))
     }
 
     /// Like [`Launcher::launch`], but the engine must also accept START. Gives `None` if the match is stopped first.

@@ -3,6 +3,7 @@
 pub(super) mod collection;
 pub(super) mod header;
 pub(super) mod imported;
+mod openings;
 mod ratings;
 pub(super) mod repeats;
 pub(super) mod standings;

@@ -1,23 +1,46 @@
 //! Works out the ratings and intervals of some standings.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::tally::Tally;
 use crate::arena::{Hypotheses, Sprt, Standings, TimeControl};
 use crate::report::tournament::{EngineReport, PairingReport, Report, Results};
-use crate::statistics::{Rating, ratings};
+use crate::statistics::{Rating, anchored_ratings, groups, ratings};
 
 impl Standings {
     pub fn report(&self, hypotheses: Option<Hypotheses>) -> Result<Report> {
+        self.anchored_report(hypotheses, None)
+    }
+
+    /// The `anchor` is an engine's name and its rating.
+    pub fn anchored_report(
+        &self,
+        hypotheses: Option<Hypotheses>,
+        anchor: Option<&(String, f64)>,
+    ) -> Result<Report> {
         let engines = self.engines.len();
         if hypotheses.is_some() {
             ensure!(engines == 2, "an SPRT compares two engines, not {engines}");
             ensure!(!self.has_imported_games(), "an SPRT needs the pairs that `pentad match` records");
         }
         let tallies = || self.tallies.iter();
-        let ratings = ratings(engines, &Vec::from_iter(tallies().map(|(&pair, it)| it.encounter(pair))));
-        let rating = |index: usize| ratings.as_ref().map(|ratings| ratings[index]);
+        let encounters = Vec::from_iter(tallies().map(|(&pair, it)| it.encounter(pair)));
+        let names =
+            |group: Vec<usize>| group.into_iter().map(|index| self.engines[index].name.clone()).collect_vec();
+        let ratings = match anchor {
+            None => ratings(engines, &encounters)
+                .map_or(vec![None; engines], |all| all.into_iter().map(Some).collect()),
+            Some((name, _)) => {
+                let unknown =
+                    || format!("the anchor {name:?} is none of {}", names((0..engines).collect()).join(", "));
+                let index =
+                    self.engines.iter().position(|engine| engine.name == *name).with_context(unknown)?;
+                anchored_ratings(engines, &encounters, index)
+            }
+        };
+        let base = anchor.map_or(0.0, |anchor| anchor.1);
+        let rating = |index: usize| ratings[index].map(|it| Rating { elo: it.elo + base, ..it });
         Ok(Report {
             format: "pentad-report",
             version: 1,
@@ -30,6 +53,10 @@ impl Standings {
             engines: (0..engines).map(|index| engine_report(self, index, rating(index))).collect(),
             pairings: tallies().map(|(&pair, tally)| pairing_report(self, pair, tally)).collect(),
             sprt: hypotheses.map(|hypotheses| Sprt::over(hypotheses, self.new_pair_scores())),
+            anchor: anchor.map(|anchor| anchor.0.clone()),
+            groups: groups(engines, &encounters).into_iter().map(names).collect(),
+            colours: self.colours,
+            openings: self.openings.report(),
         })
     }
 }
@@ -55,6 +82,8 @@ fn engine_report(standings: &Standings, index: usize, rating: Option<Rating>) ->
         rating_low: elo - margin,
         rating_high: elo + margin,
         results,
+        as_black: entrant.by_colour[0].for_black(),
+        as_white: entrant.by_colour[1].for_black().reversed(),
         forfeits: entrant.forfeits.clone(),
         stray_lines: entrant.stray_lines.clone(),
         limits: limits.flatten().join(", "),

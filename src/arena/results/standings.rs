@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 
 use super::header::Header;
+use super::openings::OpeningTallies;
 use super::repeats::{GameKey, Seen};
 use super::tally::Tally;
 use crate::arena::tournament::settings::differences;
 use crate::arena::{EngineSettings, Hypotheses, Schedule, Settings};
 use crate::records::results::{Cause, GameNumber, GameResult, Item, Winner};
 use crate::records::text::excerpt;
-use crate::report::tournament::Incidents;
+use crate::report::tournament::{Colours, Incidents};
 use crate::rules::Setting;
 use crate::statistics::PairScore;
 
@@ -37,6 +38,8 @@ pub(crate) struct Entrant {
     pub about: Option<String>,
     pub forfeits: BTreeMap<Cause, Incidents>,
     pub stray_lines: Incidents,
+    /// Its games as black, and as white.
+    pub by_colour: [Colours; 2],
 }
 
 /// The files with the same settings are one match, and share its game numbers.
@@ -68,6 +71,8 @@ pub(crate) struct Standings {
     pub engines: Vec<Entrant>,
     pub tallies: BTreeMap<[usize; 2], Tally>,
     pub duplicates: u64,
+    pub colours: Colours,
+    pub(super) openings: OpeningTallies,
     /// The first and the last day on which a game is known to have ended.
     pub dates: Option<[String; 2]>,
     /// The test that the last header planned.
@@ -165,6 +170,10 @@ impl Standings {
             _ => 0,
         };
         let current = &mut self.matches[self.current];
+        self.colours.add(game.result);
+        self.engines[black].by_colour[0].add(game.result);
+        self.engines[white].by_colour[1].add(game.result);
+        self.openings.add(game, current.board, [black, white]);
         let key = GameKey::of(game, current.board);
         current.games.insert(game.number, Score { engines, half_points, key });
         let tally = self.tallies.entry(engines).or_default();

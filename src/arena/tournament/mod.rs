@@ -1,6 +1,7 @@
 //! Runs a schedule on several threads, and records what comes back.
 
 pub(crate) mod books;
+pub(super) mod folders;
 pub(super) mod league;
 pub(super) mod openings;
 pub(super) mod results_file;
@@ -24,6 +25,7 @@ use crate::arena::results::repeats::Seen;
 use crate::arena::{MatchSetup, Schedule, Sprt, Standings};
 use crate::records::results::GameResult;
 use crate::search::Stop;
+use folders::EngineFolders;
 use results_file::ResultsFile;
 use schedule::ScheduledGame;
 
@@ -41,6 +43,7 @@ pub(crate) struct Tournament {
     handshakes: Vec<Handshake>,
     log: Option<Arc<LogFile>>,
     scorer: Scorer,
+    folders: EngineFolders,
 }
 
 /// Keeps the score on disk and in memory.
@@ -103,7 +106,8 @@ impl Tournament {
     /// Checks that every engine accepts START, and only then opens the results.
     pub fn open(setup: MatchSetup, results: &Path, log: Option<&Path>, stop: &Stop) -> Result<Tournament> {
         let log = log.map(LogFile::open).transpose()?;
-        let launcher = Launcher { setup: &setup, log: log.as_ref(), stop };
+        let folders = EngineFolders::beside(results, &setup.settings.engines)?;
+        let launcher = Launcher { setup: &setup, folders: &folders, log: log.as_ref(), stop };
         let introduce = |index| {
             let mut player = launcher.prove_start(index)?.context("interrupted")?;
             let handshake = player.introduce();
@@ -127,7 +131,7 @@ impl Tournament {
         let mut scorer = Scorer { file, standings, test };
         scorer.advance_test();
         let schedule = Schedule::new(&setup.settings, setup.plan);
-        Ok(Tournament { schedule, setup, handshakes, log, scorer })
+        Ok(Tournament { schedule, setup, handshakes, log, scorer, folders })
     }
 
     /// Whether a sequential test has stopped undecided, because the engines only repeat their games.
@@ -151,7 +155,7 @@ impl Tournament {
         let referees = self.remaining().min(concurrency as u64);
         // A game holds eight pipes open. If the limit cannot be raised, starting an engine will say so.
         let _ = rlimit::increase_nofile_limit(64 + 16 * referees);
-        let (setup, log) = (&self.setup, self.log.as_ref());
+        let (setup, folders, log) = (&self.setup, &self.folders, self.log.as_ref());
         let told = Mutex::new(vec![BTreeSet::new(); setup.programs.len()]);
         let pass_on = |engine: usize, text: String| {
             let told = &mut told.lock().expect("no referee panics")[engine];
@@ -166,7 +170,8 @@ impl Tournament {
             games.find(|scheduled| !scorer.standings.has(scheduled.number))
         };
         let work = || {
-            let mut referee = Referee::new(Launcher { setup, log, stop }, &self.handshakes, &pass_on);
+            let mut referee =
+                Referee::new(Launcher { setup, folders, log, stop }, &self.handshakes, &pass_on);
             while !stop.is_raised()
                 && let Some(scheduled) = next_game()
                 && let Some(game) = referee.play(scheduled)?

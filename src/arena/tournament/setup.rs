@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::folders::plain;
 use crate::arena::{Openings, Plan, Program, Settings};
 use crate::system::shard::Shard;
 
@@ -20,9 +21,6 @@ pub(crate) struct MatchSetup {
 impl MatchSetup {
     /// A name for the results that the same command finds again, and that other settings do not.
     pub fn default_file(&self) -> Result<PathBuf> {
-        let plain = |name: &str| -> String {
-            name.chars().take(30).map(|letter| if letter.is_alphanumeric() { letter } else { '_' }).collect()
-        };
         let title = match &self.settings.engines[..] {
             [first, second] => format!("{}-vs-{}", plain(&first.name), plain(&second.name)),
             engines => format!("{}-engines", engines.len()),

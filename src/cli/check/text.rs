@@ -16,7 +16,7 @@ pub(super) fn lines(
     }
     // Failures come last, where the eye lands.
     for status in [Status::Warned, Status::Failed] {
-        for finding in findings.iter().filter(|finding| finding.status == status) {
+        for finding in findings.iter().filter(|finding| finding.status == status && finding.fault.is_some()) {
             lines.extend([String::new(), format!("{} {}: {}", mark(status), finding.name, finding.title)]);
             lines.extend(finding.fault.iter().flat_map(|fault| details(fault, finding.group)));
             if finding.name == "start" && finding.fault.iter().any(|fault| fault.found.starts_with("\"ERROR"))
@@ -32,6 +32,7 @@ pub(super) fn lines(
 
 fn heading(group: Group) -> &'static str {
     match group {
+        Group::Entry => "What Gomocup asks of an entry",
         Group::Protocol => "What the protocol demands",
         Group::Rules => "Rules, which it must play only if it claims them",
         Group::Advice => "Advice",

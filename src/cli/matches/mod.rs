@@ -103,7 +103,7 @@ pub(super) fn run(options: &Options) -> Result<()> {
     let out = options.out.clone().map_or_else(|| setup.default_file(), Ok)?;
     options.check_outputs(&out, &setup)?;
     let hypotheses = setup.plan.sprt;
-    if hypotheses.is_none() && !options.swap2 {
+    if hypotheses.is_none() && !options.swaps() {
         warn_of_repeats(setup.plan.games.into(), setup.openings.count());
     }
     let stop = ctrl_c()?;
@@ -125,12 +125,19 @@ pub(super) fn run(options: &Options) -> Result<()> {
         );
     }
 
-    report::print(&tournament.standings().report(hypotheses)?, options.json)?;
+    report::print(&tournament.standings().report(hypotheses)?, options.json, false)?;
     ensure!(tournament.remaining() == 0, "interrupted; the same command resumes from {}", out.display());
     Ok(())
 }
 
 impl Options {
+    fn swaps(&self) -> bool {
+        self.swap2
+            || self.league.is_some_and(|league| league.is_unlimited)
+                && self.openings.is_none()
+                && !self.no_openings
+    }
+
     fn setup(&self) -> Result<MatchSetup> {
         let league = self.league;
         let rule = self.board.rule.or(league.map(|league| league.rule));
@@ -149,7 +156,7 @@ impl Options {
             draw_after: self.draw_after.or(league.and_then(League::draw_after)).filter(|&stones| stones > 0),
             gauntlet: self.gauntlet,
             restart: self.restart,
-            swap2: self.swap2,
+            swap2: self.swaps(),
             adjudicate_win: self.adjudicate_win,
             adjudicate_draw: self.adjudicate_draw,
             seed: self.seed,
@@ -171,7 +178,7 @@ impl Options {
     fn openings(&self, board: Setting) -> Result<Openings> {
         let list = match (&self.openings, board.variant()) {
             (Some(path), variant) => read_openings(path, variant, board.size())?,
-            (None, _) if self.no_openings || self.swap2 => vec![Vec::new()],
+            (None, _) if self.no_openings || self.swaps() => vec![Vec::new()],
             (None, Variant::Gomoku(rule)) => books::openings(rule, board.size()),
             (None, _) => Vec::new(),
         };

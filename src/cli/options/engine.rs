@@ -136,7 +136,8 @@ impl EngineOptions {
             if engine.nodes.is_none() && engine.depth.is_none() {
                 engine.tc.get_or_insert(league.map_or(DEFAULT_TIME, |league| league.time));
             }
-            engine.memory = engine.memory.or(league.map(|_| League::MEMORY));
+            engine.memory =
+                engine.memory.or(league.map(|it| if it.is_unlimited { 0 } else { League::MEMORY }));
         }
         name_the_rest(&mut engines, &commands)?;
         Ok((engines, programs))

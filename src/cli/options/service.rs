@@ -28,6 +28,6 @@ impl ServiceOptions {
         let database = self.database.as_deref().map(open_database).transpose()?;
         let threads = self.threads.unwrap_or(usual_threads).into();
         let parameters = self.parameters.assignments.clone();
-        Ok(ServiceConfig { database, threads, network: self.network.load()?, parameters })
+        Ok(ServiceConfig { database, threads, jobs: 1, network: self.network.load()?, parameters })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use crate::records::results::{Cause, GameNumber};
+use crate::records::results::{Cause, GameNumber, Winner};
 use crate::rules::Setting;
 use crate::statistics::{Pentanomial, Sprt};
 
@@ -26,18 +26,59 @@ pub(crate) struct Report {
     pub engines: Vec<EngineReport>,
     pub pairings: Vec<PairingReport>,
     pub sprt: Option<Sprt>,
+    /// The engine whose rating was given.
+    pub anchor: Option<String>,
+    /// The engines that chains of games connect.
+    pub groups: Vec<Vec<String>>,
+    pub colours: Colours,
+    /// In the order in which they were first met.
+    pub openings: Vec<OpeningReport>,
+}
+
+/// Some games, by who won them.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Colours {
+    pub black: u64,
+    pub white: u64,
+    pub draws: u64,
+}
+
+impl Colours {
+    pub fn add(&mut self, winner: Winner) {
+        *match winner {
+            Winner::Black => &mut self.black,
+            Winner::White => &mut self.white,
+            Winner::Draw => &mut self.draws,
+        } += 1;
+    }
+
+    pub fn for_black(self) -> Results {
+        Results { wins: self.black, losses: self.white, draws: self.draws }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct OpeningReport {
+    /// As it was first met. Its mirror images count with it.
+    pub moves: String,
+    #[serde(flatten)]
+    pub colours: Colours,
+    /// Whether two engines have played it with both colours, and all its games ended alike, whoever had black.
+    pub decides_nothing: bool,
 }
 
 #[derive(Serialize)]
 pub(crate) struct EngineReport {
     pub name: String,
     pub about: Option<String>,
-    /// Elo above the mean of all engines, and its 95% interval. NaN unless games link them all.
+    /// Elo and its 95% interval. NaN unless games link it to the anchor, or without one, link all the engines.
     pub rating: f64,
     pub rating_low: f64,
     pub rating_high: f64,
     #[serde(flatten)]
     pub results: Results,
+    pub as_black: Results,
+    pub as_white: Results,
     pub forfeits: BTreeMap<Cause, Incidents>,
     pub stray_lines: Incidents,
     #[serde(skip)]
@@ -91,7 +132,7 @@ impl Report {
             false => engine.rating,
         };
         let mut ranking: Vec<_> = self.engines.iter().collect();
-        ranking.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        ranking.sort_by(|a, b| a.rating.is_nan().cmp(&b.rating.is_nan()).then(merit(b).total_cmp(&merit(a))));
         ranking
     }
 

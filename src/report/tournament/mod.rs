@@ -9,6 +9,6 @@ mod sections;
 mod table;
 pub(crate) mod text;
 
-pub(crate) use figures::{EngineReport, Incidents, PairingReport, Report, Results};
+pub(crate) use figures::{Colours, EngineReport, Incidents, OpeningReport, PairingReport, Report, Results};
 pub(crate) use replay::Replay;
 pub(crate) use sections::usual_title;

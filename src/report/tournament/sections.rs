@@ -1,7 +1,9 @@
 //! What a report says, whatever form it is given.
 
+use itertools::Itertools;
+
 use super::table::Table;
-use super::{EngineReport, PairingReport, Report, Results};
+use super::{Colours, EngineReport, OpeningReport, PairingReport, Report, Results};
 use crate::records::text::{excerpt, printable};
 use crate::report::counted;
 use crate::statistics::{Hypotheses, Sprt, Verdict};
@@ -24,11 +26,19 @@ pub(super) fn brief(report: &Report) -> Vec<Section> {
     let mut sections = vec![lines([summary(report)].into_iter().chain(repeats(report)))];
     match &report.pairings[..] {
         [] => {}
-        [pairing] if report.engines.len() == 2 => sections.push(duel(pairing)),
+        [pairing] if report.engines.len() == 2 => {
+            sections.push(duel(pairing));
+            sections.extend(report.anchor.as_ref().map(|_| Section::Crosstable(crosstable(report))));
+        }
         pairings => sections.extend([
             Section::Crosstable(crosstable(report)),
             Section::Table("Pairings", table_of(pairings)),
         ]),
+    }
+    if !report.pairings.is_empty() {
+        sections.extend(scale(report));
+        sections.push(Section::Table("By colour", by_colour(report)));
+        sections.extend(idle_openings(report));
     }
     sections.extend(report.sprt.as_ref().map(|sprt| lines([test_line(sprt)])));
     sections.push(Section::List("Forfeits", report.engines.iter().flat_map(forfeits).collect()));
@@ -44,7 +54,7 @@ pub(super) fn full(report: &Report) -> Vec<Section> {
         let days = if first == last { format!("on {first}") } else { format!("from {first} to {last}") };
         opening.insert(1, printable(&format!("Played {days}")));
     }
-    if report.engines.len() == 2 && !report.pairings.is_empty() {
+    if report.engines.len() == 2 && !report.pairings.is_empty() && report.anchor.is_none() {
         sections.insert(2, Section::Crosstable(crosstable(report)));
     }
     if report.engines.iter().any(|engine| engine.about.is_some() || !engine.limits.is_empty()) {
@@ -54,6 +64,7 @@ pub(super) fn full(report: &Report) -> Vec<Section> {
         }
         sections.push(Section::Table("Engines", table));
     }
+    sections.extend(by_opening(report));
     sections
 }
 
@@ -157,6 +168,47 @@ fn table_of(pairings: &[PairingReport]) -> Table {
         table.add([format!("{first} against {second}")].into_iter().chain(counts).chain(elos));
     }
     table
+}
+
+/// What the ratings are measured from, if that is not the mean of all.
+fn scale(report: &Report) -> Option<Section> {
+    let anchor =
+        report.anchor.as_ref().map(|name| format!("Ratings and their intervals are measured from {name}."));
+    let groups = report.groups.iter().map(|group| group.join(", ")).join("; ");
+    let apart = (report.groups.len() > 1).then(|| {
+        format!("No chain of games connects these groups, so they have no common rating: {groups}.")
+    });
+    (anchor.is_some() || apart.is_some()).then(|| lines(anchor.into_iter().chain(apart)))
+}
+
+fn by_colour(report: &Report) -> Table {
+    let mut table = Table::new(1, &["Engine", "As black", "Score", "As white", "Score"]);
+    let mut add = |name: &str, sides: [Results; 2]| {
+        let cells = sides.map(|it| [format!("{}-{}-{}", it.wins, it.losses, it.draws), percentage(it)]);
+        table.add([name.to_owned()].into_iter().chain(cells.into_iter().flatten()));
+    };
+    report.ranking().into_iter().for_each(|engine| add(&engine.name, [engine.as_black, engine.as_white]));
+    add("All", [report.colours.for_black(), report.colours.for_black().reversed()]);
+    table
+}
+
+fn idle_openings(report: &Report) -> Option<Section> {
+    const MOST_NAMED: usize = 5;
+    let idle = report.openings.iter().filter(|opening| opening.decides_nothing).collect_vec();
+    let named = idle.iter().take(MOST_NAMED).map(|opening| &opening.moves).join(", ");
+    let more = if idle.len() > MOST_NAMED { ", and more" } else { "" };
+    let (count, all) = (idle.len(), report.openings.len());
+    (count > 0).then(|| lines([format!("Openings that decide nothing: {count} of {all} ({named}{more})")]))
+}
+
+pub(super) fn by_opening(report: &Report) -> Option<Section> {
+    let mut table = Table::new(2, &["Opening", "Decides", "Black won", "White won", "Drawn"]);
+    for OpeningReport { moves, colours: Colours { black, white, draws }, decides_nothing } in &report.openings
+    {
+        let words = [moves.clone(), if *decides_nothing { "nothing" } else { "" }.to_owned()];
+        table.add(words.into_iter().chain([black, white, draws].map(u64::to_string)));
+    }
+    (!report.openings.is_empty()).then_some(Section::Table("By opening", table))
 }
 
 fn test_line(sprt: &Sprt) -> String {

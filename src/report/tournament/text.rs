@@ -8,14 +8,15 @@ use super::{Report, Results};
 use crate::records::text::printable;
 use crate::statistics::Sprt;
 
-pub(crate) fn render(report: &Report) -> String {
+pub(crate) fn render(report: &Report, by_opening: bool) -> String {
     let paragraph = |section: Section| match section {
         Section::Lines(lines) => lines.join("\n"),
         Section::List(heading, items) if items.is_empty() => format!("{heading}: none"),
         Section::List(heading, items) => format!("{heading}:\n  {}", items.join("\n  ")),
         Section::Table(_, table) | Section::Crosstable(table) => lines_of(&table).join("\n"),
     };
-    sections::brief(report).into_iter().map(paragraph).join("\n\n") + "\n"
+    let openings = sections::by_opening(report).filter(|_| by_opening);
+    sections::brief(report).into_iter().chain(openings).map(paragraph).join("\n\n") + "\n"
 }
 
 fn lines_of(table: &Table) -> Vec<String> {

@@ -4,8 +4,8 @@
 /** @import { Context } from "./context.js" */
 /** @import { Study } from "./study.js" */
 
-import { Latest } from "../engine/client.js";
 import { moveName } from "./points.js";
+import { Latest } from "./tasks.js";
 import { blacksChance } from "./words.js";
 
 /** @typedef {"win" | "fours" | "defences"} Question */

@@ -7,7 +7,7 @@
 /** @import { Terms } from "./preferences.js" */
 /** @import { Node } from "./tree.js" */
 
-import { Client, Latest } from "../engine/client.js";
+import { Client } from "../engine/client.js";
 import { Analysis } from "./analysis.js";
 import { Document } from "./document.js";
 import { Driving } from "./driving.js";
@@ -21,6 +21,7 @@ import { Review } from "./review.js";
 import { recall, remember } from "./storage.js";
 import { Store } from "./store.js";
 import { Study } from "./study.js";
+import { Latest } from "./tasks.js";
 import { endOf, lineTree } from "./tree.js";
 import { sentence } from "./words.js";
 
@@ -28,6 +29,7 @@ export const MODES = /** @type {const} */ (["play", "analyse", "review", "puzzle
 
 /** @typedef {typeof MODES[number]} Mode */
 
+const PLAYERS_ROWS = { first_row: "bottom" };
 /** A notice stays for this long, and longer by the time that it takes to read. */
 const NOTICE_MS = 6000;
 const LETTER_MS = 60;
@@ -65,7 +67,7 @@ export class App {
   constructor(connect, changed) {
     this.#connect = connect;
     this.changed = changed;
-    this.engine = new Client(connect, changed);
+    this.engine = new Client(connect, changed, PLAYERS_ROWS);
     this.match = Match.of(this, newGame(this.preferences.now.terms));
     this.study = new Study(this, this.#blank());
     this.analysis = new Analysis(this, this.study);
@@ -74,7 +76,7 @@ export class App {
 
   /** @type {Context["helper"]} */
   helper = (job) => {
-    const client = this.#helpers.get(job) ?? new Client(this.#connect, this.changed);
+    const client = this.#helpers.get(job) ?? new Client(this.#connect, this.changed, PLAYERS_ROWS);
     this.#helpers.set(job, client);
     return client;
   };

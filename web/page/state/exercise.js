@@ -3,8 +3,8 @@
 /** @import { Position, Ruling } from "../engine/types.js" */
 /** @import { Context } from "./context.js" */
 
-import { Latest } from "../engine/client.js";
 import { moveName, pointsOfLine } from "./points.js";
+import { Latest } from "./tasks.js";
 import { lineTo, lineTree } from "./tree.js";
 
 /**

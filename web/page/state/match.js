@@ -4,11 +4,11 @@
 /** @import { Context } from "./context.js" */
 /** @import { Terms } from "./preferences.js" */
 
-import { Latest, Queue } from "../engine/client.js";
 import { Document } from "./document.js";
 import { follow } from "./lines.js";
 import { moveName, pointsOfLine } from "./points.js";
 import { parseClock } from "./preferences.js";
+import { Latest, Queue } from "./tasks.js";
 import { lineTo, lineTree } from "./tree.js";
 
 /**

@@ -3,13 +3,13 @@
 /** @import { Context } from "./context.js" */
 /** @import { Puzzle } from "./puzzle-set.js" */
 
-import { Latest } from "../engine/client.js";
 import { Document } from "./document.js";
 import { Exercise } from "./exercise.js";
 import { playRequest } from "./match.js";
 import { moveName } from "./points.js";
 import { keyOfPuzzle, PUZZLES } from "./puzzle-set.js";
 import { Entry } from "./store.js";
+import { Latest } from "./tasks.js";
 import { endOf } from "./tree.js";
 import { counted } from "./words.js";
 

@@ -4,9 +4,9 @@
 /** @import { Context } from "./context.js" */
 /** @import { Study } from "./study.js" */
 
-import { Latest } from "../engine/client.js";
 import { Exercise } from "./exercise.js";
 import { annotate } from "./lines.js";
+import { Latest } from "./tasks.js";
 import { endOf } from "./tree.js";
 import { sideName } from "./words.js";
 

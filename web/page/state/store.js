@@ -5,9 +5,9 @@
 
 /** @import { Change, Label, Write } from "./database.js" */
 
-import { Queue } from "../engine/client.js";
 import { Database } from "./database.js";
 import { keysFrom, newId, recall, remember } from "./storage.js";
+import { Queue } from "./tasks.js";
 
 const JOURNAL = "v2.change.";
 /** In milliseconds. It is more than the precision of a date. */

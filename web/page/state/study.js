@@ -5,9 +5,9 @@
 /** @import { Document } from "./document.js" */
 /** @import { Node } from "./tree.js" */
 
-import { Latest, Queue } from "../engine/client.js";
 import { forkAt, promote, step } from "./lines.js";
 import { pointsOfLine } from "./points.js";
+import { Latest, Queue } from "./tasks.js";
 import { alternate, endOf, lineTree, pathTo } from "./tree.js";
 
 export class Study {

@@ -1,4 +1,4 @@
-//! The JSON interface, for `web/static/worker.js`, which supplies the `host`.
+//! The JSON interface, for `../engine/serve.js`, which supplies the `host`.
 #![cfg(target_family = "wasm")]
 
 use std::cell::RefCell;

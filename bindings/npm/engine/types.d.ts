@@ -10,12 +10,47 @@ sizes: { [key in string]: Array<string> }, };
 
 export type Advice = { rule: string, side: Side, score: Score, decisions: Array<Decision>, fifths: Array<Fifth>, };
 
+/**
+ * Each action reads the fields that it has a use for. A field that no action knows is a slip, and is refused.
+ */
+export type AllFields = { game?: string, rule?: Word, size?: Word, win_length?: number, first_row?: string, moves?: Moves, tree?: Tree,
+/**
+ * The text of a file, or its bytes in base64, and its name.
+ */
+record?: string, base64?: string, name?: string, encoding?: string, number?: number, until?: number, format?: string,
+/**
+ * Whether the board is only for a file that names none, and that can be played on it.
+ */
+assume: boolean,
+/**
+ * Whether to give a line for each of a file's games.
+ */
+index: boolean, time?: number, nodes?: number, depth?: number, lines?: number, threads?: number, progress?: boolean, book?: boolean, method?: string, defences: boolean, all_moves: boolean, weak: boolean, side?: Side, move?: string, reviewed?: Reviewed, players?: [Entrant, Entrant], clock?: ClockFields, opening_rule?: string, offers?: number, exclude?: Moves, only?: Moves, balance?: number, acts: Array<string>, think: boolean, level?: Word, seed?: number, text?: string,
+/**
+ * Whether an import holds analysis, and no games that were played.
+ */
+study: boolean,
+/**
+ * Which of the database's games to count.
+ */
+filter?: GameFilter, };
+
 export type AnnotatedReview = { tree: Tree, format: string, version: number, black: string, white: string, moves: Array<ReviewedMove>, lost_at: number | null, turned_at: number | null, conclusion: string | null, };
 
 /**
  * The final event of each action.
  */
-export type Answers = { about: About, position: Position, play: Play, hint: Hint, analyse: Lines, review: AnnotatedReview, solve: Verdict, puzzles: Puzzles, read: Opened, write: Written, explore: Findings, note: Findings, judge: Judged, prove: ProofResult, };
+export type Answers = { about: About, position: Position, play: Play, hint: Hint, analyse: Lines, review: AnnotatedReview, solve: Verdict, puzzles: Puzzles, read: Opened, write: Written, explore: Findings, note: Findings, judge: Judged, prove: ProofResult, evaluate: Evaluated, games: StoredGames, import: Import, };
+
+export type ClockFields = {
+/**
+ * Of the first and the second player.
+ */
+start_ms: [number, number], increment_ms: number,
+/**
+ * On each act, and then on the turn that is under way. An act with none was not on the clock.
+ */
+spent_ms: Array<number | null>, };
 
 export type Content = "black" | "white" | "empty";
 
@@ -48,6 +83,13 @@ export type Details = {
 assumed: boolean, opening_rule: string, opening: number, black: string, white: string, title: string, event: string, date: string, remark: string, result: Winner | null, manner: Reason | null, };
 
 /**
+ * A name, or a seat as the answer gives it, in which a person may have any name.
+ */
+export type Entrant = string | { name: string, engine: boolean, };
+
+export type Evaluated = { format: string, version: number, to_move: Side, value: Score, policy: Array<MoveChance>, };
+
+/**
  * What is known of a position's value, in the terms of Yixin's database.
  */
 export type Evaluation = {
@@ -76,7 +118,14 @@ export type Finding = "win" | "draw" | "loss" | "unknown";
 
 export type Findings = { format: string, version: number, to_move: Side, games: number, results: Results, stored: Stored | null, moves: Array<Continuation>, newest_games: Array<StoredGame>, };
 
+/**
+ * The fields are written as the flags of `pentad database games` are.
+ */
+export type GameFilter = { player?: string | null, black?: string | null, white?: string | null, event?: string | null, date?: string | null, result?: string | null, };
+
 export type Hint = { move: string, reason: string, opening: Advice | null, };
+
+export type Import = { games: number, known: number, studied: number, warnings: Array<string>, };
 
 export type Judged = {
 /**
@@ -90,7 +139,14 @@ export type Line = { score: Score, moves: Array<string>, mirrors: Array<string>,
  */
 source: string | null, };
 
-export type Lines = { format: string, version: number, to_move: Side, depth: number, nodes: number, seconds: number, lines: Array<Line>, opening: Advice | null, };
+export type Lines = { format: string, version: number, to_move: Side, depth: number, nodes: number, seconds: number, best_move: string, lines: Array<Line>, opening: Advice | null, };
+
+export type MoveChance = { move: string, probability: number, };
+
+/**
+ * Some moves, in one text or each in its own.
+ */
+export type Moves = string | Array<string>;
 
 export type NamedLevel = { name: string, level: number, };
 
@@ -152,7 +208,14 @@ export type Reason = "time" | "forfeit" | "resignation";
 
 export type Results = { black: number, white: number, draws: number, unknown: number, };
 
+/**
+ * A move of a review, of which only these fields matter.
+ */
+export type Reviewed = { played: string, best: string, score: ReviewedScore, };
+
 export type ReviewedMove = { number: number, side: Side, played: string, score: Score, line: Array<string>, best: string, best_score: Score, best_line: Array<string>, fault: Fault | null, allows_win: boolean, opening: boolean, advice: Advice | null, lesson?: string | null, };
+
+export type ReviewedScore = { proven?: number | null, };
 
 export type Ruling = "right" | "wrong" | "undecided";
 
@@ -185,6 +248,8 @@ searched: Score | null, tree_depth: number | null,
 note_moves: string | null, };
 
 export type StoredGame = { number: number, black: string, white: string, moves: string, summary: string, sgf: string, };
+
+export type StoredGames = { games: Array<StoredGame>, };
 
 export type Tree = Setting & Partial<Details> & { nodes: Array<Partial<Node>> };
 
@@ -231,5 +296,10 @@ limit: string | null, nodes: number, seconds: number, };
  * An [`Outcome`] as our JSON spells it.
  */
 export type Winner = "black" | "white" | "draw";
+
+/**
+ * A word that people also write as a number, such as the size `15` or the level `30`.
+ */
+export type Word = string | number;
 
 export type Written = { text?: string, base64?: string, warnings: Array<string>, };

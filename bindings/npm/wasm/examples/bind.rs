@@ -10,6 +10,6 @@ fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [module, folder] = &arguments[..] else { bail!("usage: bind MODULE.wasm FOLDER") };
     let mut bindgen = Bindgen::new();
-    bindgen.input_path(module).out_name("pentad").web(true)?.omit_default_module_path(false);
+    bindgen.input_path(module).out_name("pentad").web(true)?.omit_default_module_path(false).typescript(true);
     bindgen.remove_name_section(true).generate(folder)
 }

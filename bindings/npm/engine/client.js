@@ -7,11 +7,16 @@
 
 /**
  * What takes requests to an engine, and what it reports to.
- * @typedef {{send(request: Request): void}} Transport
+ * @typedef {{send(request: Request): void, close?(): void}} Transport
  * @typedef {{opened(): void, closed(): void, heard(event: Event): void}} Listener
  */
 
 /** @typedef {{request: Request, hear(event: Event): void}} Pending */
+
+/** Bad input or a failure, with its cause. */
+export class PentadError extends Error {
+  name = "PentadError";
+}
 
 export class Client {
   /** Whether the engine was lost, or has never been reached in spite of a try. */
@@ -21,12 +26,15 @@ export class Client {
   /** @type {Map<number, Pending>} */
   #pending = new Map();
   #transport;
+  #defaults;
 
   /**
    * @param {(listener: Listener) => Transport} connect
    * @param {() => void} changed Hears when the engine is lost or found.
+   * @param {object} defaults Fields for every request.
    */
-  constructor(connect, changed) {
+  constructor(connect, changed, defaults = {}) {
+    this.#defaults = defaults;
     this.#transport = connect({
       // No request depends on an earlier one, so those that had no answer are simply sent again.
       opened: () => {
@@ -55,53 +63,39 @@ export class Client {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
       const id = ++this.#count;
-      const request = { id, action, first_row: "bottom", progress: Boolean(progress), ...fields };
-      const abort = () => {
+      const request = { ...this.#defaults, ...fields, id, action, progress: Boolean(progress) };
+      /** @param {unknown} reason */
+      const giveUp = (reason) => {
         this.#pending.delete(id);
         this.#send({ id: ++this.#count, action: "stop", target: id });
-        reject(signal?.reason);
+        reject(reason);
       };
+      const abort = () => giveUp(signal?.reason);
       /** @param {any} event Its fields depend on the action. */
-      const hear = (event) => {
-        if (!event.final) return progress?.(event);
-        this.#pending.delete(id);
-        signal?.removeEventListener("abort", abort);
-        if (event.error) reject(new Error(event.error));
-        else resolve(event);
+      const hear = ({ id: _, final, error, ...answer }) => {
+        if (final) {
+          this.#pending.delete(id);
+          signal?.removeEventListener("abort", abort);
+          return error ? reject(new PentadError(error)) : resolve(answer);
+        }
+        try {
+          progress?.(answer);
+        } catch (error) {
+          giveUp(error);
+        }
       };
+      this.#send(request);
       signal?.addEventListener("abort", abort);
       this.#pending.set(id, { request, hear });
-      this.#send(request);
     });
+  }
+
+  close() {
+    this.#transport.close?.();
   }
 
   /** @param {Request} request */
   #send(request) {
     if (this.#isOpen) this.#transport.send(request);
   }
-}
-
-/** Work of which only the newest matters. */
-export class Latest {
-  #controller = new AbortController();
-
-  /** Aborts the work under way, and gives the signal for the next. */
-  renew() {
-    this.#controller.abort();
-    this.#controller = new AbortController();
-    return this.#controller.signal;
-  }
-}
-
-/** Work that must be done in order, such as clicks that come faster than their answers. */
-export class Queue {
-  /** @type {Promise<unknown>} */
-  #last = Promise.resolve();
-
-  /** @type {<T>(work: () => Promise<T>) => Promise<T>} */
-  run = (work) => {
-    const done = this.#last.then(work);
-    this.#last = done.catch(() => {});
-    return done;
-  };
 }
