@@ -28,7 +28,8 @@ def threads() -> None:
 
 def played_positions() -> list[pentad.Position]:
     """From games that follow the network's policy."""
-    chance, engine, game, positions = random.Random(1), pentad.Engine(), pentad.Position(), []
+    chance, engine, game = random.Random(1), pentad.Engine(), pentad.Position()
+    positions: list[pentad.Position] = []
     while len(positions) < POSITIONS:
         positions.append(game.copy())
         policy = engine.evaluate(game).policy
@@ -41,7 +42,9 @@ def batches() -> None:
     positions, singly, together = played_positions(), 0.0, {1: 0.0, 2: 0.0}
     lines = [json.dumps({"action": "evaluate", "moves": it.moves}) + "\n" for it in positions]
     engines = {count: pentad.Engine(threads=count) for count in together}
-    with subprocess.Popen(["pentad", "api"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as api:
+    with subprocess.Popen(
+        ["pentad", "api"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    ) as api:
         assert api.stdin and api.stdout
         for _ in range(ROUNDS):
             started = time.perf_counter()
@@ -56,7 +59,9 @@ def batches() -> None:
                 together[count] += time.perf_counter() - started
     print(f"single requests evaluate {ROUNDS * POSITIONS / singly:.0f} positions a second")
     for count, seconds in together.items():
-        print(f"a batch on {count} thread(s): {ROUNDS * POSITIONS / seconds:.0f}, or {singly / seconds:.1f} times as many")
+        print(
+            f"a batch on {count} thread(s): {ROUNDS * POSITIONS / seconds:.0f}, or {singly / seconds:.1f} times as many"
+        )
 
 
 def jobs() -> None:
@@ -69,7 +74,10 @@ def jobs() -> None:
             assert api.stdin and api.stdout
             api.stdin.write(text)
             api.stdin.close()
-            print(f"--jobs {count}:", *(f"{json.loads(it)['id']} {time.perf_counter() - started:.2f} s" for it in api.stdout))
+            print(
+                f"--jobs {count}:",
+                *(f"{json.loads(it)['id']} {time.perf_counter() - started:.2f} s" for it in api.stdout),
+            )
 
 
 if __name__ == "__main__":

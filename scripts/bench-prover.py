@@ -19,9 +19,9 @@ KILLS = 20
 GAMES = 200
 
 
-def ask(program: str, command: str) -> Any:
+def ask(program: str, command: str) -> dict[str, Any]:
     done = subprocess.run([program, *command.split(), "--json"], check=True, capture_output=True)
-    return json.loads(done.stdout)
+    return dict(json.loads(done.stdout))
 
 
 def wins_by_plain_loop(program: str, moves: list[str]) -> bool:
@@ -65,7 +65,9 @@ def shards(program: str, out: Path) -> None:
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(lambda shard: ask(program, f"{command} {shard}/2"), [1, 2]))
     sizes = [path.stat().st_size for path in sorted(Path(f"{out}.work").glob("*.jobs"))]
-    print(f"two shards: {[it['result'] for it in answers]} in {time.perf_counter() - started:.1f} s; bytes of work {sizes}")
+    print(
+        f"two shards: {[it['result'] for it in answers]} in {time.perf_counter() - started:.1f} s; bytes of work {sizes}"
+    )
     print(f"valid: {ask(program, f'verify {out}')['valid']}")
 
 
@@ -89,14 +91,19 @@ def wins_against_chance(program: str, rule: str, seed: int) -> bool:
             if over["plies"] == 0:
                 return bool(over["result"] == "loss") and left > 0
             free = [(x, y) for x in range(15) for y in range(15) if (x, y) not in stones]
-            stones.append(chance.choice([(x, y) for x, y in free if any(max(abs(x - a), abs(y - b)) <= reach for a, b in stones)]))
+            stones.append(
+                chance.choice([(x, y) for x, y in free if any(max(abs(x - a), abs(y - b)) <= reach for a, b in stones)])
+            )
             request = "TURN {},{}".format(*stones[-1])
     return False
 
 
 def book(program: str, _: Path) -> None:
     for name, rule in [("freestyle", "0"), ("standard", "1")]:
-        print(f"{name}: {sum(wins_against_chance(program, rule, seed) for seed in range(GAMES))} wins of {GAMES}", flush=True)
+        print(
+            f"{name}: {sum(wins_against_chance(program, rule, seed) for seed in range(GAMES))} wins of {GAMES}",
+            flush=True,
+        )
 
 
 def main() -> None:

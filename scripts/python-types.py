@@ -49,7 +49,9 @@ def generate() -> str:
     for name in names:
         names += sorted(set(re.findall(r"\b[A-Z]\w+", declared[name])) & declared.keys() - set(names))
     aliases = [f"{name} = {python_type(declared[name])}\n" for name in sorted(names) if declared[name][0] == '"']
-    return HEADER + "".join(aliases + [python_class(it, declared[it]) for it in sorted(names) if declared[it][0] == "{"])
+    return HEADER + "".join(
+        aliases + [python_class(it, declared[it]) for it in sorted(names) if declared[it][0] == "{"]
+    )
 
 
 def main() -> None:

@@ -6,7 +6,6 @@ mod book;
 mod connect4;
 #[allow(clippy::module_inception, reason = "the file is named after its one type")]
 mod engine;
-mod evaluation;
 mod evenest;
 mod gomoku;
 mod levels;
@@ -24,7 +23,7 @@ mod tactics;
 mod tests;
 
 pub use engine::Engine;
-pub use evaluation::Evaluation;
+pub use gomoku::evaluation::Evaluation;
 pub(crate) use levels::{FULL_STRENGTH, MAX_STRENGTH, NAMED_LEVELS, describe_level, parse_level};
 pub(crate) use opening::{Decision, for_side};
 pub use options::Options;

@@ -134,7 +134,7 @@ fn a_check_that_cannot_run_is_refused() {
     folder.refuses(
         "check MOCK --only speed",
         2,
-        "there is no check \"speed\"; the groups and checks are protocol,",
+        "there is no check \"speed\"; the groups and checks are entry, protocol,",
     );
     folder.refuses("check MOCK --only transcripts", 2, "needs a --transcript");
     folder.refuses("check MOCK --transcript empty.txt", 1, "empty.txt: it expects nothing");

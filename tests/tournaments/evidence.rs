@@ -45,7 +45,8 @@ fn a_mirrored_game_is_a_repeat() {
 
 fn results_keep_the_date_the_about_and_each_search() {
     let folder = Folder::new();
-    let report = folder.json("match PENTAD MOCK --nodes 200 --games 1 --no-openings --draw-after 4 -o r");
+    let report =
+        folder.json("match PENTAD MOCK --nodes 200 --games 1 --no-openings --size 16 --draw-after 4 -o r");
     assert!(report["engines"][0]["about"].as_str().unwrap().starts_with("name=\"Pentad\""));
     assert_eq!(report["engines"][1]["about"], r#"name="Mock", version="1""#);
     let date = report["dates"][0].as_str().unwrap();

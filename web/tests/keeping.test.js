@@ -45,7 +45,7 @@ test("a file that cannot be read is named with its cause, and the game stays", a
   await user.openFile("huge.lib", Buffer.alloc(24 << 20));
   await user.sees("limit of 23 MiB");
   await user.page.goto(`${url}#moves=h8h8`);
-  await user.sees("The link cannot be opened: moves: move 2 (h8): the point is occupied");
+  await user.sees("The link cannot be opened: at move 2 the point is occupied");
   await user.seesStones(2);
 });
 
@@ -69,9 +69,11 @@ test("a position is shared as a link, a list and pictures", async (t) => {
 
 test("a picture has the marks and the letters", async (t) => {
   const user = await newUser(t);
-  await user.openText("(;GM[4]SZ[15];B[hh]TR[aa]LB[bb:Q])");
+  await user.openText("(;GM[4]SZ[15];B[hh];AB[cc];W[dd]TR[aa]LB[bb:Q])");
   await user.reads("a15", /triangle/);
-  assert.match(String(await user.save("SVG picture")), /l9 15h-18z.*>Q<|>Q<.*l9 15h-18z/);
+  const picture = String(await user.save("SVG picture"));
+  assert.match(picture, /l9 15h-18z.*>Q</);
+  assert.equal(picture.match(/r="16"/g).length, 3);
 });
 
 test("what names no rule is read for the board that is shown, and the page says so", async (t) => {
@@ -85,6 +87,8 @@ test("what names no rule is read for the board that is shown, and the page says 
   await user.sees("Connect Four 7×6 · 4 moves");
   await user.openFile("mine.pos", await user.save("Move list"));
   await user.sees(/^mine Connect Four 7×6 · 4 moves/);
+  await user.press("Share");
+  await (await visit(t, browser, await user.field("Link to this position").inputValue())).seesStones(4);
 });
 
 test("only our own links are links, and their errors are in words", async (t) => {

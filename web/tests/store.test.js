@@ -80,6 +80,36 @@ test("looking back through a game, or taking back its end, leaves it whole", asy
   await user.sees("9 moves · Unfinished");
 });
 
+test("taking a move back keeps the variations beside it, and an edit of the game can be undone", async (t) => {
+  const user = await (await newUser(t)).playsPerson();
+  await user.place("h8", "i9", "j7");
+  await user.press("Analyse this game");
+  await user.press("Previous move");
+  await user.place("a1");
+  await user.press("Mirror");
+  await user.sees("The game is now a study.");
+  await user.press("Undo the edit");
+  await user.go("Play");
+  await user.press("Take back");
+  await user.seesStones(2);
+  assert.match(String(await user.save("SGF")), /;B\[hh\]\s*\(;W\[ig\]\)\s*\(;W\[ig\];B\[ao\]\)/);
+});
+
+test("a variation comes back from the bin to its place, and a game from a position outlasts a reload", async (t) => {
+  const user = await newUser(t, "#moves=h8i9j7");
+  await user.seesStones(3);
+  await user.press("Delete from here");
+  await user.reload();
+  await user.press("Restore 3. j7");
+  await user.seesStones(3);
+  assert.doesNotMatch(String(await user.save("SGF")), /\(;[BW]/);
+  await user.press("Play from here");
+  await user.playsPerson();
+  await user.reload();
+  await user.sees("Player 2");
+  await user.seesStones(3);
+});
+
 test("the game that is deleted goes to the bin, and comes back as itself", async (t) => {
   const user = await (await newUser(t)).playsPerson();
   await user.place("h8");
@@ -229,7 +259,7 @@ test("a store of version 1 opens", async (t) => {
   await user.press("Last move");
   await user.reads("a1", /triangle/);
   await user.go("Review");
-  await user.sees("Blunder");
+  await user.canPress("Keep the lessons as notes");
   await user.go("Puzzles");
   await user.choose("From", "My games");
   await user.sees("1 of 2 are solved");

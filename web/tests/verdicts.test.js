@@ -69,8 +69,12 @@ test("an undecided move is not called wrong, and one that is left has no verdict
 test("Review turns to the game that was played last, names it, and goes on in another view", async (t) => {
   const user = await (await newUser(t)).playsPerson();
   await user.place("h8", "a1");
+  await user.go("Review");
+  await user.sees("Where the record ends");
+  await user.go("Play");
   await user.press("Resign");
   await user.press("Review the game");
+  await user.sees("The game was not lost on the board");
   await user.sees(/^Player 1 – Player 2 .* 2 moves/);
   await user.go("Play");
   await user.press("Play again");

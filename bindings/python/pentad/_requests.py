@@ -54,17 +54,15 @@ def _fields(kind: type) -> dict[str, Any]:
     return typing.get_type_hints(kind)
 
 
-def _decode(kind: Any, value: Any) -> Any:
+def _decode(kind: object, value: object) -> object:
     origin, parts = typing.get_origin(kind), typing.get_args(kind)
     if value is None:
         return None
     if origin in (typing.Union, types.UnionType):
         return _decode(parts[0], value)
-    if origin is list:
+    if isinstance(value, list):
         return [_decode(parts[0], each) for each in value]
-    if origin is tuple:
-        return tuple(map(_decode, parts, value))
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
+    if isinstance(value, dict) and isinstance(kind, type) and dataclasses.is_dataclass(kind):
         return kind(**{name: _decode(part, value.get(name)) for name, part in _fields(kind).items()})
     return value
 

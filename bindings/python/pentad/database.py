@@ -43,12 +43,16 @@ class Database:
 
     def explore(self, position: Position, where: Filter | None = None) -> Findings:
         """What is known of the position, and of each move from it."""
-        return decode(Findings, ask(self._service, {"action": "explore", **checked(position).__getstate__(), "filter": where}))
+        return decode(
+            Findings, ask(self._service, {"action": "explore", **checked(position).__getstate__(), "filter": where})
+        )
 
     def games(self, position: Position | None = None, where: Filter | None = None) -> list[Record]:
         """The games that reach the position, in any order of the moves and any mirror image."""
         named = {} if position is None else checked(position).__getstate__()
-        return [Record(game["sgf"]) for game in ask(self._service, {"action": "games", **named, "filter": where})["games"]]
+        return [
+            Record(game["sgf"]) for game in ask(self._service, {"action": "games", **named, "filter": where})["games"]
+        ]
 
     def note(self, position: Position, text: str) -> None:
         """Replaces the position's note."""

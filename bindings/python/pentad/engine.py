@@ -9,7 +9,19 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._requests import Answer, Fields, Path, ask, decode
-from .answers import Analysis, Evaluated, Hint, ProofResult, ProofSearch, Puzzle, Puzzles, Review, ReviewedMove, Side, Solution
+from .answers import (
+    Analysis,
+    Evaluated,
+    Hint,
+    ProofResult,
+    ProofSearch,
+    Puzzle,
+    Puzzles,
+    Review,
+    ReviewedMove,
+    Side,
+    Solution,
+)
 from .database import Database
 from .position import FirstRow, Position, batch, checked
 from .records import Record
@@ -40,7 +52,9 @@ class Engine:
         if threads < 0 or (hash_mib is not None and not 0 < hash_mib <= 1 << 20):
             raise _native.PentadError("threads is at least 0, and hash_mib runs from 1 to 1,048,576")
         weights = None if network is None else pathlib.Path(network).read_bytes()
-        self._service = _native.Service(threads, hash_mib and hash_mib << 20, weights, database and database.path)
+        self._service = _native.Service(
+            threads, hash_mib and hash_mib << 20, weights, database.path if database else None
+        )
         self._settings = {"level": level, "seed": seed, "book": book}
         # A bad level is refused now, rather than at the first move.
         self.request("play")
@@ -50,7 +64,7 @@ class Engine:
         self._service.stop()
 
     def request(
-        self, action: str, *, progress: Callable[[dict[str, Any]], object] | None = None, **fields: Any
+        self, action: str, *, progress: Callable[[dict[str, Any]], object] | None = None, **fields: object
     ) -> dict[str, Any]:
         """Any request, with its answer as plain data."""
         return ask(self._service, {**self._settings, **fields, "action": action}, progress)

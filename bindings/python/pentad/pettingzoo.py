@@ -13,14 +13,14 @@ from .position import Position, checked
 Observation = dict[str, NDArray[np.int8]]
 
 
-class Environment(AECEnv[str, Observation, int | None]):
+class Environment(AECEnv[str, Any, Any]):
     """The agents are "black" and "white". An action is the index of a cell, row by row from the top.
 
     The `observation` has two planes: the agent's own stones, and the other's. A win earns 1 and a loss -1.
     An action that the `action_mask` rules out loses at once.
     """
 
-    metadata = {"name": "pentad_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}
+    metadata = {"name": "pentad_v0", "render_modes": ["ansi", "human"], "is_parallelizable": False}  # noqa: RUF012
 
     def __init__(self, start: Position | None = None, render_mode: str | None = None) -> None:
         self.start = Position() if start is None else checked(start).copy()

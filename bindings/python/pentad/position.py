@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from . import _native
 from ._requests import Fields, encode
@@ -131,7 +131,7 @@ class Position:
         return self._board.svg()
 
 
-def checked(position: Any) -> Position:
+def checked(position: object) -> Position:
     if not isinstance(position, Position):
         raise TypeError(f"expected a pentad.Position, not {type(position).__name__}")
     return position

@@ -65,7 +65,9 @@ class Record:
     def save(self, path: Path, *, overwrite: bool = False) -> None:
         """In the format that the name's ending says, such as .sgf, .psq, .lib or .svg. It warns of what that drops."""
         file = pathlib.Path(path)
-        written = ask(None, {"action": "write", "record": self.sgf, "name": file.name, "format": file.suffix[1:].lower()})
+        written = ask(
+            None, {"action": "write", "record": self.sgf, "name": file.name, "format": file.suffix[1:].lower()}
+        )
         with file.open("wb" if overwrite else "xb") as out:
             out.write(written["text"].encode() if "text" in written else base64.b64decode(written["base64"]))
         for warning in written["warnings"]:

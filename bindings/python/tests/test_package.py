@@ -11,12 +11,11 @@ import typing
 from pathlib import Path
 
 import numpy as np
-import pytest
-from pettingzoo.test import api_test, seed_test
-
 import pentad
+import pytest
 from pentad import Engine, PentadError, Position
 from pentad.pettingzoo import env
+from pettingzoo.test import api_test, seed_test
 
 FOUL = "h8a1g8a3f6a5f7a7"
 QUIET = Position("h8i9", rule="renju")
@@ -43,7 +42,7 @@ def test_rows_may_count_from_the_bottom():
 def test_a_request_gives_the_commands_answer():
     for request in json.loads(Path(__file__).parents[2].joinpath("requests.json").read_text()):
         line = json.dumps({**request, "progress": False})
-        printed = json.loads(subprocess.run(["pentad", "api"], input=line, capture_output=True, text=True).stdout)
+        printed = json.loads(subprocess.check_output(["pentad", "api"], input=line, text=True))
         answer = Engine().request(**request)
         assert {**answer, "seconds": 0, "id": None, "final": True} == {**printed, "seconds": 0}
 
@@ -58,7 +57,9 @@ def has_its_types(value, kind):
         return all(has_its_types(each, parts[0]) for each in value)
     if origin is dict or not parts:
         return isinstance(value, origin or kind)
-    return any(value is None if part is type(None) else value is not None and has_its_types(value, part) for part in parts)
+    return any(
+        value is None if part is type(None) else value is not None and has_its_types(value, part) for part in parts
+    )
 
 
 def test_answers_have_their_types(tmp_path):
@@ -86,7 +87,9 @@ def test_a_search_is_stopped_by_another_thread_by_ctrl_c_and_by_an_exception():
     engine, depths = Engine(), []
     # The other thread runs only if the search has released the GIL.
     stopping = threading.Timer(0.2, engine.stop)
-    found = engine.analyse(QUIET, time=3600, progress=lambda it: depths.append(it.depth) or len(depths) > 1 or stopping.start())
+    found = engine.analyse(
+        QUIET, time=3600, progress=lambda it: depths.append(it.depth) or len(depths) > 1 or stopping.start()
+    )
     assert found.depth >= depths[-1]
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
@@ -167,6 +170,6 @@ def test_pettingzoo_accepts_the_environment(start):
 
 
 def test_the_installed_commands_play_a_game(tmp_path):
-    command = "pentad match pbrain-pentad pbrain-pentad --games 2 --nodes 300 --json".split()
+    command = ["pentad", "match", "pbrain-pentad", "pbrain-pentad", "--games", "2", "--nodes", "300", "--json"]
     report = json.loads(subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout)
     assert report["games"] == 2 and not any(engine["forfeits"] for engine in report["engines"])

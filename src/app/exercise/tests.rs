@@ -170,17 +170,8 @@ fn check_reviews_of_lost_games(games: usize, limits: &Limits) -> usize {
     praised
 }
 
+/// `scripts/check-reviews.py` does the like for 100 games, at the usual limit.
 #[test]
 fn a_lost_game_has_a_moment_to_try_again() {
     assert!(check_reviews_of_lost_games(2, &Limits::default().with_nodes(30_000)) > 0);
-}
-
-/// `PENTAD_REVIEWS=100 cargo test --release --lib many_lost_games -- --ignored --nocapture` is the full measure.
-#[test]
-#[ignore = "it takes several seconds for each game"]
-fn many_lost_games_have_a_moment_to_try_again() {
-    let games = std::env::var("PENTAD_REVIEWS").map_or(2, |count| count.parse().unwrap());
-    let praised = check_reviews_of_lost_games(games, &Limits::default());
-    println!("{games} reviews offered a second try, and {praised} tries were praised");
-    assert!(praised >= games / 2);
 }

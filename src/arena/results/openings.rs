@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::records::results::GameResult;
+use itertools::Itertools;
+
+use crate::records::results::{GameNumber, GameResult};
 use crate::report::tournament::{Colours, OpeningReport};
 use crate::rules::notation::{parse_pos, pos};
 use crate::rules::symmetry::PositionKey;
@@ -10,7 +12,8 @@ use crate::rules::{Position, Setting};
 
 #[derive(Default)]
 struct Opening {
-    moves: String,
+    /// Its first game in the schedule, and its moves there.
+    first: Option<(GameNumber, String)>,
     colours: Colours,
     /// The engines that have had black and white in it.
     seatings: HashSet<[usize; 2]>,
@@ -18,8 +21,7 @@ struct Opening {
 
 #[derive(Default)]
 pub(super) struct OpeningTallies {
-    openings: Vec<Opening>,
-    places: HashMap<PositionKey, usize>,
+    openings: HashMap<PositionKey, Opening>,
 }
 
 impl OpeningTallies {
@@ -28,21 +30,23 @@ impl OpeningTallies {
         let moves = parse_pos(&game.moves).unwrap_or_default();
         let Some(moves @ [_, ..]) = moves.get(..game.opening) else { return };
         let Ok(position) = Position::from_moves(board.variant(), board.size(), moves) else { return };
-        let place = *self.places.entry(PositionKey::of(&position)).or_insert_with(|| {
-            self.openings.push(Opening { moves: pos(moves), ..Opening::default() });
-            self.openings.len() - 1
-        });
-        self.openings[place].colours.add(game.result);
-        self.openings[place].seatings.insert(seating);
+        let opening = self.openings.entry(PositionKey::of(&position)).or_default();
+        opening.first = opening.first.take().into_iter().chain([(game.number, pos(moves))]).min();
+        opening.colours.add(game.result);
+        opening.seatings.insert(seating);
     }
 
     pub fn report(&self) -> Vec<OpeningReport> {
-        let report = |Opening { moves, colours, seatings }: &Opening| {
+        let report = |Opening { first, colours, seatings }: &Opening| {
             let kinds =
                 [colours.black, colours.white, colours.draws].into_iter().filter(|&count| count > 0).count();
             let has_pair = seatings.iter().any(|&[black, white]| seatings.contains(&[white, black]));
-            OpeningReport { moves: moves.clone(), colours: *colours, decides_nothing: kinds == 1 && has_pair }
+            OpeningReport {
+                moves: first.clone().map(|first| first.1).unwrap_or_default(),
+                colours: *colours,
+                decides_nothing: kinds == 1 && has_pair,
+            }
         };
-        self.openings.iter().map(report).collect()
+        self.openings.values().sorted_by_key(|opening| &opening.first).map(report).collect()
     }
 }

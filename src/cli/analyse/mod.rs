@@ -28,7 +28,7 @@ use crate::search::Limits;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-A position gets 5 seconds, and each move of a review half a second, unless a limit is given.
+A position gets 5 seconds, and each move of a review 200,000 nodes, unless a limit is given.
 Scores are for the side to move: 200 is a win chance of 73%, and +M7 a proven win in 7 plies.")]
 #[command(group = clap::ArgGroup::new("written").multiple(true))]
 #[command(group = clap::ArgGroup::new("scope").multiple(true).conflicts_with("review"))]

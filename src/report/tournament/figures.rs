@@ -31,7 +31,7 @@ pub(crate) struct Report {
     /// The engines that chains of games connect.
     pub groups: Vec<Vec<String>>,
     pub colours: Colours,
-    /// In the order in which they were first met.
+    /// In the order of the schedule.
     pub openings: Vec<OpeningReport>,
 }
 
@@ -59,7 +59,7 @@ impl Colours {
 
 #[derive(Serialize)]
 pub(crate) struct OpeningReport {
-    /// As it was first met. Its mirror images count with it.
+    /// As its first game has it. Its mirror images count with it.
     pub moves: String,
     #[serde(flatten)]
     pub colours: Colours,

@@ -55,6 +55,11 @@ export class App {
   /** Whether the game was touched after the study was, so that Analyse and Review turn to it. */
   #followsGame = false;
   #isFollowing = false;
+  /**
+   * The game that was being played until it was deleted or edited, either of which may be undone.
+   * @type {Match | null}
+   */
+  #unseated = null;
   /** @type {Map<string, Client>} */
   #helpers = new Map();
   #connect;
@@ -97,8 +102,9 @@ export class App {
     const reading = store.recover().then(() => Promise.all([store.open(Document, game), store.open(Document, study)]));
     this.attempt(reading);
     const [about, [played, studied]] = await Promise.all([this.engine.ask("about", {}), reading.catch(() => [])]);
+    const unbegun = recall("sessionStorage", "v2.unbegun");
     if (played?.extras.playing && !played.isBinned) this.#seat(new Match(this, played));
-    else this.#seat(this.match);
+    else this.#seat(!played && unbegun?.id === game ? Match.of(this, unbegun.playing, game) : this.match);
     const draft = recall("sessionStorage", "v2.draft");
     const document = studied ?? (draft?.id === study ? store.create(Document, draft.body, study) : null);
     this.#take(document && !document.isBinned ? document : this.#blank());
@@ -153,7 +159,10 @@ export class App {
     });
     signal.throwIfAborted();
     preferences.update(() => ({ terms: { ...terms, name: preferences.now.terms.name } }));
-    if (!this.match.hasBegun) this.#seat(match);
+    const { hasBegun, game } = this.match;
+    // A game that was taken back waits for its next move, and one from a position keeps that position.
+    if (!hasBegun && this.#isOnSameBoard && game.start) return this.playAgain();
+    if (!hasBegun && game.acts.at(-1) !== "undo") this.#seat(match);
     if (this.mode === "play") this.driving.show(this.match);
   }
 
@@ -166,8 +175,15 @@ export class App {
   /** Begins a game on the terms that are chosen. One from a position is played again from there, if the board is the same. */
   playAgain() {
     const [{ terms }, { terms: old, start }] = [this.preferences.now, this.match.game];
-    const isAgain = start && JSON.stringify(settingOf(terms.setting)) === JSON.stringify(settingOf(old.setting));
-    return isAgain ? this.#begin({ ...terms, side: old.side, openingRule: "" }, start) : this.newGame();
+    return start && this.#isOnSameBoard
+      ? this.#begin({ ...terms, side: old.side, openingRule: "" }, start)
+      : this.newGame();
+  }
+
+  /** Whether the terms that are chosen have the game's board. */
+  get #isOnSameBoard() {
+    const [chosen, played] = [this.preferences.now.terms, this.match.game.terms].map((it) => settingOf(it.setting));
+    return JSON.stringify(chosen) === JSON.stringify(played);
   }
 
   newGame() {
@@ -231,10 +247,9 @@ export class App {
 
   /** @param {Header} header */
   async remove({ id, title }) {
-    const { match, study } = this;
+    const { study } = this;
     const undo = async () => {
       await this.store.bin(id, false);
-      if (match.document.id === id && !this.match.hasBegun) this.#seat(match);
       if (study.document.id === id && !this.study.document.isKept) this.#take(study.document);
     };
     await this.store.bin(id, true);
@@ -279,9 +294,16 @@ export class App {
     this.#isFollowing = true;
     queueMicrotask(() => {
       this.#isFollowing = false;
-      const { document } = this.match;
-      if (document.isBinned || !document.extras.playing)
+      const isPlayable = (/** @type {Match} */ { document }) => !document.isBinned && document.extras.playing;
+      if (!isPlayable(this.match)) {
+        if (!this.match.document.isBinned && !this.notice)
+          this.tell("The game is now a study. Undo makes it a game again.");
+        this.#unseated = this.match;
         this.#seat(Match.of(this, newGame(this.preferences.now.terms)));
+      } else if (this.#unseated && isPlayable(this.#unseated)) {
+        if (!this.match.hasBegun) this.#seat(this.#unseated);
+        this.#unseated = null;
+      }
       const hasLostStudy = this.study.document.isBinned;
       if (hasLostStudy) this.#take(this.#blank());
       if (this.mode === "play") this.driving.show(this.match);
@@ -307,6 +329,7 @@ export class App {
     await match.load();
     signal.throwIfAborted();
     this.#seat(match);
+    if (!match.hasBegun) remember("sessionStorage", "v2.unbegun", { id: match.document.id, playing: match.game });
     await this.#enter("play");
   }
 
@@ -323,6 +346,7 @@ export class App {
     this.#followsGame = false;
     if (document === this.study.document) return;
     this.analysis.clear();
+    if (this.review.isRunning) this.tell(`The review of “${this.study.document.title}” has stopped.`);
     this.review.stop();
     this.review.endRetry();
     const study = new Study(this, document);
@@ -349,7 +373,6 @@ export class App {
     if (mode === "games") return this.library.refresh();
     const { study, review } = this;
     await study.goTo(study.document.holds(study.node) ? study.node : endOf(study.document.root));
-    const isDue = !review.isFinished && !(review.isRunning && review.findings) && study.mainMoves.length > 0;
-    if (this.mode === "review" && review === this.review && isDue) await this.runReview();
+    if (this.mode === "review" && review === this.review && review.isDue) await this.runReview();
   }
 }

@@ -30,12 +30,16 @@ import { counted, describeResult, describeSetting } from "./words.js";
 
 const EXTRAS = ["playing", "turn", "derived", "review", "symmetry", "binned"];
 const MOST_EDITS = 200;
+const TYPING_PAUSE_MS = 1000;
 
 export class Document extends Entry {
   /** @type {Setting & Partial<Details>} */
   details;
   /** @type {Extras} */
   extras;
+  /** The subject of the review that this tab has last begun. */
+  reviewed = "";
+  #typed = -Infinity;
   /** @type {Map<string, Node>} */
   #nodes = new Map();
   /** @type {Set<Node>} */
@@ -90,6 +94,11 @@ export class Document extends Entry {
     return pathTo(endOf(this.root));
   }
 
+  /** Names the main line, so that a review notices an edit of it. */
+  get subject() {
+    return JSON.stringify(this.lineTo(endOf(this.root)));
+  }
+
   /** The variations that can be brought back. A lone move that was undone is not worth listing. */
   get bin() {
     const isListed = (/** @type {Node} */ node) => node.deleted !== true || node.children[0] || node.fields.comment;
@@ -131,22 +140,24 @@ export class Document extends Entry {
 
   /**
    * Makes one change of all that `work` sets, which the user can undo. If the main line's moves change, its result
-   * no longer holds, and it is no longer the game that was played. Typing in one field is one edit.
+   * no longer holds, and it is no longer the game that was played. Typing in one field, with no pause, is one edit.
    * @template T
    * @param {Node} node Where the board goes when it is undone.
    * @param {() => T} work
    */
   edit(node, work, isTyping = false) {
-    const mainLine = () => JSON.stringify(this.lineTo(endOf(this.root)));
-    const [before, { symmetry }] = [mainLine(), this.extras];
+    const moves = () => JSON.stringify(this.lineTo(endOf(this.root)).nodes);
+    const [{ subject }, before, { symmetry }] = [this, moves(), this.extras];
     const done = work();
-    if (mainLine() !== before) this.set("playing", null);
-    if (mainLine() !== before && symmetry === this.extras.symmetry) this.describe({ result: null, manner: null });
+    if (this.subject !== subject) this.set("playing", null);
+    if (moves() !== before && symmetry === this.extras.symmetry) this.describe({ result: null, manner: null });
     const { earlier, writes } = this.#draft;
     if (writes.size === 0) return done;
     const later = Object.fromEntries(Array.from(writes, ([key, { value }]) => [key, value]));
     const { undo } = this.#history;
-    const goesOn = isTyping && String(Object.keys(undo.at(-1)?.later ?? {})) === String(Object.keys(later));
+    const isSoon = performance.now() - this.#typed < TYPING_PAUSE_MS;
+    this.#typed = isTyping ? performance.now() : -Infinity;
+    const goesOn = isTyping && isSoon && String(Object.keys(undo.at(-1)?.later ?? {})) === String(Object.keys(later));
     undo.push({ earlier: (goesOn && undo.pop()?.earlier) || earlier, later, node: node.id });
     this.#history = { undo: undo.slice(-MOST_EDITS), redo: [] };
     this.#commit();
@@ -172,6 +183,7 @@ export class Document extends Entry {
   revert(way) {
     const edit = this.#history[way].pop();
     if (!edit) return null;
+    this.#typed = -Infinity;
     const isIntact = Object.entries(edit.later).every(([key, value]) => isSame(this.#stored(key), value));
     if (isIntact) {
       for (const [key, value] of Object.entries(edit.earlier)) this.#write(key, value);

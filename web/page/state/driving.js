@@ -16,7 +16,9 @@ export class Driving {
   constructor(context) {
     this.#context = context;
     this.#channel.onmessage = ({ data: { id, claimed } }) => {
-      if (!this.#shown || id !== this.#shown.document.id) return;
+      if (!this.#shown) return;
+      if (id === null && document.hidden) this.#drive(this.#shown, 0);
+      if (id !== this.#shown.document.id) return;
       if (claimed > this.#claimed) this.#drive(this.#shown, 0);
       else if (!claimed && !document.hidden) this.claim();
     };
@@ -33,6 +35,8 @@ export class Driving {
   }
 
   claim() {
+    // Work in this tab stops the clock of a tab that is out of sight, as another mode would.
+    if (!this.#shown) this.#channel.postMessage({ id: null });
     if (!this.#shown || this.#claimed) return;
     this.#drive(this.#shown, this.#context.store.now());
     this.#channel.postMessage({ id: this.#shown.document.id, claimed: this.#claimed });

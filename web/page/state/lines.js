@@ -25,8 +25,8 @@ function repetitionOf(document, last) {
  * @type {(document: Document, node: Node) => Node}
  */
 export function forkAt(document, node) {
-  const { extras, details, mainLine } = document;
-  const isGame = extras.playing || extras.review || details.result;
+  const { extras, details, mainLine, reviewed, subject } = document;
+  const isGame = extras.playing || details.result || [reviewed, extras.review?.subject].includes(subject);
   return isGame && node === mainLine.at(-1) ? repetitionOf(document, node) : node;
 }
 
@@ -57,9 +57,11 @@ export function follow(document, [{ setup, to_move } = {}, ...moves]) {
   promote(document, last);
   const isNoted = (/** @type {Node} */ { fields, children }) =>
     fields.comment || children.length > 1 || Object.keys({ ...fields.marks, ...fields.labels }).length > 0;
-  for (const child of last.children) {
-    const fork = Array.from(walk(child)).some(isNoted) ? repetitionOf(document, last) : last;
-    if (fork === last) document.set(`${child.id}.deleted`, true);
+  for (const [place, child] of last.children.entries()) {
+    const isUsers = place > 0 || Array.from(walk(child)).some(isNoted);
+    const fork = isUsers ? repetitionOf(document, last) : last;
+    // On the empty board there is no move to repeat, so the bin must hold them.
+    if (fork === last) document.set(`${child.id}.deleted`, isUsers ? Date.now() : true);
     else document.set(`${child.id}.parent`, fork.id);
   }
 }

@@ -8,6 +8,7 @@ import { alternate, lineTo, lineTree } from "./tree.js";
 
 /** @type {Side[]} */
 const SIDES = ["black", "white"];
+const POINTS = /^([a-z]\d+)*$/;
 
 /** @type {(position: Position) => string} */
 export function linkTo(position) {
@@ -43,13 +44,14 @@ export async function treeOfLink(fragment, engine) {
   /** @param {string} name */
   const points = (name) => {
     const text = fields.get(name) ?? "";
-    if (!/^([a-z]\d+)*$/.test(text)) throw new Error(`"${name}" is not a list of points such as h8i9`);
+    if (!POINTS.test(text)) throw new Error(`"${name}" is not a list of points such as h8i9`);
     return text.match(/[a-z]\d+/g) ?? [];
   };
   const board = { game, rule, size, win_length: length && Number(length) };
   const setup = Object.fromEntries(SIDES.flatMap((side) => points(side).map((point) => [point, side])));
   const turn = SIDES.find((side) => side === fields.get("turn"));
-  if (!turn && Object.keys(setup).length === 0) {
+  // Our own links have points, in Connect Four too. The engine reads any other way to write moves.
+  if (!turn && Object.keys(setup).length === 0 && !POINTS.test(moves ?? "")) {
     const position = await engine.ask("position", { ...board, moves });
     return lineTree(position, lineTo(position));
   }

@@ -87,9 +87,13 @@ export class Match {
    * A game that is kept from a person's first act on.
    * @param {Context} context
    * @param {Game} playing
+   * @param {string} [id]
    */
-  static of(context, playing) {
-    return new Match(context, context.store.create(Document, { tree: lineTree(playing.terms.setting, [{}]), playing }));
+  static of(context, playing, id) {
+    return new Match(
+      context,
+      context.store.create(Document, { tree: lineTree(playing.terms.setting, [{}]), playing }, id),
+    );
   }
 
   get game() {
@@ -246,7 +250,7 @@ export class Match {
     [this.play, this.hint, this.past] = [{ ...play, said: said ?? play.said }, null, null];
     this.#described = { game, turnMs };
     if (game !== base) this.#since = null;
-    const isQuiet = game === base && play.result === (document.extras.derived?.result ?? null);
+    const isQuiet = game === base && play.result === (document.extras.derived ?? play).result;
     document.record(() => this.#transcribe(game, play), isQuiet);
     this.#context.attempt(this.#think());
     return true;

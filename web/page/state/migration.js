@@ -8,7 +8,7 @@ import { lineTree } from "./tree.js";
 
 /** @type {(stored: Stored) => Change} */
 export function upgrade({ header: { id, kind, title, summary, saved }, body }) {
-  const label = { kind, title, summary, saved };
+  const label = { kind, title, summary: summary.replace(" 1 stones", " 1 stone"), saved };
   if (kind === "study") return { id, label, body, writes: [] };
   if (kind === "puzzles") {
     // Each tab could have a set of its own, and they become one.

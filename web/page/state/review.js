@@ -12,7 +12,7 @@ import { sideName } from "./words.js";
 
 /**
  * A review. `subject` names the line, so that an edit of it is noticed. `tree` has the notes that it suggests.
- * @typedef {{subject: string, moves: ReviewedMove[], conclusion: string | null, turned_at?: number | null, tree?: Tree}} Findings
+ * @typedef {{subject: string, terms?: string, moves: ReviewedMove[], conclusion: string | null, turned_at?: number | null, tree?: Tree}} Findings
  */
 
 export class Review {
@@ -39,10 +39,23 @@ export class Review {
     return document.lineTo(endOf(document.root));
   }
 
-  /** What is known of the main line as it now stands. */
+  /** What a review depends on besides the moves. */
+  get #terms() {
+    const { result, opening, opening_rule } = this.#study.document.details;
+    return [result || "", opening || 0, opening_rule || ""].join();
+  }
+
+  /** What is known of the main line as it now stands. A review by an older release is shown until there is a new one. */
   get findings() {
-    const subject = JSON.stringify(this.#line);
-    return [this.#partial, this.#study.document.extras.review].find((it) => it?.subject === subject) ?? null;
+    const { subject, extras } = this.#study.document;
+    const candidates = this.isRunning ? [this.#partial, extras.review] : [extras.review, this.#partial];
+    return candidates.find((it) => it?.subject === subject && (it.terms ?? this.#terms) === this.#terms) ?? null;
+  }
+
+  /** Whether the main line has neither a review of this release, nor one under way. */
+  get isDue() {
+    const { findings } = this;
+    return this.#study.mainMoves.length > 0 && !findings?.tree && !(this.isRunning && findings === this.#partial);
   }
 
   get isFinished() {
@@ -58,7 +71,8 @@ export class Review {
   async run() {
     const [signal, { document }, line] = [this.#asking.renew(), this.#study, this.#line];
     /** @type {Findings} */
-    const partial = { subject: JSON.stringify(line), moves: [], conclusion: null };
+    const partial = { subject: document.subject, terms: this.#terms, moves: [], conclusion: null };
+    document.reviewed = document.subject;
     [this.#partial, this.isRunning] = [partial, true];
     // A book's moves are known by their times.
     const nodes = line.nodes.map((node, place) => ({ ...node, time_ms: document.mainLine[place]?.fields.time_ms }));

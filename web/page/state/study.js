@@ -150,15 +150,21 @@ export class Study {
   prune() {
     const { document, node } = this;
     document.edit(node, () => document.set(`${node.id}.deleted`, Date.now()));
-    this.#context.tell("The variation is in the bin.", () => this.#context.attempt(this.revert("undo")));
+    const { version } = document;
+    // After a later edit, this is no longer the one to undo.
+    const undo = () => (document.version === version ? this.revert("undo") : this.restore(node));
+    this.#context.tell("The variation is in the bin.", () => this.#context.attempt(undo()));
   }
 
   /** @param {Node} node */
   restore(node) {
     const { document } = this;
     document.edit(this.node, () => {
-      if (node.parent) document.set(`${node.id}.parent`, forkAt(document, node.parent).id);
-      document.set(`${node.id}.rank`, document.store.now());
+      // It goes back to its place, unless that would change a game's moves.
+      if (node.parent && node.deleted && document.extras.playing) {
+        document.set(`${node.id}.parent`, forkAt(document, node.parent).id);
+        document.set(`${node.id}.rank`, document.store.now());
+      }
       document.set(`${node.id}.deleted`, null);
     });
     return this.goTo(node);
@@ -172,6 +178,7 @@ export class Study {
 
   /** @param {"undo" | "redo"} way */
   async revert(way) {
+    this.#context.tell("");
     const node = this.document.revert(way);
     if (node && this.document.holds(node)) await this.goTo(node);
   }

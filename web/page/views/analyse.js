@@ -7,7 +7,7 @@
 /** @import { Screen } from "./page.js" */
 
 import { pointsOfLine } from "../state/points.js";
-import { pathTo } from "../state/tree.js";
+import { lineTo, lineTree, pathTo } from "../state/tree.js";
 import { movesToEnd } from "../state/words.js";
 import { board } from "./board.js";
 import { chanceBar, engineCard, openingCard } from "./candidates.js";
@@ -43,8 +43,8 @@ export function studyScene({ study, analysis, preferences }, position) {
 }
 
 /** @type {(app: App, position: Position) => Screen["shared"]} */
-export function sharedStudy({ study: { document, node, line } }, position) {
-  const { marks, labels } = node.fields;
+export function sharedStudy({ study: { document, node } }, position) {
+  const [{ marks, labels }, line] = [node.fields, lineTree(position, lineTo(position))];
   // Only the end of the game has its result.
   const details =
     node === document.mainLine.at(-1) ? document.details : { ...document.details, result: null, manner: null };

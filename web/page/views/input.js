@@ -110,6 +110,7 @@ export function listen(app) {
     else if (text) openText(app, text);
   });
   addEventListener("focus", () => app.driving.claim());
+  document.addEventListener("visibilitychange", () => document.hidden || app.driving.claim());
   addEventListener("pagehide", () => app.driving.show(null));
   // A page that comes back from the browser's cache has missed the other tabs' changes.
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -122,7 +122,8 @@ export function reviewScreen(app) {
   const scene = { ...studyScene(app, position), faulted: here && study.node.fields.point, advised };
 
   const progress = `Reviewed ${moves.length} of ${mainMoves.length} moves${isRunning ? "…" : "."}`;
-  const verdict = conclusion ? sentence(conclusion) : "Neither side is far ahead at the end.";
+  const cut = moves.length < mainMoves.length ? ` The review ends at move ${moves.length}.` : "";
+  const verdict = (conclusion ? sentence(conclusion) : "Neither side is far ahead at the end.") + cut;
   const lesson = here && `Move ${here.number}, ${here.played}. ${here.lesson || `Better is ${here.best}.`}`;
   const overview = card(
     "Review",

@@ -4,7 +4,7 @@ use std::thread;
 
 use anyhow::{Result, bail, ensure};
 
-use super::engine::Engine;
+use crate::engine::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};

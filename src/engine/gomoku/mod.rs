@@ -1,5 +1,7 @@
 //! Searches gomoku, with the network laid out for the rule and the fastest instruction set.
 
+pub(super) mod evaluation;
+
 use std::iter::repeat_with;
 use std::sync::Arc;
 
@@ -47,7 +49,7 @@ impl GomokuEngine {
         self.network.get_or_insert_with(Network::embedded).clone()
     }
 
-    pub(super) fn weights(&mut self, rule: Rule) -> &Prepared {
+    fn weights(&mut self, rule: Rule) -> &Prepared {
         let weights = self.take_weights(rule);
         self.weights.insert(weights)
     }
