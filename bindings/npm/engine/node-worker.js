@@ -9,5 +9,5 @@ const loading = load({ module_or_path: readFile(new URL("../dist/pentad_bg.wasm"
 const post = (/** @type {unknown} */ message) => parentPort?.postMessage(message);
 parentPort?.on(
   "message",
-  serve(loading, post, (permit) => Atomics.load(permit, 0) !== 0),
+  serve(loading, post, (permit) => Boolean(Atomics.load(permit, 0))),
 );
