@@ -14,23 +14,24 @@ test("a double click acts once", async (t) => {
   const user = await (await newUser(t)).playsPerson();
   await user.choose("Game", "Connect Four");
   await user.card("Connect Four 7×6").waitFor();
-  await user.cell("d6").dblclick();
+  await user.doubleClick(user.cell("d6"));
   await user.place("a1");
   await user.seesStones(2);
   await user.openText("(;GM[4]SZ[15];B[hh];W[ii];B[jj])");
   await user.seesStones(3);
-  await user.button("Delete from here").dblclick();
+  await user.doubleClick(user.button("Delete from here"));
   await user.sees("2 moves");
   await user.press("Undo");
   await user.seesStones(3);
   await user.openText("h8");
   await user.seesStones(1);
   await user.go("Games");
-  await user
-    .card("Studies")
-    .getByRole("button", { name: /^Delete/ })
-    .first()
-    .dblclick();
+  await user.doubleClick(
+    user
+      .card("Studies")
+      .getByRole("button", { name: /^Delete/ })
+      .first(),
+  );
   await user.lists("Bin", 1);
   await user.lists("Studies", 1);
 });

@@ -50,7 +50,35 @@ export class User {
     await this.page.getByLabel("A file").setInputFiles({ name, mimeType: "", buffer: Buffer.from(contents) });
   }
 
+  /** Playwright cannot yet see Firefox's downloads, nor make it count clicks. */
+  get #isInFirefox() {
+    return this.page.context().browser().browserType().name().includes("firefox");
+  }
+
+  async doubleClick(locator) {
+    if (!this.#isInFirefox) return locator.dblclick();
+    await locator.scrollIntoViewIfNeeded();
+    const { x, y } = await locator.boundingBox();
+    await locator.click();
+    const again = ([x, y]) =>
+      document.elementFromPoint(x, y).dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+    await this.page.evaluate(again, [x + 9, y + 9]);
+  }
+
   async download(name) {
+    if (this.#isInFirefox) {
+      await this.page.evaluate(() => {
+        globalThis.makeAddress ??= URL.createObjectURL;
+        globalThis.downloaded = new Promise((resolve) => {
+          URL.createObjectURL = (blob) => {
+            if (blob.size > 0) resolve(blob.bytes());
+            return makeAddress(blob);
+          };
+        });
+      });
+      await this.press(name);
+      return Buffer.from(await this.page.evaluate(async () => (await downloaded).toBase64()), "base64");
+    }
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(name)]);
     return readFileSync(await download.path());
   }

@@ -71,7 +71,7 @@ function patch(old, { tag, props, children, dom }, drawn) {
  */
 function refocus(nearest) {
   if (!nearest) return;
-  const controls = "button:not([aria-disabled], [tabindex='-1']), [tabindex='0']";
+  const controls = "button:not([aria-disabled], [tabindex='-1']), [role=gridcell][tabindex='0']";
   const heir = nearest.matches("button, input, select, textarea, [tabindex]")
     ? nearest
     : nearest.querySelector(controls);
