@@ -128,7 +128,7 @@ def test_records_and_the_database(tmp_path):
     database.note(QUIET, "Ours")
     found = database.explore(Position("h8g7", rule="renju"))
     assert (found.games, found.stored.note) == (1, "Ours")
-    assert (database.games(QUIET, {"player": "zoe"}), database.games(where={"player": "ann"})) == ([read], [])
+    assert (database.games(QUIET, {"player": "zoë"}), database.games(where={"player": "ann"})) == ([read], [])
 
 
 @pytest.mark.parametrize(

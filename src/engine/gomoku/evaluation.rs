@@ -8,10 +8,10 @@ use crate::engine::engine::Engine;
 use crate::gomoku::board::Board;
 use crate::gomoku::board::square::Square;
 use crate::gomoku::board::threats::{Threat, Verdict};
-use crate::gomoku::nnue::{BIT, Evaluator, Prepared};
+use crate::gomoku::nnue::{BIT, Evaluator};
 use crate::platform::simd::{Simd, with_simd};
 use crate::platform::threads::cores;
-use crate::rules::{Game, Point, Position, Variant};
+use crate::rules::{Game, Point, Position, Setting, Variant};
 use crate::search::Score;
 
 /// A thread takes as long to start as a few positions do.
@@ -28,7 +28,7 @@ pub struct Evaluation {
 }
 
 impl Engine {
-    /// Evaluates gomoku positions of one rule, on the engine's threads.
+    /// Evaluates gomoku positions of one rule and size, on the engine's threads.
     ///
     /// The network has never seen a position that is won in a few moves or has a four to block. The first gets its
     /// proven score and its winning move, and the second the value after the block.
@@ -36,17 +36,19 @@ impl Engine {
         let Some(first) = positions.first() else { return Ok(Vec::new()) };
         let Variant::Gomoku(rule) = first.variant() else { bail!("the network is for gomoku only") };
         ensure!(
-            positions.iter().all(|it| it.variant() == first.variant()),
-            "the positions must have one rule"
+            positions.iter().all(|it| Setting::of(it) == Setting::of(first)),
+            "the positions must have one rule and one size"
         );
         let threads = if self.options.threads == 0 { cores() } else { self.options.threads };
         let (gomoku, share) = (self.gomoku(), positions.len().div_ceil(threads).max(LEAST_SHARE));
         let (instruction_set, weights) = (gomoku.instruction_set, gomoku.weights(rule));
         let of_share = |share: &[&Position]| -> Vec<Evaluation> {
-            with_simd!(instruction_set, |simd| share
-                .iter()
-                .map(|position| evaluate(simd, weights, position))
-                .collect())
+            // Making these takes as long as an evaluation does.
+            let mut board = Board::new(rule, first);
+            with_simd!(instruction_set, |simd| {
+                let mut evaluator = Evaluator::new(simd, weights, &board);
+                share.iter().map(|position| evaluate(simd, &mut board, &mut evaluator, position)).collect()
+            })
         };
         if positions.len() <= share {
             return Ok(of_share(positions));
@@ -60,11 +62,16 @@ impl Engine {
     }
 }
 
-fn evaluate(simd: impl Simd, weights: &Prepared, position: &Position) -> Evaluation {
+fn evaluate(
+    simd: impl Simd,
+    board: &mut Board,
+    evaluator: &mut Evaluator,
+    position: &Position,
+) -> Evaluation {
     if let Some(outcome) = position.outcome() {
         return Evaluation { value: Score::of_outcome(outcome, position.turn(), 0), policy: Vec::new() };
     }
-    let mut board = Board::new(weights.rule, position);
+    board.set_position(position);
     let threat = match board.verdict(simd) {
         Verdict::Win { square, plies } => {
             return Evaluation { value: Score::win_in(plies), policy: vec![(square.into(), 1.0)] };
@@ -72,8 +79,8 @@ fn evaluate(simd: impl Simd, weights: &Prepared, position: &Position) -> Evaluat
         Verdict::Open(threat) => threat,
     };
     let likely = board.replies(simd, threat).unwrap_or_else(|| board.candidates());
-    let mut squares: Vec<Square> =
-        likely.iter().filter(|&square| !board.is_foul(square, position.turn())).collect();
+    let mut squares = Vec::with_capacity(position.empty_cells());
+    squares.extend(likely.iter().filter(|&square| !board.is_foul(square, position.turn())));
     if squares.is_empty() {
         squares
             .extend(position.open_points().filter(|&point| position.foul(point).is_none()).map(Square::from));
@@ -85,13 +92,13 @@ fn evaluate(simd: impl Simd, weights: &Prepared, position: &Position) -> Evaluat
         let after = |&square: &Square| {
             let mut after = position.clone();
             after.play(square.into());
-            (-evaluate(simd, weights, &after).value).delayed(1)
+            (-evaluate(simd, board, evaluator, &after).value).delayed(1)
         };
         squares.iter().map(after).max().unwrap_or_default()
     } else {
-        let mut evaluator = Evaluator::new(simd, weights, &board);
-        let value = evaluator.value(simd, &board);
-        evaluator.policy(simd, &board, threat, &squares, &mut policies);
+        evaluator.move_to(simd, board);
+        let value = evaluator.value(simd, board);
+        evaluator.policy(simd, board, threat, &squares, &mut policies);
         value
     };
     Evaluation { value, policy: chances(&squares, &policies) }

@@ -81,10 +81,15 @@ impl Board {
             steps: Vec::with_capacity(MAX_PLY),
             ply: 0,
         };
+        board.set_position(position);
+        board
+    }
+
+    /// Replaces the position by one of the same rule.
+    pub fn set_position(&mut self, position: &Position) {
         let cells = position.size().points().map(|point| (point.into(), position.cell(point)));
         let mut newest = position.stones().iter().rev().map(|&point| point.into());
-        board.set_up(rule, position.size(), cells, position.turn(), [newest.next(), newest.next()]);
-        board
+        self.set_up(self.rule, position.size(), cells, position.turn(), [newest.next(), newest.next()]);
     }
 
     /// Replaces the position, counting everything afresh. Cells not listed are empty.

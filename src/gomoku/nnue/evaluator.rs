@@ -53,6 +53,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// For a board of the same size that has been set up anew, and on which no move will be made.
+    pub fn move_to(&mut self, simd: impl Simd, board: &Board) {
+        if let Evaluator::Fast(fast) = self {
+            fast.move_to(simd, board);
+        }
+    }
+
     /// Must follow every [`Board::undo`].
     #[inline(always)]
     pub fn undone(&mut self, board: &Board) {

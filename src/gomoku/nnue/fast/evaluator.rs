@@ -33,24 +33,28 @@ pub(crate) struct Evaluator<'a> {
     linked: Linked,
 }
 
+fn root_sums(simd: impl Simd, weights: &SideWeights, regions: &[u8; SQUARES], board: &Board) -> RegionSums {
+    let mut root = RegionSums::default();
+    simd.enter(
+        #[inline(always)]
+        || {
+            let cells = Cells::new(simd, weights);
+            for square in board.empty().iter() {
+                let cell = cells.activate(cells.total(board.patterns_at(square)));
+                let sum = &mut root[usize::from(regions[square.index()])];
+                *sum = simd.store(simd.add(simd.load(sum), cell));
+            }
+        },
+    );
+    root
+}
+
 impl<'a> Evaluator<'a> {
     pub fn new(simd: impl Simd, weights: &'a [SideWeights; 2], board: &Board) -> Evaluator<'a> {
         let regions = inputs::regions(board.size());
         let sums = Side::BOTH.map(|side| {
             let mut sums = Vec::with_capacity(MAX_PLY + 1);
-            let mut root = RegionSums::default();
-            simd.enter(
-                #[inline(always)]
-                || {
-                    let cells = Cells::new(simd, &weights[side.index()]);
-                    for square in board.empty().iter() {
-                        let cell = cells.activate(cells.total(board.patterns_at(square)));
-                        let sum = &mut root[usize::from(regions[square.index()])];
-                        *sum = simd.store(simd.add(simd.load(sum), cell));
-                    }
-                },
-            );
-            sums.push(root);
+            sums.push(root_sums(simd, &weights[side.index()], &regions, board));
             sums
         });
         Evaluator {
@@ -61,6 +65,12 @@ impl<'a> Evaluator<'a> {
             hidden: vec![None; MAX_PLY + 1],
             linked: Linked::new(board),
         }
+    }
+
+    pub fn move_to(&mut self, simd: impl Simd, board: &Board) {
+        let side = board.turn().index();
+        self.sums[side][0] = root_sums(simd, &self.weights[side], &self.regions, board);
+        (self.known, self.hidden[0]) = ([0; 2], None);
     }
 
     #[inline(always)]
