@@ -3,6 +3,7 @@
 
 import argparse
 import json
+import os
 import random
 import subprocess
 import tempfile
@@ -39,9 +40,11 @@ def speed(program: str, out: Path) -> None:
     proved = ask(program, f"prove --moves {''.join(START)} --out {out} --threads {CORES}")
     prover = time.perf_counter() - started
     print(f"prove, with verifying: {proved['result']} in {prover:.1f} s", flush=True)
+    # It uses one core, so its processor time is its time on an idle machine.
+    before = sum(os.times()[2:4])
     is_won = all(wins_by_plain_loop(program, [*START, reply]) for reply in POINTS if reply not in START)
-    loop = time.perf_counter() - started - prover
-    print(f"the plain loop, on one core: {is_won} in {loop:.1f} s; the ratio is {prover / loop:.3f}")
+    loop = sum(os.times()[2:4]) - before
+    print(f"the plain loop: {is_won} in {loop:.1f} s; the ratio is {prover / loop:.3f}")
 
 
 def kills(program: str, out: Path) -> None:

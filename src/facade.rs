@@ -23,13 +23,6 @@ impl Position {
         notation::parse_game(moves.trim(), Notation::new(Setting::new(variant, size)?, first_row))
     }
 
-    /// The position that a request of the JSON interface names.
-    pub fn of_request(request: &str) -> Result<Position> {
-        let request = Request::parse(request)
-            .map_err(|event| anyhow!("{}", event["error"].as_str().unwrap_or_default()))?;
-        Ok(request.legal_position()?.1)
-    }
-
     /// The point of one move that a person has typed. It may still be taken.
     pub fn parse_move(&self, text: &str, first_row: FirstRow) -> Result<Point> {
         let point = notation::parse_move(text, self, first_row)?.filter(|&point| self.size().contains(point));
@@ -54,9 +47,38 @@ impl GameRecord {
         GameRecord(Record { names: names.map(String::from), ..record })
     }
 
+    /// The record of a game whose oldest `set_up` stones were a diagram.
+    pub fn after_diagram(game: &Position, set_up: usize) -> GameRecord {
+        let (mut start, moves) = (game.clone(), game.stones().get(set_up..).unwrap_or_default());
+        moves.iter().for_each(|_| _ = start.take_back());
+        let mut record = GameRecord::new(&start, ["", ""]).0;
+        if !start.stones().is_empty() {
+            record = Record::of_diagram(&start);
+        }
+        record.extend(moves.iter().map(|&point| (point, None)));
+        GameRecord(record)
+    }
+
+    /// The line to the position that a request of the JSON interface names.
+    pub fn of_request(request: &str) -> Result<GameRecord> {
+        let refusal = |event: serde_json::Value| anyhow!("{}", event["error"].as_str().unwrap_or_default());
+        Ok(GameRecord(Request::parse(request).map_err(refusal)?.legal_position()?.0))
+    }
+
     /// Every game of a file in any format that Pentad reads. Its `name` may be empty.
     pub fn read_all(bytes: &[u8], name: &Path) -> Result<Vec<GameRecord>> {
-        let mut reader = Reader::open(Cursor::new(bytes.to_vec()), name, Hints::default())?;
+        GameRecord::read_with(bytes, name, Hints::default())
+    }
+
+    /// The same, with the game and the size for the records that name none.
+    pub fn read_all_as(bytes: &[u8], name: &Path, variant: Variant, size: Size) -> Result<Vec<GameRecord>> {
+        let hints =
+            Hints { variant: Some(variant), size: Some(size), keeps_stated_rule: true, ..Hints::default() };
+        GameRecord::read_with(bytes, name, hints)
+    }
+
+    fn read_with(bytes: &[u8], name: &Path, hints: Hints) -> Result<Vec<GameRecord>> {
+        let mut reader = Reader::open(Cursor::new(bytes.to_vec()), name, hints)?;
         std::iter::from_fn(|| reader.next_game().transpose()).map(|record| record.map(GameRecord)).collect()
     }
 
@@ -73,6 +95,11 @@ impl GameRecord {
     /// The same as lines of text.
     pub fn to_diagram(&self, first_row: FirstRow) -> String {
         crate::report::diagram::draw(&self.0, false, first_row).join("\n")
+    }
+
+    /// How many stones are on the board before the first move.
+    pub fn set_up_stones(&self) -> usize {
+        self.0.main_line().setup.len()
     }
 
     /// Black's name and white's, which are empty if unknown.
@@ -141,9 +168,11 @@ pub struct JsonService(Service);
 impl JsonService {
     /// One that has no database.
     pub fn new(engine: Engine) -> JsonService {
-        let mut service = Service::default();
-        service.engine = engine;
-        JsonService(service)
+        JsonService(Service {
+            engine,
+            #[cfg(feature = "native")]
+            database: None,
+        })
     }
 
     /// Uses the database at `path` from now on. The first write makes it, if it is not there.

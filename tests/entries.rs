@@ -71,6 +71,13 @@ fn each_rule_for_an_entrys_files_is_checked() {
     assert_eq!(faults(&[("pbrain-a64.exe", needy)]), "failed libraries");
     assert_eq!(faults(&[("pbrain-a64.exe", needy), ("vcruntime140.DLL", b"")]), "");
     assert_eq!(faults(&[("pbrain-a64.exe", plain), ("pbrain-b64.exe", plain)]), "warned all-used");
+    assert_eq!(
+        check("a.zip", &[("pbrain-a_renju64.exe", plain)], "entry --rule renju,caro").1,
+        ["failed leagues"]
+    );
+    let mut for_arm = plain.to_vec();
+    for_arm[0x45] = 0xaa;
+    assert_eq!(faults(&[("pbrain-a64.exe", &for_arm)]), "failed x86");
     let noise: Vec<u8> = std::iter::repeat_with(|| fastrand::u8(..)).take(8 << 20).collect();
     assert_eq!(
         check("pbrain-a.zip", &[("pbrain-a64.exe", plain), ("net", &noise)], "entry").1,
@@ -93,7 +100,10 @@ fn each_program_is_run_for_the_leagues_that_the_judge_gives_it() {
 
 #[test]
 fn unpacking_stays_inside_its_folder_and_its_limits() {
-    let refusal = |bytes: Vec<u8>| pentad(&folder_with("a.zip", bytes), "check a.zip").unwrap_err();
+    let refusal = |bytes: Vec<u8>| {
+        let folder = folder_with("a.zip", bytes);
+        pentad(&folder, "check a.zip").unwrap_err()
+    };
     for name in ["../a", r"a\..\..\b", "/a", "C:/a", "a/.. /b"] {
         assert!(refusal(zip_of(&[(name, b"")])).contains("leads out of the folder"), "{name}");
     }

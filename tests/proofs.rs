@@ -86,7 +86,8 @@ fn a_refusal_gives_the_line_to_the_hole() {
     for (bytes, why) in
         [(&PROOF[..PROOF.len() - 1], "cut short"), (newer.as_bytes(), "version 2"), (b"", "not a file of")]
     {
-        assert!(pentad(&folder_with("a", bytes), "verify a").unwrap_err().contains(why));
+        let folder = folder_with("a", bytes);
+        assert!(pentad(&folder, "verify a").unwrap_err().contains(why));
     }
 }
 
@@ -160,7 +161,8 @@ fn shards_begin_with_different_defences() {
     let open = ["1/2", "2/2"].map(|shard| {
         let arguments =
             format!("prove --moves {LARGER} --out a --threads 1 --shard {shard} --nodes 10000 --json");
-        json(&TempDir::new().unwrap(), &arguments)["defences"]["open"].as_array().unwrap().clone()
+        let folder = TempDir::new().unwrap();
+        json(&folder, &arguments)["defences"]["open"].as_array().unwrap().clone()
     });
     let only_in = |one: &[Value], other: &[Value]| one.iter().filter(|point| !other.contains(point)).count();
     assert!(only_in(&open[0], &open[1]) > 0 && only_in(&open[1], &open[0]) > 0);

@@ -168,7 +168,7 @@ impl Lookup<'_> {
         let Some((entries, _)) = self.book.node(place).filter(|_| self.steps <= MOST_STEPS) else { return };
         let listed = |reply| entries.iter().find(|entry| entry.reply == reply);
         for (index, &reply) in replies.iter().enumerate() {
-            let is_allowed = !replies[..index].contains(&reply) && !(must_pass && reply.is_some());
+            let is_allowed = !(replies[..index].contains(&reply) || must_pass && reply.is_some());
             // A reply that is not listed is outside the zone of the pass.
             let Some(&entry) = listed(reply).or(listed(None)).filter(|_| is_allowed) else { continue };
             if own.is_empty() && self.position.cell(entry.play) == Cell::Empty {

@@ -101,7 +101,7 @@ impl<W: Write> Encoder<W> {
 /// Reads one node, with all that follows it. That must take all of `bytes`.
 pub(crate) fn decode(bytes: &[u8], size: Size) -> Result<Strategy> {
     let most_answers = bytes.len() / (2 * move_bytes(size) + 1);
-    ensure!(most_answers <= Strategy::MOST_ANSWERS, "it is too large to be read whole");
+    ensure!(u32::try_from(most_answers).is_ok(), "it is too large to be read whole");
     let mut decoder =
         Decoder { bytes, size, strategy: Strategy::with_capacity(most_answers), open: Vec::new() };
     decoder.node(0)?;

@@ -42,8 +42,6 @@ impl Default for Strategy {
 }
 
 impl Strategy {
-    pub const MOST_ANSWERS: usize = u32::MAX as usize;
-
     pub fn with_capacity(answers: usize) -> Strategy {
         Strategy { answers: Vec::with_capacity(answers), ..Strategy::default() }
     }
@@ -54,7 +52,7 @@ impl Strategy {
             return NodeId::LEAF;
         }
         self.answers.extend_from_slice(answers);
-        self.starts.push(self.answers.len().try_into().expect("a strategy has at most MOST_ANSWERS"));
+        self.starts.push(self.answers.len().try_into().expect("a strategy has under 2^32 answers"));
         self.root()
     }
 

@@ -17,6 +17,15 @@ const SEARCHES = new Set(["analyse", "hint", "prove", "puzzles", "review", "solv
 /** @type {(request: Request) => boolean} */
 const isSearch = ({ think, move, action }) => think || move !== undefined || SEARCHES.has(action);
 
+/**
+ * JSON would write null, and the search would take its default.
+ * @type {(name: string, value: unknown) => unknown}
+ */
+function finite(name, value) {
+  if (typeof value === "number" && !Number.isFinite(value)) throw new RangeError(`${name} is ${value}`);
+  return value;
+}
+
 /** A worker, which is started when it is first needed, and the jobs that it has not finished. */
 class Lane {
   /** @type {Map<number, {line: string, permit: unknown, isSearch: boolean}>} */
@@ -37,7 +46,7 @@ class Lane {
 
   /** @param {Request} request */
   send(request) {
-    const job = { line: JSON.stringify(request), permit: this.#host.grant(), isSearch: isSearch(request) };
+    const job = { line: JSON.stringify(request, finite), permit: this.#host.grant(), isSearch: isSearch(request) };
     this.#unfinished.set(request.id, job);
     this.#post(job);
   }

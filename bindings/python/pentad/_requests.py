@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import json
-import operator
+import numbers
 import os
 import types
 import typing
@@ -18,11 +18,18 @@ Fields = Mapping[str, Any]
 Path = str | os.PathLike[str]
 
 
+def _number(value: object) -> int | float:
+    """NumPy has numbers of its own."""
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"a request cannot hold a {type(value).__name__}")
+    return int(value) if isinstance(value, numbers.Integral) else float(value)
+
+
 def encode(fields: Fields) -> str:
-    """A field that is None is left out. NumPy's integers count as numbers."""
+    """A field that is None is left out."""
     given = {name: value for name, value in fields.items() if value is not None}
     try:
-        return json.dumps(given, allow_nan=False, default=operator.index)
+        return json.dumps(given, allow_nan=False, default=_number)
     except ValueError as error:
         raise _native.PentadError(str(error)) from None
 

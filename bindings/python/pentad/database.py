@@ -33,13 +33,15 @@ class Database:
     def add(self, records: Record | Iterable[Record], *, study: bool = False) -> Import:
         """Adds up to 32 MiB of records at a time. With `study`, they are analysis and count as no games."""
         sgf = records.sgf if isinstance(records, Record) else "".join(record.sgf for record in records)
+        if not sgf:
+            return Import(games=0, known=0, studied=0, warnings=[])
         return decode(Import, ask(self._service, {"action": "import", "record": sgf, "name": "Python", "study": study}))
 
-    def add_file(self, path: Path, *, study: bool = False) -> Import:
-        """Adds a file of up to 23 MiB. The command `pentad database import` has no such limit."""
+    def add_file(self, path: Path, *, rule: str | None = None, study: bool = False) -> Import:
+        """Adds a file of up to 23 MiB. The rule is for the games that name none."""
         file = pathlib.Path(path)
         fields = {"base64": base64.b64encode(file.read_bytes()).decode(), "name": file.name, "study": study}
-        return decode(Import, ask(self._service, {"action": "import", **fields}))
+        return decode(Import, ask(self._service, {"action": "import", "rule": rule, "assume": bool(rule), **fields}))
 
     def explore(self, position: Position, where: Filter | None = None) -> Findings:
         """What is known of the position, and of each move from it."""

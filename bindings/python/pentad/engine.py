@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import base64
+import functools
+import operator
+import os
 import pathlib
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Literal
@@ -47,17 +50,25 @@ class Engine:
         hash_mib: int | None = None,
         book: bool = True,
         network: Path | None = None,
-        database: Database | None = None,
+        database: Database | Path | None = None,
     ) -> None:
-        if threads < 0 or (hash_mib is not None and not 0 < hash_mib <= 1 << 20):
-            raise _native.PentadError("threads is at least 0, and hash_mib runs from 1 to 1,048,576")
+        hash_bytes = None if hash_mib is None else operator.index(hash_mib) << 20
+        if not 0 <= threads <= 1024 or (hash_bytes is not None and not 0 < hash_bytes <= 1 << 40):
+            raise _native.PentadError("threads runs from 0 to 1024, and hash_mib from 1 to 1,048,576")
         weights = None if network is None else pathlib.Path(network).read_bytes()
-        self._service = _native.Service(
-            threads, hash_mib and hash_mib << 20, weights, database.path if database else None
-        )
+        path = database.path if isinstance(database, Database) else database
+        self._make_service = functools.partial(_native.Service, threads, hash_bytes, weights, path)
+        self._services: dict[int, _native.Service] = {}
         self._settings = {"level": level, "seed": seed, "book": book}
         # A bad level is refused now, rather than at the first move.
         self.request("play")
+
+    @property
+    def _service(self) -> _native.Service:
+        """A forked process has none of its parent's threads, so it needs an engine of its own."""
+        if os.getpid() not in self._services:
+            self._services[os.getpid()] = self._make_service()
+        return self._services[os.getpid()]
 
     def stop(self) -> None:
         """From another thread or a `progress` function: the search ends, and gives what it has found."""

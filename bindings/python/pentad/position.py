@@ -30,16 +30,19 @@ class Position:
         *,
         game: Game | None = None,
         rule: str | None = None,
-        size: int | str | None = None,
+        size: int | str | tuple[int, int] | None = None,
         win_length: int | None = None,
         first_row: FirstRow = "top",
     ) -> None:
+        size = "x".join(map(str, size)) if isinstance(size, tuple) else size
         board = {"game": game, "rule": rule, "size": size, "win_length": win_length}
         self.__setstate__({"moves": moves if isinstance(moves, str) else list(moves), "first_row": first_row, **board})
 
     @classmethod
     def from_sgf(cls, sgf: str, *, first_row: FirstRow = "top") -> Position:
         """The end of a record's main line, which may begin with a diagram."""
+        if not isinstance(sgf, str):
+            raise TypeError(f"expected the text of a record, not {type(sgf).__name__}")
         return cls._of({"record": sgf, "first_row": first_row})
 
     @classmethod

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import copy
 import functools
 import pathlib
 import warnings
@@ -12,7 +13,7 @@ from typing import Any
 
 from . import _native
 from ._requests import Path, ask, decode
-from .answers import Description, Winner
+from .answers import Description, Game, Winner
 from .position import FirstRow, Position, checked
 
 
@@ -39,7 +40,7 @@ class Record:
     @property
     def tree(self) -> dict[str, Any]:
         """All of it, as the tree object of the JSON interface."""
-        return dict(self._read["tree"])
+        return dict(copy.deepcopy(self._read["tree"]))
 
     @functools.cached_property
     def description(self) -> Description:
@@ -77,9 +78,12 @@ class Record:
         return str(ask(None, {"action": "write", "record": self.sgf, "format": "svg"})["text"])
 
 
-def read_games(path: Path) -> list[Record]:
-    """Every game of a file in any format that Pentad reads."""
+def read_games(
+    path: Path, *, game: Game | None = None, rule: str | None = None, size: int | str | None = None
+) -> list[Record]:
+    """Every game of a file in any format that Pentad reads. The board is for the games that name none."""
+    board = Position(game=game, rule=rule, size=size)._board if game or rule or size else None
     try:
-        return [Record(sgf) for sgf in _native.read_games(pathlib.Path(path).read_bytes(), path)]
+        return [Record(sgf) for sgf in _native.read_games(pathlib.Path(path).read_bytes(), path, board)]
     except _native.PentadError as error:
         raise _native.PentadError(f"{path}: {error}") from None

@@ -10,12 +10,14 @@ use crate::error;
 #[derive(Clone, PartialEq)]
 pub struct Board {
     pub position: Position,
+    /// How many of its stones were a diagram.
+    set_up: usize,
     first_row: FirstRow,
 }
 
 impl Board {
-    pub fn of(position: Position, first_row: FirstRow) -> Board {
-        Board { position, first_row }
+    pub fn of(record: &GameRecord, first_row: FirstRow) -> Board {
+        Board { position: record.position(), set_up: record.set_up_stones(), first_row }
     }
 
     fn name(&self, point: Point) -> String {
@@ -23,7 +25,7 @@ impl Board {
     }
 
     fn record(&self) -> GameRecord {
-        GameRecord::new(&self.position, ["", ""])
+        GameRecord::after_diagram(&self.position, self.set_up)
     }
 
     /// A foul is no legal move, unless there is nothing else to play.
@@ -38,7 +40,7 @@ impl Board {
 impl Board {
     #[new]
     fn new(request: &str, first_row: &str) -> PyResult<Board> {
-        Ok(Board::of(Position::of_request(request).map_err(error)?, first_row.parse().map_err(error)?))
+        Ok(Board::of(&GameRecord::of_request(request).map_err(error)?, first_row.parse().map_err(error)?))
     }
 
     fn copy(&self) -> Board {
@@ -86,7 +88,9 @@ impl Board {
     }
 
     fn pop(&mut self) -> Option<String> {
-        self.position.take_back().map(|point| self.name(point))
+        let point = self.position.take_back()?;
+        self.set_up = self.set_up.min(self.position.stones().len());
+        Some(self.name(point))
     }
 
     fn sgf(&self) -> String {

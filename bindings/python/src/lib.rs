@@ -28,11 +28,15 @@ mod _native {
     #[pymodule_export]
     use super::service::Service;
 
-    /// Each game of a file as SGF.
+    /// Each game of a file as SGF. Those that name no game are played on the `board`.
     #[pyfunction]
-    fn read_games(py: Python, bytes: &[u8], name: PathBuf) -> PyResult<Vec<String>> {
+    fn read_games(py: Python, bytes: &[u8], name: PathBuf, board: Option<Board>) -> PyResult<Vec<String>> {
         py.detach(|| {
-            Ok(GameRecord::read_all(bytes, &name).map_err(error)?.iter().map(GameRecord::to_sgf).collect())
+            let games = match board.map(|board| board.position) {
+                Some(board) => GameRecord::read_all_as(bytes, &name, board.variant(), board.size()),
+                None => GameRecord::read_all(bytes, &name),
+            };
+            Ok(games.map_err(error)?.iter().map(GameRecord::to_sgf).collect())
         })
     }
 
@@ -40,7 +44,7 @@ mod _native {
     #[pyfunction]
     fn verify(py: Python, bytes: &[u8]) -> PyResult<(Board, String)> {
         let (position, winner) = py.detach(|| pentad::verify_proof(bytes)).map_err(error)?;
-        Ok((Board::of(position, FirstRow::Top), winner.to_string()))
+        Ok((Board::of(&GameRecord::new(&position, ["", ""]), FirstRow::Top), winner.to_string()))
     }
 
     #[pyfunction]

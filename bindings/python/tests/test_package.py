@@ -4,6 +4,7 @@ import _thread
 import copy
 import dataclasses
 import json
+import multiprocessing
 import pickle
 import subprocess
 import threading
@@ -32,6 +33,24 @@ def test_a_position_knows_its_moves_fouls_and_result():
     assert pickle.loads(pickle.dumps(game)) == copy.deepcopy(game) == Position(game.moves, rule="renju")
     assert game._repr_svg_().count("<circle") == 8 and str(game).count("X") == 4
     assert Position("444444", game="connect4").legal_moves == list("123567")
+
+
+def test_moves_after_a_diagram_stay_moves():
+    game = Position.from_sgf("(;SZ[15]AB[hh][ih][jh]AW[aa]PL[W];W[gh])")
+    game.push("k8")
+    assert [move.played for move in Engine().review(game, nodes=100).moves] == ["g8", "k8"]
+    for each in [game, Position.from_sgf("(;SZ[15];W[hh];B[ii])"), Position(size=(9, 7))]:
+        assert pickle.loads(pickle.dumps(each)) == each
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_an_engine_searches_in_a_forked_process():
+    engine = Engine(threads=2)
+    engine.analyse(QUIET, nodes=2000)
+    child = multiprocessing.get_context("fork").Process(target=lambda: engine.analyse(QUIET, nodes=2000), daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
 
 
 def test_rows_may_count_from_the_bottom():
@@ -123,6 +142,8 @@ def test_records_and_the_database(tmp_path):
         record.save(tmp_path / "a.sgf")
     [read] = pentad.read_games(tmp_path / "a.sgf")
     assert (read.black, read.position(), read.position(1).moves) == ("Zoë", QUIET, ["h8"])
+    (tmp_path / "b.pos").write_text("t20")
+    assert pentad.read_games(tmp_path / "b.pos", size=20)[0].position() == Position("t20", size=20)
     database = pentad.Database(tmp_path / "club.pentad")
     assert (database.add_file(tmp_path / "a.sgf").games, database.add(read).known) == (1, 1)
     database.note(QUIET, "Ours")
@@ -149,7 +170,8 @@ def test_records_and_the_database(tmp_path):
         (lambda: Engine().analyse("h8"), "Position"),
         (lambda: Engine().analyse(QUIET, time=float("nan")), "range"),
         (lambda: Engine().analyse(QUIET, time=-1), "time"),
-        (lambda: Engine().analyse(QUIET, nodes=2**70), "u64"),
+        (lambda: Engine().analyse(QUIET, nodes=1e4), "^nodes: .* u64$"),
+        (lambda: Engine().analyse(QUIET, only=[]), "no move"),
         (lambda: Engine().evaluate_batch([QUIET, SMALL]), "one rule"),
         (lambda: Engine().evaluate(Position(game="connect4")), "gomoku only"),
         (lambda: pentad.boards([QUIET, Position(size=9)]), "one size"),

@@ -71,7 +71,7 @@ pub(super) fn judge(
         exercise.play(exercise.point(act).context("acts")?).context("acts")?;
     }
     let Some(text) = &request.r#move else { return Ok(exercise.json(None, false)) };
-    ensure!(exercise.moves.len() % 2 == 0, "acts must end with the opponent's reply");
+    ensure!(exercise.moves.len().is_multiple_of(2), "acts must end with the opponent's reply");
     let (point, solver) = (exercise.point(text)?, exercise.position.turn());
     let mut examiner = Examiner { engine, notation, nodes: request.nodes, stop: stop.clone() };
     let tell = |judgement: &Judgement| progress(exercise.json(Some(judgement), false));

@@ -154,13 +154,23 @@ impl Request {
             return Err(failure(&Value::Null, "a request is a JSON object on one line"));
         }
         let id = || serde_json::from_str::<Named>(line).map_or(Value::Null, |named| named.id);
-        let request: Request = serde_json::from_str(line).map_err(|why| failure(&id(), why))?;
+        let request: Request =
+            serde_json::from_str(line).map_err(|why| failure(&id(), Request::fault_in(line, &why)))?;
         match request.version {
             None | Some(VERSION) => Ok(request),
             Some(other) => {
                 Err(failure(&request.id, format!("this Pentad speaks version {VERSION}, not {other}")))
             }
         }
+    }
+
+    /// Names the field that has a wrong value. A place in the line would mean nothing to the user of a package.
+    fn fault_in(line: &str, why: &serde_json::Error) -> String {
+        let traced =
+            serde_path_to_error::deserialize::<_, Request>(&mut serde_json::Deserializer::from_str(line));
+        let text = traced.err().filter(|_| why.is_data()).map(|it| it.to_string());
+        let place = format!(" at line {} column {}", why.line(), why.column());
+        text.map_or(why.to_string(), |text| text.replace(&place, ""))
     }
 
     /// Whether it makes the engine think. The others are answered at once.
@@ -201,6 +211,10 @@ impl Request {
             Some(Moves::Text(text)) => parse_moves(text, position, notation),
             Some(Moves::List(words)) => parse_moves(&words.join(" "), position, notation),
         };
+        ensure!(
+            !matches!(&self.only, Some(Moves::List(moves)) if moves.is_empty()),
+            "only leaves no move to analyse"
+        );
         // An opening is over long before a record grows large.
         let may_be_open = position.stones().len() <= 5;
         Ok(Scope {

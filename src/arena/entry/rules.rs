@@ -11,6 +11,7 @@ use super::programs::{EntryProgram, assign_leagues, name_of};
 use crate::arena::Program;
 use crate::arena::check::{Finding, Group, Status};
 use crate::records::text::printable;
+use crate::rules::Rule;
 
 const MOST_BYTES: u64 = 8 << 20;
 
@@ -53,7 +54,10 @@ impl Entry {
         which::which("wine").ok().map(|wine| Program::find(&wine, &args, file.parent())).transpose()
     }
 
-    pub fn findings(&self) -> Vec<Finding> {
+    /// `claims` are the rules that it is entered for.
+    pub fn findings(&self, claims: &[Rule]) -> Vec<Finding> {
+        let unplayed =
+            claims.iter().filter(|&&rule| !self.programs.iter().any(|it| it.plays(rule))).join(", ");
         let those = |is_it: fn(&EntryProgram) -> bool| {
             list(self.programs.iter().filter(|it| is_it(it)).map(|it| &it.path))
         };
@@ -113,6 +117,13 @@ impl Entry {
                 "has a league for each program",
                 warn,
                 those(|it| it.leagues.is_empty()).map(|names| format!("the judge never takes {names}")),
+            ),
+            ("x86", "has no program for another processor", fail, those(|it| !it.is_for_x86)),
+            (
+                "leagues",
+                "has a program for each rule that it claims",
+                fail,
+                (!unplayed.is_empty()).then(|| format!("none is for {unplayed}")),
             ),
         ];
         let finding = |(name, title, status, note): (&str, &str, Status, Option<String>)| Finding {

@@ -159,16 +159,15 @@ fn check_engine(options: &Options, suite: &Suite) -> Result<CheckReport> {
 
 /// Checks the files, and then each program that the judge would take for some league.
 fn check_entry(options: &Options, suite: &Suite) -> Result<CheckReport> {
+    ensure!(options.dir.is_none(), Usage("an entry runs in its own folder, so --dir is not for one".into()));
     let entry = Entry::open(&options.engine)?;
-    let (mut checks, mut programs) = (entry.findings(), Vec::new());
+    let (mut checks, mut programs) = (entry.findings(&options.rule), Vec::new());
     for each in entry.programs.iter().filter(|it| !it.leagues.is_empty() && suite.len() > 0) {
         let (name, leagues) =
             (each.path.display().to_string(), each.leagues.iter().map(|it| it.name).collect_vec());
         let run = |program| {
             let mut tested = options.tested(program, &each.path);
-            tested.claims.retain(|&rule| {
-                each.leagues.iter().any(|it| it.rule == rule || it.rule.is_caro() && rule.is_caro())
-            });
+            tested.claims.retain(|&rule| each.plays(rule));
             tested.size = options
                 .size
                 .or(each.leagues.iter().map(|it| it.size).max_by_key(|size| size.width))

@@ -66,6 +66,7 @@ test("a bad argument is an error that names its cause, and the engine goes on", 
   for (const [fields, cause] of [
     [{ knots: 1 }, /knots/],
     [{ nodes: -1 }, /-1/],
+    [{ time: NaN }, /time is NaN/],
     [{ nodes: 1n }, /BigInt/],
     [{ size: 99 }, /99/],
     [{ moves: "\ud800" }, /./],
