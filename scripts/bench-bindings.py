@@ -5,7 +5,7 @@ import json
 import random
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pentad
 
@@ -15,15 +15,19 @@ POSITIONS = 4000
 OPENING = {"moves": "h8i9", "rule": "renju"}
 
 
-def threads() -> None:
-    def search(engine: pentad.Engine) -> int:
-        return engine.analyse(pentad.Position("h8i9", rule="renju"), time=SECONDS).nodes
+def search(_: int) -> int:
+    return pentad.Engine().analyse(pentad.Position("h8i9", rule="renju"), time=SECONDS).nodes
 
-    nodes = {1: 0, 2: 0}
-    for count in [*nodes] * ROUNDS:
-        with ThreadPoolExecutor() as pool:
-            nodes[count] += sum(pool.map(search, [pentad.Engine() for _ in range(count)]))
-    print(f"two threads search {nodes[2] / nodes[1]:.2f} times as many nodes as one")
+
+def threads() -> None:
+    """Two processes show what the machine allows."""
+    teams = {"one": (ThreadPoolExecutor, 1), "threads": (ThreadPoolExecutor, 2), "processes": (ProcessPoolExecutor, 2)}
+    nodes = dict.fromkeys(teams, 0)
+    for name, (executor, count) in [*teams.items()] * ROUNDS:
+        with executor(count) as pool:
+            nodes[name] += sum(pool.map(search, range(count)))
+    for name in ["threads", "processes"]:
+        print(f"two {name} search {nodes[name] / nodes['one']:.2f} times as many nodes as one")
 
 
 def played_positions() -> list[pentad.Position]:

@@ -31,7 +31,7 @@ test("files are opened, dropped and pasted, and their text stays text", async (t
   await user.page.evaluate(() => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text", "1. H8 2. A1 3. B2\r\n");
-    document.body.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    document.body.dispatchEvent(Object.assign(new Event("paste", { bubbles: true }), { clipboardData }));
   });
   await user.reads("b2", /Black 3/);
 });
@@ -80,7 +80,7 @@ test("what names no rule is read for the board that is shown, and the page says 
   const user = await newUser(t, "#rule=renju&moves=h8");
   await user.seesStones(1);
   await user.openText("1. h8 i9 2. j7");
-  await user.sees("It names no rule, so it is read as renju on 15x15.");
+  await user.sees(/It names no rule, so it is read as .*renju/);
   await user.openFile("Kagetsu.lib", await user.save("RenLib"));
   await user.sees(/^Kagetsu Renju 15×15/);
   await user.openText(`${url}#game=connect4&moves=4453`);

@@ -48,8 +48,7 @@ pub(super) fn read(request: &Request) -> Result<Opened> {
     let moves = record.tree.count_plays();
     ensure!(moves <= MOST_MOVES, "the tree has more than the limit of 500,000 moves for JSON");
     let mut warnings: Vec<_> = reader.warnings().iter().map(ToString::to_string).collect();
-    let (variant, size) = (record.assumed_variant(), record.size);
-    warnings.extend(is_assumed.then(|| format!("it names no rule, so it is read as {variant} on {size}")));
+    warnings.extend(is_assumed.then(|| format!("it names no rule, so it is read as {}", record.setting())));
     let tree = GameTree::of(&record, first_row);
     Ok(Opened { source: reader.format().name(), count, games, tree, warnings, index })
 }
