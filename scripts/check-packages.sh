@@ -3,7 +3,7 @@
 #
 #   scripts/check-packages.sh [python] [npm]    (default: both)
 #
-# The wheel is built with the Cargo profile that PROFILE names, by default dev. The tarball's test needs Chromium,
+# The wheel is built with the Cargo profile PROFILE, by default dev, and tested with PYTHON. The tarball's test needs Chromium,
 # the page's tools, and PENTAD or else target/debug/pentad.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -12,7 +12,7 @@ trap 'rm -r "$away"' EXIT
 
 check_python() {
   cd "$away"
-  python3 -m venv venv
+  "${PYTHON:-python3}" -m venv venv
   local -x PATH=$away/venv/bin:$PATH PYTHONDONTWRITEBYTECODE=1
   pip install --quiet --disable-pip-version-check --requirement "$root/bindings/python/tests/requirements.txt"
   (cd "$root" && maturin build --profile "${PROFILE:-dev}" --compatibility linux --out "$away")
