@@ -164,14 +164,15 @@ test("the keyboard alone plays", async (t) => {
 });
 
 test("the page keeps the game while the server is away, and reconnects", SERVER_ONLY, async (t) => {
-  const own = await startServer();
+  let own = await startServer();
+  t.after(() => own.stop());
   const user = await visit(t, browser, own.url);
   await user.place("h8");
   await user.seesStones(2);
   await own.stop();
   await user.sees("The connection to Pentad is lost");
   await user.cell("a1").click();
-  t.after((await startServer("--port", new URL(own.url).port)).stop);
+  own = await startServer("--port", new URL(own.url).port);
   await user.seesStones(4);
   assert.equal(await user.page.getByRole("alert").innerText(), "");
 });

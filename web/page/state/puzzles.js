@@ -89,9 +89,10 @@ export class Puzzles {
   async open(index) {
     const [signal, { list }] = [this.#opening.renew(), this];
     this.exercise?.stop();
-    this.index = (index + list.length) % list.length || 0;
-    const puzzle = list[this.index];
-    this.exercise = puzzle ? await this.#set(puzzle, signal) : null;
+    const place = (index + list.length) % list.length || 0;
+    const puzzle = list[place];
+    // The number changes with the board, and not before it.
+    [this.index, this.exercise] = [place, puzzle ? await this.#set(puzzle, signal) : null];
   }
 
   /** Searches each game and study that is new or has changed. It goes on while other views are shown. */
