@@ -6,6 +6,7 @@ import dataclasses
 import json
 import multiprocessing
 import pickle
+import signal
 import subprocess
 import threading
 import typing
@@ -110,6 +111,8 @@ def test_a_search_is_stopped_by_another_thread_by_ctrl_c_and_by_an_exception():
         QUIET, time=3600, progress=lambda it: depths.append(it.depth) or len(depths) > 1 or stopping.start()
     )
     assert found.depth >= depths[-1]
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         engine.analyse(QUIET, time=3600)
