@@ -98,7 +98,11 @@ export async function visit(t, browser, url, options = {}) {
   const context = await browser.newContext({ ...(SETUP.has("phone") ? PHONE : DESKTOP), ...options });
   const faults = [];
   context.setDefaultTimeout(Number(process.env.PENTAD_PATIENCE_MS ?? PATIENCE_MS));
-  context.on("weberror", (error) => faults.push(error.error().stack));
+  context.on("weberror", (event) => {
+    const { message, stack } = event.error();
+    // Firefox logs a WebSocket to a stopped server as an error, although the page has handled it.
+    if (!`${message} ${stack}`.includes("establish a connection to the server")) faults.push(stack);
+  });
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin && !request.url().startsWith("data:"))
       faults.push(request.url());
