@@ -28,6 +28,9 @@ export const SERVER_ONLY = { skip: SETUP.has("static") && "it needs pentad web" 
 export const TOUCH_ONLY = { skip: !CAN_TOUCH && "it needs touch" };
 const PATIENCE_MS = SETUP.has("slow") ? 180_000 : 40_000;
 
+// The origins of the servers that tests have stopped.
+const stopped = new Set();
+
 const TYPES = {
   ".html": "text/html",
   ".js": "text/javascript",
@@ -52,6 +55,7 @@ export async function startServer(...flags) {
   const slowing = SETUP.has("slow") && setInterval(nudge, 100);
   const stop = () => {
     clearInterval(slowing);
+    stopped.add(new URL(url).origin);
     return child.kill(slowing ? "SIGKILL" : "SIGTERM") ? exited : undefined;
   };
   return { url, stop };
@@ -101,7 +105,8 @@ export async function visit(t, browser, url, options = {}) {
   context.on("weberror", (event) => {
     const { message, stack } = event.error();
     // Firefox logs a WebSocket to a stopped server as an error, although the page has handled it.
-    if (!`${message} ${stack}`.includes("establish a connection to the server")) faults.push(stack);
+    const refused = `${message} ${stack}`.includes("establish a connection to the server");
+    if (!(refused && stopped.has(new URL(url).origin))) faults.push(stack);
   });
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(url).origin && !request.url().startsWith("data:"))
