@@ -41,7 +41,15 @@ test("a double tap drops one disc", TOUCH_ONLY, async (t) => {
   await user.choose("Game", "Connect Four");
   await user.card("Connect Four 7×6").waitFor();
   const { x, y } = await user.cell("d6").boundingBox();
-  await Promise.all([1, 2].map(() => user.page.touchscreen.tap(x + 9, y + 9)));
+  // The second tap waits until the board takes moves again. Its stated time makes it quick on any machine.
+  const [devtools, now] = [await user.page.context().newCDPSession(user.page), Date.now() / 1000];
+  const touchPoints = [{ x: x + 9, y: y + 9 }];
+  for (const timestamp of [now, now + 0.15]) {
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints, timestamp });
+    await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [], timestamp });
+    await user.reads("d1", /Black 1/);
+    await user.page.locator(".board.live").waitFor();
+  }
   await user.cell("a6").tap();
   await user.reads("a1", /White 2/);
   await user.seesStones(2);
