@@ -84,7 +84,7 @@ for (const [name, { url }] of Object.entries({ static: host, server })) {
 
   await user.openFile("large.sgf", `(;GM[4]SZ[15]${largeTree()})`);
   await user.card("Engine").waitFor();
-  await user.hasKept(/"j7"/);
+  await user.sees("111,110 moves");
   await page.evaluate(() => {
     globalThis.freezes = [0];
     new PerformanceObserver((list) => freezes.push(...list.getEntries().map((it) => it.duration))).observe({
@@ -109,7 +109,7 @@ for (let round = 0; round < 3; round++) {
   const { runs } = JSON.parse(String(execFileSync(PENTAD, ["bench", "--all", "--json"])));
   const native = runs.find((run) => run.instruction_set === "avx2");
   const wasm = await page.evaluate(async () => {
-    const engine = await import("./pentad.js");
+    const engine = await import("./dist/pentad.js");
     await engine.default();
     return JSON.parse(engine.bench());
   });
