@@ -53,6 +53,7 @@ test("it plays the small games, and reads and writes files", async (t) => {
   await user.openText("(;GM[4]SZ[15];B[hh];W[ii])");
   await user.reads("i7", /White 2/);
   await user.openFile("again.lib", await user.save("RenLib"));
+  await user.sees(/^again/);
   await user.go("Games");
   await user.page.waitForFunction(() => document.querySelectorAll("[aria-label=Studies] li").length === 2);
 });
