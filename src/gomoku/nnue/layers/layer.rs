@@ -1,7 +1,7 @@
 //! What every layer provides.
 
 use crate::gomoku::nnue::inputs::Features;
-use crate::platform::simd::{InstructionSet, Simd, with_simd};
+use crate::platform::simd::{InstructionSet, LANES, Simd, with_simd};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Operands<'a> {
@@ -19,6 +19,7 @@ pub(crate) trait Layer: Send + Sync {
 }
 
 /// A layer compiled for the processor's instruction set. Its results are the same on all of them.
+/// A second copy has the usual width as a constant, which unrolls its loops.
 pub(crate) struct Vectorised<L>(L, InstructionSet);
 
 impl<L> Vectorised<L> {
@@ -31,14 +32,20 @@ impl<L: Layer> Layer for Vectorised<L> {
     fn forward(&self, operands: Operands, output: &mut [f32]) {
         with_simd!(self.1, |simd| simd.enter(
             #[inline(always)]
-            || self.0.forward(operands, output)
+            || match operands.width {
+                LANES => self.0.forward(Operands { width: LANES, ..operands }, output),
+                _ => self.0.forward(operands, output),
+            }
         ));
     }
 
     fn backward(&self, operands: Operands, at_output: &[f32], at_operands: [&mut [f32]; 2]) {
         with_simd!(self.1, |simd| simd.enter(
             #[inline(always)]
-            || self.0.backward(operands, at_output, at_operands)
+            || match operands.width {
+                LANES => self.0.backward(Operands { width: LANES, ..operands }, at_output, at_operands),
+                _ => self.0.backward(operands, at_output, at_operands),
+            }
         ));
     }
 }
