@@ -21,7 +21,7 @@ const SMALLEST_TABLE: u64 = 64 << 10;
 /// Some systems grant any request, and then spend real memory on keeping track of it.
 const LARGEST_TABLE: u64 = 128 << 30;
 /// The program, its pattern tables, the network and the queue of commands.
-const PROCESS_MEMORY: u64 = 23 * MIB;
+const PROCESS_MEMORY: u64 = 25 * MIB;
 /// One thread's board, move lists, histories, cache and stack.
 const THREAD_MEMORY: u64 = 3 * MIB;
 /// About what one thread writes to the table in a millisecond.

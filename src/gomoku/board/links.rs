@@ -13,7 +13,7 @@ use crate::platform::simd::portable::from_fn;
 use crate::platform::simd::{Simd, list_byte};
 
 /// What a source's other lines make: nothing, a three, two threes, a four, or more.
-const THREATS: usize = 5;
+pub(crate) const THREATS: usize = 5;
 /// What the opponent would make on the source: nothing, a three, or a four.
 const CONTESTS: usize = 3;
 /// By whether the source is the mover's, its contest, its threat, and the class that the two stones make.
@@ -26,7 +26,9 @@ const EACH_AXIS: u64 = 0x0001_0001_0001_0001;
 
 /// The links of one position.
 pub(crate) struct Links {
+    /// Only the first `source_count` are in use.
     sources: [Square; SQUARES],
+    source_count: usize,
     /// Those that send links, each as `LINES * source + line`.
     lines: Vec<u16>,
     /// For each link. Only the first `count` are in use.
@@ -40,16 +42,16 @@ impl Links {
     pub fn new(cells: usize) -> Links {
         let (lines, most) = (vec![0; cells * LINES], cells * LINES * MOST_ON_A_LINE);
         let (cells, kinds) = (bytemuck::zeroed_vec(most), vec![0; most]);
-        Links { sources: [Square::default(); SQUARES], lines, cells, kinds, count: 0 }
+        Links { sources: [Square::default(); SQUARES], source_count: 0, lines, cells, kinds, count: 0 }
     }
 
     /// Replaces the links by those of `board`. Three lines in four send none, so it first lists the others.
     #[inline(always)]
     pub fn find(&mut self, simd: impl Simd, board: &Board) {
         let rows = &board.forcing_cells(simd).rows[..board.size().height.into()];
-        let sources = simd.list(rows, bytemuck::cast_mut(&mut self.sources));
+        self.source_count = simd.list(rows, bytemuck::cast_mut(&mut self.sources));
         let (lines, mut count) = (&mut self.lines[..], 0);
-        for &source in &self.sources[..sources] {
+        for &source in &self.sources[..self.source_count] {
             let sending = sending_lines(board.patterns_at(source), board.forces(source));
             count = list_byte(sending, (LINES * source.index()) as u16, lines, count);
         }
@@ -73,6 +75,11 @@ impl Links {
             count += used;
         }
         self.count = count;
+    }
+
+    #[inline(always)]
+    pub fn sources(&self) -> &[Square] {
+        &self.sources[..self.source_count]
     }
 
     /// Each link's cell, and its kind, which is below [`LINK_KINDS`].
@@ -109,7 +116,7 @@ static KIND_BY_THREAT: [u8; 256] =
     by_force(&[Force::THREE, Force::DOUBLE_THREE, Force::FOUR, Force::FOUR_THREE], Class::COUNT as u8);
 
 /// For each force, `step` times the number of `levels` that it reaches.
-const fn by_force(levels: &[Force], step: u8) -> [u8; 256] {
+pub(crate) const fn by_force(levels: &[Force], step: u8) -> [u8; 256] {
     let (mut table, mut force, mut reached) = ([0; 256], 0, 0);
     while force < table.len() {
         if reached < levels.len() && force == levels[reached].0 as usize {

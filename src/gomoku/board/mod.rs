@@ -1,9 +1,10 @@
 //! The search's board. Each file builds on the one before: `square`, `lines`, `shape`, `fans`,
-//! `patterns`, `keys`, `state`, `fouls`, `threats` and `links`.
+//! `patterns`, `keys`, `knights`, `state`, `fouls`, `threats` and `links`.
 
 mod fans;
 mod fouls;
 pub(crate) mod keys;
+pub(crate) mod knights;
 mod lines;
 pub(crate) mod links;
 pub(crate) mod patterns;

@@ -138,6 +138,23 @@ impl SquareSet {
         near
     }
 
+    /// The cells within four steps of a member along a line. Some may be off the board.
+    #[inline(always)]
+    pub fn stars(&self) -> SquareSet {
+        const REACH: usize = 4;
+        let mut padded = [0; STRIDE + 2 * REACH];
+        padded[REACH..][..STRIDE].copy_from_slice(&self.rows);
+        let mut stars = SquareSet::default();
+        for steps in 1..=REACH {
+            for (y, row) in stars.rows.iter_mut().enumerate() {
+                let other_rows = padded[REACH + y - steps] | padded[REACH + y + steps];
+                let all_rows = other_rows | padded[REACH + y];
+                *row |= other_rows | all_rows << steps | all_rows >> steps;
+            }
+        }
+        stars
+    }
+
     /// The members, in reading order.
     #[inline(always)]
     pub fn iter(&self) -> Members<'_> {

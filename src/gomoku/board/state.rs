@@ -1,6 +1,7 @@
 //! The search's board: lines, patterns and forces, kept up to date move by move.
 
 use super::keys::{Tag, cell_key};
+use super::knights::Knights;
 use super::lines::{Lines, REACH, WALL, stone_bits};
 use super::patterns::{Forces, Pattern, Patterns};
 use super::shape::{Class, Force, ShapeFacts};
@@ -52,6 +53,7 @@ pub(crate) struct Board {
     cells: [[Pattern; 4]; SQUARES],
     /// By row and column; none on cells that are not empty.
     forces: [Row; STRIDE],
+    knights: Knights,
     empty: SquareSet,
     stones: SquareSet,
     empty_count: usize,
@@ -74,6 +76,7 @@ impl Board {
             key: 0,
             cells: [[Pattern::default(); 4]; SQUARES],
             forces: [Row::default(); STRIDE],
+            knights: Knights::NONE,
             empty: SquareSet::default(),
             stones: SquareSet::default(),
             empty_count: 0,
@@ -88,21 +91,31 @@ impl Board {
     /// Replaces the position by one of the same rule.
     pub fn set_position(&mut self, position: &Position) {
         let cells = position.size().points().map(|point| (point.into(), position.cell(point)));
-        let mut newest = position.stones().iter().rev().map(|&point| point.into());
-        self.set_up(self.rule, position.size(), cells, position.turn(), [newest.next(), newest.next()]);
+        // Stones that were set up, and not played in turn, say nothing of the play so far.
+        let players = [!position.turn(), position.turn()];
+        let newest = position.stones().iter().rev().zip(players);
+        let played = newest.take_while(|&(&point, player)| position.cell(point) == Cell::Stone(player));
+        self.set_up(
+            self.rule,
+            position.size(),
+            cells,
+            position.turn(),
+            played.map(|(&point, _)| point.into()),
+        );
     }
 
     /// Replaces the position, counting everything afresh. Cells not listed are empty.
+    /// `newest` are the stones that the sides have last played in turn, newest first.
     pub fn set_up(
         &mut self,
         rule: Rule,
         size: Size,
         cells: impl Iterator<Item = (Square, Cell)>,
         turn: Side,
-        earlier: [Option<Square>; 2],
+        newest: impl IntoIterator<Item = Square>,
     ) {
-        (self.rule, self.size, self.turn, self.earlier, self.ply) = (rule, size, turn, earlier, 0);
-        (self.patterns, self.lines) = (Patterns::of(rule), Lines::new(size));
+        (self.rule, self.size, self.turn, self.earlier, self.ply) = (rule, size, turn, [None; 2], 0);
+        (self.patterns, self.lines, self.knights) = (Patterns::of(rule), Lines::new(size), Knights::NONE);
         (self.empty, self.stones, self.empty_count) =
             (SquareSet::default(), SquareSet::default(), size.cells());
         self.empty.rows[..size.height.into()].fill((1 << size.width) - 1);
@@ -113,6 +126,7 @@ impl Board {
                 Cell::Dead => WALL,
                 Cell::Stone(side) => {
                     self.stones.insert(square);
+                    self.knights.add(square, side);
                     stone_bits(side)
                 }
             };
@@ -126,6 +140,12 @@ impl Board {
             self.cells[square.index()] = self.patterns.of_cell(&self.lines, square);
             *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);
         }
+        let (mut lines, mut player) = (self.lines.clone(), turn);
+        for (earlier, stone) in self.earlier.iter_mut().zip(newest) {
+            (*earlier, player) = (Some(stone), !player);
+            lines.toggle(stone, stone_bits(player));
+            self.cells[stone.index()] = self.patterns.of_cell(&lines, stone);
+        }
     }
 
     /// Plays an empty square for the side to move.
@@ -135,6 +155,7 @@ impl Board {
         if self.ply == self.steps.len() {
             self.add_step();
         }
+        self.knights.add(square, self.turn);
         self.flip_stone(square, self.turn);
         self.empty_count -= 1;
         *forces_at(&mut self.forces, square) = Forces::default();
@@ -178,6 +199,7 @@ impl Board {
         let square = step.square;
         *forces_at(&mut self.forces, square) = Forces::total(&self.cells[square.index()]);
         self.empty_count += 1;
+        self.knights.remove(square, !self.turn);
         self.flip_stone(square, !self.turn);
     }
 
@@ -266,6 +288,14 @@ impl Board {
         if near.is_empty() { self.central_cells() } else { near }
     }
 
+    /// The empty cells that have a stone within four steps along a line.
+    #[inline(always)]
+    pub fn in_sight(&self) -> SquareSet {
+        let mut cells = self.stones.stars();
+        cells &= &self.empty;
+        cells
+    }
+
     #[cold]
     fn central_cells(&self) -> SquareSet {
         let centre = Square::from(self.size.centre());
@@ -281,6 +311,12 @@ impl Board {
         &self.cells[square.index()]
     }
 
+    /// See [`knights`](super::knights).
+    #[inline(always)]
+    pub fn knight_tally(&self, square: Square) -> usize {
+        self.knights.tally(square)
+    }
+
     #[inline(always)]
     pub fn class(&self, square: Square, axis: Axis, side: Side) -> Class {
         self.patterns.class(self.cells[square.index()][axis as usize], side)
@@ -294,6 +330,12 @@ impl Board {
     #[inline(always)]
     pub fn force(&self, square: Square, side: Side) -> Force {
         self.forces(square).of(side)
+    }
+
+    /// The force that `side` had on the cell of one of the last moves, just before that was played.
+    #[inline(always)]
+    pub fn force_when_played(&self, stone: Square, side: Side) -> Force {
+        Forces::total(&self.cells[stone.index()]).of(side)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What the network sees of a position: for each cell and each move, a few rows of weights to add up.
 //!
-//! A new kind of input is a variant of [`Input`], with an arm in each of its two matches.
+//! A new kind of input is a variant of [`Input`], with an arm in each of its two matches and in `fast::plays`.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,7 +8,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantArray};
 
+use super::tactical::{BUCKETS, MOVE_KINDS, PAIRS, SOURCE_KINDS, bucket, last_moves, pair, source_kind};
 use crate::gomoku::board::Board;
+use crate::gomoku::board::knights::{TALLIES, seen_by};
 use crate::gomoku::board::links::{LINK_KINDS, Links};
 use crate::gomoku::board::patterns::{Patterns, View, WINDOWS};
 use crate::gomoku::board::shape::Class;
@@ -26,11 +28,8 @@ pub(super) const OFFSETS: usize = 16;
 const FAR: u8 = OFFSETS as u8 - 1;
 /// The threats that the policy tells apart: none, a four-three, and a three or worse.
 pub(super) const THREATS: usize = Threat::Three as usize + 1;
-/// How far a window reaches from its cell.
-const WINDOW_RADIUS: usize = 4;
 
-/// A kind of feature that empty cells have. One that may reach cells with no stone in sight must stand
-/// before `Windows`, so that those cells get their lines too.
+/// A kind of feature that empty cells have. Only the [tactical](super::tactical) ones have those before `Windows`.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, IntoStaticStr, VariantArray,
 )]
@@ -38,6 +37,15 @@ const WINDOW_RADIUS: usize = 4;
 #[strum(serialize_all = "snake_case")]
 pub(crate) enum Input {
     Links,
+    /// Each link again, by the position's bucket.
+    BucketedLinks,
+    /// What each side would make on a source, by the position's bucket.
+    Sources,
+    /// Each side's stones that are a knight's move away.
+    Knights,
+    /// The cell's offset from each of the last two moves, by what that move made and what it blocked. So the network
+    /// can tell a fresh threat from one that has been left unplayed for a reason.
+    LastMoves,
     /// The four cells to either side, on each line. The row of a window with no stones is never positive.
     /// So cells far from the stones count for nothing, and one network serves boards of every size.
     Windows,
@@ -50,23 +58,62 @@ impl Input {
     pub(super) fn shape(self) -> Vec<usize> {
         match self {
             Input::Links => vec![LINK_KINDS],
+            Input::BucketedLinks => vec![BUCKETS, PAIRS],
+            Input::Sources => vec![BUCKETS, SOURCE_KINDS],
+            Input::Knights => vec![TALLIES],
+            Input::LastMoves => vec![2, MOVE_KINDS, OFFSETS],
             Input::Windows => vec![SLANTS, WINDOWS],
             Input::Classes => vec![SLANTS, CLASS_PAIRS],
         }
     }
 
-    fn find(self, board: &Board, cells: &mut Cells, links: &mut Links, found: &mut Vec<Feature>) {
+    fn find(self, board: &Board, tactics: &Tactics, cells: &Cells, found: &mut Vec<Feature>) {
+        let feature = |square: Square, row| Feature::new(cells.places[square.index()].into(), row);
+        let Tactics { links, bucket, cells: tactical } = tactics;
         match self {
-            Input::Links => {
-                with_simd!(InstructionSet::default(), |simd| simd.enter(
-                    #[inline(always)]
-                    || links.find(simd, board)
-                ));
-                found.extend(links.iter().map(|(square, kind)| Feature::new(cells.place(square), kind)));
+            Input::Links => found.extend(links.iter().map(|(square, kind)| feature(square, kind))),
+            Input::BucketedLinks => {
+                found.extend(links.iter().map(|(square, kind)| feature(square, bucket * PAIRS + pair(kind))));
+            }
+            Input::Sources => {
+                let row = |square| bucket * SOURCE_KINDS + source_kind(board, square);
+                found.extend(links.sources().iter().map(|&square| feature(square, row(square))));
+            }
+            Input::Knights => {
+                let row = |square| seen_by(board.turn(), board.knight_tally(square));
+                found.extend(tactical.iter().map(|square| feature(square, row(square))));
+            }
+            Input::LastMoves => {
+                for (age, (stone, kind)) in last_moves(board).into_iter().enumerate() {
+                    let first = (age * MOVE_KINDS + kind) * OFFSETS;
+                    found
+                        .extend(tactical.iter().map(|square| feature(square, first + offset(square, stone))));
+                }
             }
             Input::Windows => of_lines(board, cells, found, |view, slant| Some(window_row(view, slant))),
             Input::Classes => of_lines(board, cells, found, class_row),
         }
+    }
+}
+
+/// What the inputs of the tactical cells have in common.
+struct Tactics {
+    links: Links,
+    bucket: usize,
+    cells: SquareSet,
+}
+
+impl Tactics {
+    fn find(&mut self, board: &Board) {
+        with_simd!(InstructionSet::default(), |simd| simd.enter(
+            #[inline(always)]
+            || {
+                self.links.find(simd, board);
+                self.bucket = bucket(simd, board);
+            }
+        ));
+        let linked = self.links.iter().map(|(square, _)| square);
+        self.cells = linked.chain(self.links.sources().iter().copied()).collect();
     }
 }
 
@@ -97,22 +144,16 @@ impl Feature {
 
 /// The cells that may count. All others are zero.
 struct Cells {
-    set: SquareSet,
     squares: Vec<Square>,
-    /// By square, for those in `set`.
+    /// By square, for those in `squares`.
     places: [u16; SQUARES],
 }
 
 impl Cells {
-    /// Adds the cell if it is new.
-    #[inline(always)]
-    fn place(&mut self, square: Square) -> usize {
-        if !self.set.contains(square) {
-            self.set.insert(square);
-            self.places[square.index()] = self.squares.len() as u16;
-            self.squares.push(square);
-        }
-        self.places[square.index()].into()
+    fn list(&mut self, set: &SquareSet) {
+        self.squares.clear();
+        self.squares.extend(set.iter());
+        (0..).zip(&self.squares).for_each(|(place, square)| self.places[square.index()] = place);
     }
 }
 
@@ -126,7 +167,7 @@ pub(crate) struct Features {
     by_input: [Vec<Feature>; Input::VARIANTS.len()],
     of_moves: Vec<Feature>,
     cells: Cells,
-    links: Links,
+    tactics: Tactics,
     /// For the last size of board.
     regions_by_square: (Size, [u8; SQUARES]),
 }
@@ -139,8 +180,8 @@ impl Default for Features {
             moves: Vec::new(),
             by_input: Default::default(),
             of_moves: Vec::new(),
-            cells: Cells { set: SquareSet::default(), squares: Vec::new(), places: [0; SQUARES] },
-            links: Links::new(SQUARES),
+            cells: Cells { squares: Vec::new(), places: [0; SQUARES] },
+            tactics: Tactics { links: Links::new(SQUARES), bucket: 0, cells: SquareSet::default() },
             regions_by_square: (Size::square(0), [0; SQUARES]),
         }
     }
@@ -148,24 +189,25 @@ impl Default for Features {
 
 impl Features {
     pub(super) fn find(&mut self, inputs: &BTreeSet<Input>, board: &Board, threat: Threat, moves: &[Square]) {
-        let Features { cells, regions_by_square, .. } = self;
+        let Features { cells, tactics, regions_by_square, .. } = self;
         self.style = Style::of(board.rule(), board.turn());
-        cells.set = in_sight(board);
-        cells.squares.clear();
-        cells.squares.extend(cells.set.iter());
-        (0..).zip(&cells.squares).for_each(|(place, square)| cells.places[square.index()] = place);
+        tactics.find(board);
+        let mut counted = board.in_sight();
+        counted |= &tactics.cells;
+        moves.iter().for_each(|&square| counted.insert(square));
+        cells.list(&counted);
 
         self.moves.clear();
         self.of_moves.clear();
         let (first, [theirs, ours]) = (first_offset_row(threat), board.last_moves());
         for (place, &square) in moves.iter().enumerate() {
-            self.moves.push(cells.place(square));
+            self.moves.push(cells.places[square.index()].into());
             let rows = [first + offset(square, theirs), first + OFFSETS + offset(square, ours)];
             self.of_moves.extend(rows.map(|row| Feature::new(place, row)));
         }
         for &input in inputs {
             self.by_input[input as usize].clear();
-            input.find(board, cells, &mut self.links, &mut self.by_input[input as usize]);
+            input.find(board, tactics, cells, &mut self.by_input[input as usize]);
         }
 
         if regions_by_square.0 != board.size() {
@@ -234,23 +276,6 @@ fn of_lines(
         }
     }
     found.truncate(count);
-}
-
-/// The empty cells whose row and column are each within a window of some stone's.
-fn in_sight(board: &Board) -> SquareSet {
-    let (size, mut set) = (board.size(), *board.empty());
-    let (mut rows, mut columns) = (0u32, 0u32);
-    for (y, empty) in set.rows[..size.height.into()].iter().enumerate() {
-        let stones = !empty & ((1 << size.width) - 1);
-        (rows, columns) = (rows | u32::from(stones != 0) << y, columns | stones);
-    }
-    for _ in 0..WINDOW_RADIUS {
-        (rows, columns) = (rows | rows << 1 | rows >> 1, columns | columns << 1 | columns >> 1);
-    }
-    for (y, row) in set.rows.iter_mut().enumerate() {
-        *row &= if rows >> y & 1 == 1 { columns } else { 0 };
-    }
-    set
 }
 
 #[inline(always)]

@@ -1,12 +1,14 @@
 //! Line classes, the incremental update and undo.
 
+use itertools::Itertools;
+
 use super::{describe, random_games};
 use crate::gomoku::board::Board;
 use crate::gomoku::board::shape::{Class, Force};
 use crate::gomoku::board::square::{Axis, Square, SquareSet};
 use crate::platform::simd::{InstructionSet, with_simd};
 use crate::rules::grid::{DIRECTIONS, Direction, Grid};
-use crate::rules::{Cell, Game, Point, Position, Rule, Side};
+use crate::rules::{Cell, Game, Point, Position, Rule, Side, Size, Variant};
 
 /// A stone of `side` on `centre`, and the line through it.
 struct Probe {
@@ -91,6 +93,21 @@ fn line_classes_match_their_definition() {
     assert_eq!(seen.len(), 9, "some class never came up: {seen:?}");
 }
 
+fn assert_surroundings_match_the_stones(board: &Board, position: &Position) {
+    let in_sight = board.in_sight();
+    for point in position.open_points() {
+        let apart = |stone: &Point| (stone.x.abs_diff(point.x), stone.y.abs_diff(point.y));
+        let [black, white] = Side::BOTH.map(|side| {
+            let own = position.stones().iter().filter(|&&stone| position.cell(stone) == Cell::Stone(side));
+            own.filter(|stone| matches!(apart(stone), (1, 2) | (2, 1))).count()
+        });
+        assert_eq!(board.knight_tally(point.into()), black + 9 * white, "{point} in {}", describe(position));
+        let is_seen =
+            position.stones().iter().any(|&stone| Square::from(stone).axis_to(point.into()).is_some());
+        assert_eq!(in_sight.contains(point.into()), is_seen, "{point} in {}", describe(position));
+    }
+}
+
 fn assert_matches_recount(board: &Board, position: &Position) {
     let fresh = Board::new(board.rule(), position);
     let state =
@@ -100,6 +117,10 @@ fn assert_matches_recount(board: &Board, position: &Position) {
     for square in board.empty().iter() {
         assert_eq!(board.patterns_at(square), fresh.patterns_at(square), "{}", describe(position));
     }
+    for (stone, side) in board.last_moves().into_iter().flatten().cartesian_product(Side::BOTH) {
+        assert_eq!(board.force_when_played(stone, side), fresh.force_when_played(stone, side));
+    }
+    assert_surroundings_match_the_stones(board, position);
     for (set, side) in InstructionSet::available().flat_map(|set| Side::BOTH.map(|side| (set, side))) {
         let force = |square: Square| {
             Force(Axis::ALL.iter().map(|&axis| fresh.class(square, axis, side).force().0).sum())
@@ -130,4 +151,13 @@ fn play_and_undo_match_a_recount() {
             assert_matches_recount(&board, &position);
         }
     }
+}
+
+#[test]
+fn only_stones_that_were_played_in_turn_are_last_moves() {
+    let stones = [(3, Side::Black), (5, Side::Black), (7, Side::White), (9, Side::White)];
+    let cells = stones.map(|(x, side)| (Point::new(x, 7), Cell::Stone(side)));
+    let position = Position::from_diagram(Variant::default(), Size::square(15), &cells, Side::Black).unwrap();
+    let expected = [Some(cells[3].0.into()), None];
+    assert_eq!(Board::new(Rule::Freestyle, &position).last_moves(), expected);
 }

@@ -12,7 +12,7 @@ use crate::rules::{Cell, Point, Position, Rule, Side, Size};
 /// The class of a stone amid `window`, for which all but the side's own stones are walls.
 fn class_amid(scratch: &mut Board, side: Side, window: [Cell; 9]) -> Class {
     let cells = (0..).zip(window).map(|(x, cell)| (Point::new(x, 0).into(), cell));
-    scratch.set_up(scratch.rule(), Size::new(9, 5), cells, side, [None; 2]);
+    scratch.set_up(scratch.rule(), Size::new(9, 5), cells, side, []);
     scratch.class(Point::new(4, 0).into(), Axis::Row, side)
 }
 

@@ -97,14 +97,8 @@ pub(super) fn scratch_board() -> Board {
 #[inline(always)]
 fn set_up(board: &mut Board, setting: Setting, stones: &[Square]) {
     let cells = stones.iter().enumerate().map(|(ply, &square)| (square, Cell::Stone(Side::after(ply))));
-    let mut newest = stones.iter().rev().copied();
-    board.set_up(
-        setting.rule(),
-        setting.size(),
-        cells,
-        Side::after(stones.len()),
-        [newest.next(), newest.next()],
-    );
+    let newest = stones.iter().rev().copied();
+    board.set_up(setting.rule(), setting.size(), cells, Side::after(stones.len()), newest);
 }
 
 pub(super) fn sigmoid(logit: f32) -> f32 {

@@ -1,11 +1,11 @@
 //! The network in the search. Region sums follow the board lazily: a side's sums at a ply are
-//! brought up to date only when that side is evaluated there or below. They leave out the links, which
-//! each evaluation adds.
+//! brought up to date only when that side is evaluated there or below. They leave out the rows that only
+//! tactical cells have, which each evaluation adds.
 
 use std::hint::black_box;
 
 use super::cells::Cells;
-use super::linked::Linked;
+use super::tactical_cells::TacticalCells;
 use super::weights::{NO_STEERING, SideWeights};
 use crate::gomoku::board::square::{SQUARES, Square};
 use crate::gomoku::board::threats::Threat;
@@ -30,7 +30,7 @@ pub(crate) struct Evaluator<'a> {
     known: [usize; 2],
     /// By ply, the hidden layer of the position there, once it is known.
     hidden: Vec<Option<Row>>,
-    linked: Linked,
+    tactical: TacticalCells,
 }
 
 fn root_sums(simd: impl Simd, weights: &SideWeights, regions: &[u8; SQUARES], board: &Board) -> RegionSums {
@@ -63,20 +63,21 @@ impl<'a> Evaluator<'a> {
             sums,
             known: [0; 2],
             hidden: vec![None; MAX_PLY + 1],
-            linked: Linked::new(board),
+            tactical: TacticalCells::new(board),
         }
     }
 
     pub fn move_to(&mut self, simd: impl Simd, board: &Board) {
         let side = board.turn().index();
         self.sums[side][0] = root_sums(simd, &self.weights[side], &self.regions, board);
-        (self.known, self.hidden[0]) = ([0; 2], None);
+        (self.known, self.hidden[0], self.tactical.ply) = ([0; 2], None, None);
     }
 
     #[inline(always)]
     pub fn undone(&mut self, board: &Board) {
         self.known = self.known.map(|known| known.min(board.ply()));
         self.hidden[board.ply() + 1] = None;
+        self.tactical.ply = self.tactical.ply.filter(|&ply| ply <= board.ply());
     }
 
     #[inline(always)]
@@ -86,7 +87,7 @@ impl<'a> Evaluator<'a> {
             || {
                 let weights = &self.weights[board.turn().index()];
                 self.catch_up(simd, weights, board);
-                let hidden = hidden_layer(simd, weights, &self.linked_sums(simd, weights, board));
+                let hidden = hidden_layer(simd, weights, &self.tactical_sums(simd, weights, board));
                 self.hidden[board.ply()] = Some(simd.store(hidden));
                 score(simd, weights, hidden)
             },
@@ -140,14 +141,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The position's sums, with what the links change in them.
+    /// The position's sums, with what the tactical cells' own rows change in them.
     #[inline(always)]
-    fn linked_sums(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) -> RegionSums {
-        self.linked.update(simd, weights, board);
+    fn tactical_sums(&mut self, simd: impl Simd, weights: &SideWeights, board: &Board) -> RegionSums {
+        self.tactical.update(simd, weights, board);
         let (cells, mut sums) = (Cells::new(simd, weights), self.sums[board.turn().index()][board.ply()]);
-        for (square, links) in self.linked.cells() {
+        for (square, added) in self.tactical.iter() {
             let before = cells.total(board.patterns_at(square));
-            let after = simd.saturating_add(before, simd.load(links));
+            let after = simd.saturating_add(before, simd.load(added));
             cells.replace(&mut sums[usize::from(self.regions[square.index()])], before, after);
         }
         sums
@@ -167,12 +168,12 @@ impl<'a> Evaluator<'a> {
             #[inline(always)]
             || {
                 let weights = &self.weights[board.turn().index()];
-                self.linked.update(simd, weights, board);
+                self.tactical.update(simd, weights, board);
                 let [steering] = weights.steering.apply(simd, &[[hidden]], i16::MAX);
                 let policy = Policy {
                     simd,
                     cells: Cells::new(simd, weights),
-                    linked: &self.linked,
+                    tactical: &self.tactical,
                     board,
                     rows: &weights.offsets[first_offset_row(threat)..][..2 * OFFSETS],
                     steering: simd.sub(steering, simd.splat([NO_STEERING; 2])),
@@ -203,7 +204,7 @@ impl<'a> Evaluator<'a> {
 struct Policy<'a, S: Simd> {
     simd: S,
     cells: Cells<'a, S>,
-    linked: &'a Linked,
+    tactical: &'a TacticalCells,
     board: &'a Board,
     /// By which of the last two moves, then by offset from it.
     rows: &'a [Row],
@@ -238,7 +239,7 @@ impl<S: Simd> Policy<'_, S> {
         let (simd, [theirs, ours]) = (self.simd, self.last_moves);
         let cell = simd.saturating_add(
             self.cells.total(self.board.patterns_at(square)),
-            simd.load(self.linked.sum(square)),
+            simd.load(self.tactical.sum(square)),
         );
         let cell = simd.clamp(cell, simd.load(&FLOOR), simd.splat([CELL_SCALE; 2]));
         let near_theirs = simd.load(&self.rows[offset(square, theirs)]);

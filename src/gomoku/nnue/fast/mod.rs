@@ -2,7 +2,7 @@
 
 mod cells;
 mod evaluator;
-mod linked;
+mod tactical_cells;
 mod weights;
 
 pub(super) use evaluator::Evaluator;
