@@ -135,7 +135,8 @@ impl Recipe {
             "it has format version {version}, and this program reads version {VERSION}"
         );
         ensure!(epochs > 0, "epochs must be 1 or more");
-        let Targets { distribution, policy_weight, policy_weight_by_gain, downside_weight } = self.targets;
+        let Targets { distribution, policy_weight, policy_weight_by_gain, downside_weight, exploring_weight } =
+            self.targets;
         let numbers = [
             ("rate", rate, 1.0),
             ("lookahead", lookahead, 1.0),
@@ -143,6 +144,7 @@ impl Recipe {
             ("policy_weight", policy_weight, 100.0),
             ("policy_weight_by_gain", policy_weight_by_gain, 1000.0),
             ("downside_weight", downside_weight, 100.0),
+            ("exploring_weight", exploring_weight, 100.0),
         ];
         for (name, value, most) in
             self.rates.iter().map(|(name, &rate)| (&name[..], rate, 1.0)).chain(numbers)

@@ -15,6 +15,8 @@ pub(super) struct Sample {
     /// How many of the game's stones are on the board.
     pub stones: u16,
     pub threat: Threat,
+    /// Whether either of the last two moves was not the search's best.
+    pub follows_exploring: bool,
     /// The search's move. A lost position has none worth learning.
     pub best: Option<Square>,
     /// The root's distribution over moves; the shares are all zero if it is unknown.
@@ -45,12 +47,15 @@ impl Samples {
     fn add_with(&mut self, simd: impl Simd, game: &PlayedGame, board: &mut Board, lookahead: f32) {
         let stones: Vec<Square> = game.stones().map(Square::from).collect();
         set_up(board, game.setting, &stones[..game.opening.len()]);
+        let mut explored = [false; 2];
         for ((searched, target), count) in
             game.moves.iter().zip(targets(game, lookahead)).zip(game.opening.len()..)
         {
             if let Some(threat) = board.verdict(simd).evaluated_threat() {
-                self.list.push(Sample::new(self.games.len() as u32, count as u16, threat, searched, target));
+                let sample = Sample::new(self.games.len() as u32, count as u16, threat, searched, target);
+                self.list.push(Sample { follows_exploring: explored.contains(&true), ..sample });
             }
+            explored[count % 2] = searched.played != searched.best;
             board.play(searched.played.into());
         }
         self.games.push((game.setting, stones));
@@ -77,7 +82,8 @@ impl Sample {
     fn new(game: u32, stones: u16, threat: Threat, searched: &SearchedMove, target: f32) -> Sample {
         let best = (!searched.score.is_loss()).then(|| searched.best.into());
         let (rivals, shares) = Default::default();
-        let mut sample = Sample { game, stones, threat, best, rivals, shares, target };
+        let mut sample =
+            Sample { game, stones, threat, follows_exploring: false, best, rivals, shares, target };
         // A winning move has no rivals, however many nodes the others took.
         for (at, &(point, share)) in
             searched.distribution.iter().enumerate().filter(|_| !searched.score.is_win())

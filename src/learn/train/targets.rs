@@ -32,11 +32,20 @@ pub(crate) struct Targets {
     pub policy_weight_by_gain: f32,
     /// Of the downside's squared error, in an even position.
     pub downside_weight: f32,
+    /// Multiplies all three, in the two positions after an exploring move. Most moves in a search are of that
+    /// kind, and from the other positions alone the network would learn to trust every move that it sees.
+    pub exploring_weight: f32,
 }
 
 impl Default for Targets {
     fn default() -> Targets {
-        Targets { distribution: 0.3, policy_weight: 0.01, policy_weight_by_gain: 18.0, downside_weight: 0.08 }
+        Targets {
+            distribution: 0.3,
+            policy_weight: 0.01,
+            policy_weight_by_gain: 18.0,
+            downside_weight: 0.08,
+            exploring_weight: 6.0,
+        }
     }
 }
 
@@ -51,22 +60,23 @@ impl Targets {
         said: Outputs,
         at_policy: &'a mut Vec<f32>,
     ) -> (Losses, Outputs<'a>) {
+        let weight = if sample.follows_exploring { self.exploring_weight } else { 1.0 };
         let (target, chance) = (sample.target, sigmoid(said.value));
         let divergence = |target: f32, said: f32| target * (target.max(1e-9) / said.max(1e-9)).ln();
         let value = divergence(target, chance) + divergence(1.0 - target, sigmoid(-said.value));
 
         let downside = USUAL_DOWNSIDE as f32 / SCORE_PER_LOGIT as f32 + said.downside;
         let downside_weight = self.downside_weight / (1.0 + (said.value / HALF_WEIGHT_LOGIT).powi(2));
-        let at_downside = downside_weight * (downside - fall(said.value, target));
+        let at_downside = weight * downside_weight * (downside - fall(said.value, target));
 
         let gain = (target - chance).clamp(0.0, LARGEST_GAIN);
         let policy_weight = self.policy_weight + self.policy_weight_by_gain * gain * gain;
         let policy = self.softmax(sample, moves, said.policy, at_policy);
-        at_policy.iter_mut().for_each(|at| *at *= policy_weight);
+        at_policy.iter_mut().for_each(|at| *at *= weight * policy_weight);
 
         let squared_error = (chance - target).powi(2).into();
         let losses = Losses { positions: 1.0, value: value.into(), squared_error, ..policy };
-        (losses, Outputs { value: chance - target, downside: at_downside, policy: at_policy })
+        (losses, Outputs { value: weight * (chance - target), downside: at_downside, policy: at_policy })
     }
 
     fn softmax(&self, sample: &Sample, moves: &[Square], logits: &[f32], at_logits: &mut Vec<f32>) -> Losses {
@@ -106,10 +116,23 @@ mod tests {
     use crate::gomoku::board::threats::Threat;
 
     /// The losses and the gradient of a value and three logits, where `best` and the last move share the target.
-    fn loss(best: usize, [value, a, b, c]: [f32; 4]) -> (Losses, [f32; 4]) {
+    fn loss(best: usize, said: [f32; 4]) -> (Losses, [f32; 4]) {
+        loss_after(false, best, said)
+    }
+
+    fn loss_after(follows_exploring: bool, best: usize, [value, a, b, c]: [f32; 4]) -> (Losses, [f32; 4]) {
         let (moves, mut at_policy) = ([40, 41, 42].map(Square::from_index), Vec::new());
         let (best, rivals, shares) = (Some(moves[best]), [moves[2]; 5], [102, 0, 0, 0, 0]);
-        let sample = Sample { game: 0, stones: 0, threat: Threat::None, best, rivals, shares, target: 0.8 };
+        let sample = Sample {
+            game: 0,
+            stones: 0,
+            threat: Threat::None,
+            follows_exploring,
+            best,
+            rivals,
+            shares,
+            target: 0.8,
+        };
         let said = Outputs { value, downside: 0.0, policy: &[a, b, c] };
         let (losses, at) = Targets::default().loss(&sample, &moves, said, &mut at_policy);
         (losses, [at.value, at.policy[0], at.policy[1], at.policy[2]])
@@ -136,6 +159,15 @@ mod tests {
             [-1.0, 0.5, 1.5, 4.0].map(|value| loss(0, [value, 0.0, 0.0, 0.0]).1[2]);
         assert!(large > small && small > none && none > 0.0);
         assert_eq!(none, fall);
+    }
+
+    #[test]
+    fn an_exploring_move_scales_the_gradient_and_not_the_printed_loss() {
+        let [usual, explored] = [false, true].map(|explored| loss_after(explored, 0, [0.2, 0.5, -1.0, 1.5]));
+        assert_eq!((usual.0.value, usual.0.policy), (explored.0.value, explored.0.policy));
+        assert!(
+            usual.1.iter().zip(explored.1).all(|(usual, explored)| (explored / usual - 6.0).abs() < 1e-4)
+        );
     }
 
     #[test]
