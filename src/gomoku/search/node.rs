@@ -127,7 +127,7 @@ impl<S: Simd> Searcher<'_, S> {
         }
 
         // Static evaluation: NNUE, then correction history and smoothing.
-        let correction = self.corrections.correction(self.parameters, &self.board);
+        let correction = self.corrections.correction(self.parameters, &self.board) + self.threat_discounts();
         let value = match entry.and_then(|entry| entry.evaluation) {
             Some(value) => value,
             None => self.value(),
@@ -174,6 +174,14 @@ impl<S: Simd> Searcher<'_, S> {
         }
         let fact = self.stored?.fact((0..ply).map(|earlier| self.board.step(earlier).square.into()))?;
         fact.holds_at((depth.max(1) as u32).div_ceil(PLY as u32)).then(|| fact.score.delayed(ply as i32))
+    }
+
+    /// The network has learned from threats that were worth making, but the search tries the others too.
+    #[inline(always)]
+    fn threat_discounts(&self) -> i32 {
+        let ply = self.board.ply();
+        let [theirs, ours] = [ply, ply - 1].map(|ply| i32::from(self.threats[ply] != Threat::None));
+        (theirs - ours) * self.parameters.threat_discount
     }
 
     /// The search favours moves whose value the network overrates. The position before is a second opinion.
@@ -296,9 +304,12 @@ impl<S: Simd> Searcher<'_, S> {
         guess: Score,
     ) -> Option<Searched> {
         let p = self.parameters;
-        if guess + (p.razoring_margin + p.razoring_margin_per_ply * node.depth / PLY).max(0)
-            > node.window.alpha
-        {
+        // The value is an average, so a position that may fall far may also rise far.
+        let usual = (p.razoring_margin + p.razoring_margin_per_ply * node.depth / PLY).max(0);
+        let scaled = usual * p.razoring_margin_by_downside / SIXTEENTHS;
+        let may_recover =
+            |downside: i32| guess + (usual - scaled + scaled * downside / USUAL_DOWNSIDE) > node.window.alpha;
+        if may_recover(0) || may_recover(LARGEST_DOWNSIDE) && may_recover(self.downside()) {
             return None;
         }
         if entry.is_some_and(|entry| entry.bound != Bound::Lower) {

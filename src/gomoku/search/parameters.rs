@@ -22,13 +22,15 @@ parameters! {
     /// The RFP margin counts a larger correction as this.
     rfp_largest_correction = 400, 0..=1_000, 100;
     /// In sixteenths, the share of the RFP margin that is proportional to the network's downside.
-    rfp_margin_by_downside = 6, 0..=32, 3;
+    rfp_margin_by_downside = 12, 0..=32, 3;
     /// In sixteenths, how far back towards beta the score of a node that RFP cuts off goes.
     rfp_softening = 7, 0..=16, 4;
     /// Razoring: a node this far below alpha only gets a quiescence search.
     razoring_margin = 84, -200..=2_000, 60;
     /// Added to the razoring margin for each ply of depth.
     razoring_margin_per_ply = 140, 0..=1_000, 30;
+    /// In sixteenths, the share of the razoring margin that is proportional to the network's downside.
+    razoring_margin_by_downside = 12, 0..=16, 4;
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths like all that LMP adds.
     lmp_moves = 37, 0..=400, 14;
@@ -173,8 +175,10 @@ parameters! {
     correction_rate = 16, 0..=96, 7;
     /// The correction history counts larger errors, proofs among them, as this.
     correction_largest_error = 256, 0..=1_000, 70;
+    /// Taken from the evaluation of a side whose last move was a threat.
+    threat_discount = 25, -100..=200, 20;
     /// In sixty-fourths, how far an evaluation is drawn towards that of the position before.
-    smoothing = 11, 0..=64, 6;
+    smoothing = 16, 0..=64, 6;
     /// Smoothing counts a larger gap between two evaluations as this.
     smoothing_largest_gap = 400, 0..=2_000, 100;
 
