@@ -36,7 +36,16 @@ pub(crate) struct Architecture {
 impl Default for Architecture {
     fn default() -> Architecture {
         Architecture {
-            inputs: [Input::Links, Input::Windows, Input::Classes].into(),
+            inputs: [
+                Input::Links,
+                Input::BucketedLinks,
+                Input::Sources,
+                Input::Knights,
+                Input::LastMoves,
+                Input::Windows,
+                Input::Classes,
+            ]
+            .into(),
             channels: 32,
             activation: Activation::Squared,
             region_units: 32,

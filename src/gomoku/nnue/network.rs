@@ -118,7 +118,7 @@ mod tests {
         assert!(error(&changed(5000)).contains("damaged"));
 
         network.tensors.pop();
-        assert!(error(&network.to_bytes()).contains("it has 12 tensors, and this program needs 13"));
+        assert!(error(&network.to_bytes()).contains("it has 16 tensors, and this program needs 17"));
         network.head.architecture.channels = 48;
         assert!(
             error(&network.to_bytes())

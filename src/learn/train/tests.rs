@@ -10,6 +10,7 @@ use crate::gomoku::board::threats::Threat;
 use crate::gomoku::nnue::Network;
 use crate::gomoku::nnue::architecture::{Activation, Architecture};
 use crate::gomoku::nnue::graph::Pass;
+use crate::gomoku::nnue::inputs::Input;
 use crate::gomoku::nnue::tensor::Tensor;
 use crate::gomoku::tests::random_games;
 use crate::rules::Rule;
@@ -92,8 +93,13 @@ fn an_old_checkpoint_gives_the_weights_and_the_averages_that_it_stood_for() {
 
 #[test]
 fn the_version_4_checkpoint_still_opens() {
-    let architecture =
-        Architecture { channels: 4, region_units: 3, hidden_units: 5, ..Architecture::default() };
+    let architecture = Architecture {
+        inputs: [Input::Links, Input::Windows, Input::Classes].into(),
+        channels: 4,
+        region_units: 3,
+        hidden_units: 5,
+        ..Architecture::default()
+    };
     let count = Model::zeros(architecture.clone()).state.iter().map(|tensor| tensor.values.len()).sum();
     let model = read_checkpoint(4, (0..count).map(|at| at as f32));
     assert_eq!((model.architecture, model.state[1].values[0]), (architecture, 5.0 * 420.0 * 4.0));
