@@ -48,7 +48,7 @@ fn analysis_and_notes_are_stored_grown_and_exported() {
         json(&folder, "analyse --no-book --moves h8g7 --depth 2 --database db --json")["stored"].take();
     assert_eq!((&stored["depth"], &stored["score"]), (&7.into(), &deep["lines"][0]["score"]));
     pentad(&folder, "database db note --moves h8i9 Indirect.").unwrap();
-    let grow = "database db grow --moves h8i9 --positions 4 --nodes 1000 --json";
+    let grow = "database db grow --no-book --moves h8i9 --positions 4 --nodes 1000 --json";
     let sizes = [0; 2].map(|_| json(&folder, grow)["positions"].as_u64().unwrap());
     assert!(sizes[0] > 8 && sizes[1] > sizes[0] + 8, "{sizes:?}");
     pentad(&folder, "database db export out.db").unwrap();

@@ -323,7 +323,7 @@ fn a_faulty_recipe_is_refused_before_any_work() {
         ("\u{feff}epochs = 2\r\n[network]\r\nchanels = 48\r\n", "line 3"),
         ("[network]\ninputs = ['link']", "unknown variant `link`"),
         ("[network]\nchannels = 0", "channels is 0"),
-        ("rates.link = 0.1", "a rate for link, but the network's tensors are links, windows"),
+        ("rates.link = 0.1", "a rate for link, but the network's tensors are links, bucketed_links"),
         ("rates.links = nan", "links is NaN"),
         ("version = 2", "format version 2"),
         ("from = 'gone.nn'", "gone.nn"),

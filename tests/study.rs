@@ -260,13 +260,16 @@ fn an_analysis_keeps_to_the_moves_that_are_asked_for() {
 
 #[test]
 fn the_most_even_moves_are_far_more_even_than_the_best() {
-    let score = |flags: &str| {
-        let line =
-            json(".", &format!("analyse --moves h8i9 --nodes 100000 --lines 1 --json{flags}"))["lines"][0]
-                .take();
-        line["score"]["estimate"].as_i64().unwrap_or(i64::MAX).abs()
+    // Short searches pick the candidates, so one position alone may come out far from even.
+    let median = |flags: &str| {
+        let mut scores = ["h8i9", "h8h9", "h8j9", "h8j10", "h8h10"].map(|moves| {
+            let command = format!("analyse --no-book --moves {moves} --nodes 100000 --lines 1 --json{flags}");
+            json(".", &command)["lines"][0]["score"]["estimate"].as_i64().unwrap().abs()
+        });
+        scores.sort_unstable();
+        scores[2]
     };
-    let [best, one, two] = ["", " --balance 1", " --balance 2"].map(score);
+    let [best, one, two] = ["", " --balance 1", " --balance 2"].map(median);
     assert!(best > 300 && one < 100 && two < 100, "{best} {one} {two}");
 }
 
