@@ -22,6 +22,7 @@ pub(crate) mod inputs;
 pub(crate) mod layers;
 pub(crate) mod migration;
 mod network;
+mod planes;
 mod tactical;
 pub(crate) mod tensor;
 pub(crate) mod tensor_file;

@@ -10,9 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::architecture::Architecture;
 use super::tensor::Tensor;
-use super::{migration, tensor_file};
+use super::{migration, planes, tensor_file};
 
 const MAGIC: &[u8; 8] = b"PENTADNN";
+/// The first whose tensors are in [byte planes](planes).
+const VERSION: u32 = 5;
 /// Above the size of the widest network's file.
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -38,7 +40,7 @@ impl Network {
             .map(|(tensor, spec)| tensor.map(|weight| (weight * spec.weights.scale).round() as i16))
             .collect();
         // A file's own checksum is the same number for all files, so it stays out.
-        let bytes = tensor_file::write(MAGIC, &architecture, &tensors);
+        let bytes = tensor_file::write(MAGIC, tensor_file::NAMED_TENSORS, &architecture, &tensors);
         Network { head: Head { checksum: crc32fast::hash(&bytes[..bytes.len() - 4]), architecture }, tensors }
     }
 
@@ -84,8 +86,8 @@ impl Network {
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network> {
-        let (version, body, checksum) = tensor_file::open(MAGIC, "a Pentad network", bytes)?;
-        if version < tensor_file::VERSION {
+        let (version, body, checksum) = tensor_file::open(MAGIC, VERSION, "a Pentad network", bytes)?;
+        if version < tensor_file::NAMED_TENSORS {
             let (architecture, tensors) = migration::network(version, body)?;
             return Ok(Network { head: Head { checksum, architecture }, tensors });
         }
@@ -93,11 +95,16 @@ impl Network {
         head.architecture.check()?;
         let mut tensors = head.architecture.graph().zeros();
         tensor_file::fill(&mut tensors, body)?;
+        if version == VERSION {
+            tensors.iter_mut().for_each(|tensor| planes::join(&mut tensor.values));
+        }
         Ok(Network { head, tensors })
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        tensor_file::write(MAGIC, &self.head, &self.tensors)
+        let mut tensors = self.tensors.clone();
+        tensors.iter_mut().for_each(|tensor| planes::split(&mut tensor.values));
+        tensor_file::write(MAGIC, VERSION, &self.head, &tensors)
     }
 }
 
@@ -112,7 +119,7 @@ mod tests {
         let error = |bytes: &[u8]| format!("{:#}", Network::from_bytes(bytes).err().unwrap());
         let changed = |at: usize| [&bytes[..at], &[bytes[at] ^ 1], &bytes[at + 1..]].concat();
         assert!(error(b"").contains("not a Pentad network"));
-        assert!(error(&changed(9)).contains("format version 260"));
+        assert!(error(&changed(9)).contains("format version 261"));
         assert!(error(&bytes[..14]).contains("cut short"));
         assert!(error(&bytes[..5000]).contains("cut short"));
         assert!(error(&changed(5000)).contains("damaged"));
@@ -126,6 +133,14 @@ mod tests {
         );
         network.head.architecture.channels = 1 << 30;
         assert!(error(&network.to_bytes()).contains("must be from 2 to 256"));
+    }
+
+    #[test]
+    fn the_version_4_sample_is_written_as_the_version_5_sample_and_equals_it() {
+        let [old, new] =
+            [4, 5].map(|version| std::fs::read(format!("tests/samples/network-v{version}.nn")).unwrap());
+        let network = Network::from_bytes(&old).unwrap();
+        assert!(network.to_bytes() == new && network == Network::from_bytes(&new).unwrap());
     }
 
     #[test]

@@ -11,7 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::tensor::Tensor;
 
-pub(crate) const VERSION: u32 = 4;
+/// The first version that has such a body.
+pub(crate) const NAMED_TENSORS: u32 = 4;
 
 #[derive(Serialize, Deserialize)]
 struct Header<H, L> {
@@ -20,9 +21,14 @@ struct Header<H, L> {
     tensors: L,
 }
 
-pub(crate) fn write<T: Pod>(magic: &[u8; 8], head: impl Serialize, tensors: &[Tensor<T>]) -> Vec<u8> {
+pub(crate) fn write<T: Pod>(
+    magic: &[u8; 8],
+    version: u32,
+    head: impl Serialize,
+    tensors: &[Tensor<T>],
+) -> Vec<u8> {
     let header = serde_json::to_vec(&Header { head, tensors }).expect("a header is plain data");
-    let mut bytes = [magic, &VERSION.to_le_bytes()[..], &header, b"\n"].concat();
+    let mut bytes = [magic, &version.to_le_bytes()[..], &header, b"\n"].concat();
     let start = bytes.len();
     tensors.iter().for_each(|tensor| bytes.extend(bytemuck::cast_slice::<T, u8>(&tensor.values)));
     swap_on_big_endian::<T>(&mut bytes[start..]);
@@ -31,13 +37,18 @@ pub(crate) fn write<T: Pod>(magic: &[u8; 8], head: impl Serialize, tensors: &[Te
 }
 
 /// The version, the body and the checksum of a sound file. `kind` names what it should be.
-pub(crate) fn open<'a>(magic: &[u8; 8], kind: &str, bytes: &'a [u8]) -> Result<(u32, &'a [u8], u32)> {
+pub(crate) fn open<'a>(
+    magic: &[u8; 8],
+    newest: u32,
+    kind: &str,
+    bytes: &'a [u8],
+) -> Result<(u32, &'a [u8], u32)> {
     let rest = bytes.strip_prefix(magic).with_context(|| format!("it is not {kind}"))?;
     let (version, rest) = rest.split_first_chunk().context("it is cut short")?;
     let (body, checksum) = rest.split_last_chunk().context("it is cut short")?;
     let (version, checksum) = (u32::from_le_bytes(*version), u32::from_le_bytes(*checksum));
-    let is_known = (1..=VERSION).contains(&version);
-    ensure!(is_known, "it has format version {version}, and this program reads versions up to {VERSION}");
+    let is_known = (1..=newest).contains(&version);
+    ensure!(is_known, "it has format version {version}, and this program reads versions up to {newest}");
     let is_whole = crc32fast::hash(&bytes[..bytes.len() - 4]) == checksum;
     ensure!(is_whole, "it is damaged or cut short: its checksum is wrong");
     Ok((version, body, checksum))

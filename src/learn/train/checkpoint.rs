@@ -16,6 +16,7 @@ use crate::gomoku::nnue::tensor_file;
 use crate::learn::replace_file;
 
 const MAGIC: &[u8; 8] = b"PENTADCK";
+const VERSION: u32 = 4;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Checkpoint {
@@ -42,7 +43,7 @@ impl Checkpoint {
     pub fn write(&self, model: &Model, path: &Path) -> Result<()> {
         let (checkpoint, architecture) = (self.clone(), model.architecture.clone());
         let head = Head { checkpoint, steps: model.steps, architecture, exponent: None };
-        replace_file(path, &tensor_file::write(MAGIC, head, &model.state))
+        replace_file(path, &tensor_file::write(MAGIC, VERSION, head, &model.state))
     }
 
     pub fn read(path: &Path) -> Result<(Checkpoint, Model)> {
@@ -51,9 +52,10 @@ impl Checkpoint {
     }
 
     fn parse(bytes: &[u8]) -> Result<(Checkpoint, Model)> {
-        let (version, body, _) = tensor_file::open(MAGIC, "a checkpoint from `pentad train`", bytes)?;
+        let (version, body, _) =
+            tensor_file::open(MAGIC, VERSION, "a checkpoint from `pentad train`", bytes)?;
         let (head, numbers): (Head, _) = tensor_file::split(body)?;
-        let mut model = if version < tensor_file::VERSION {
+        let mut model = if version < tensor_file::NAMED_TENSORS {
             migrate(version, head.exponent.unwrap_or(1), numbers)?
         } else {
             head.architecture.check()?;
