@@ -13,8 +13,9 @@ use super::tensor::Tensor;
 use super::{migration, planes, tensor_file};
 
 const MAGIC: &[u8; 8] = b"PENTADNN";
-/// The first whose tensors are in [byte planes](planes).
 const VERSION: u32 = 5;
+/// The first version whose tensors are in [byte planes](planes).
+const BYTE_PLANES: u32 = 5;
 /// Above the size of the widest network's file.
 const MOST_BYTES: u64 = 64 << 20;
 
@@ -39,6 +40,7 @@ impl Network {
         let tensors: Vec<_> = (weights.iter().zip(specs))
             .map(|(tensor, spec)| tensor.map(|weight| (weight * spec.weights.scale).round() as i16))
             .collect();
+        // The layout is that of one version, so that a new format changes no network's checksum.
         // A file's own checksum is the same number for all files, so it stays out.
         let bytes = tensor_file::write(MAGIC, tensor_file::NAMED_TENSORS, &architecture, &tensors);
         Network { head: Head { checksum: crc32fast::hash(&bytes[..bytes.len() - 4]), architecture }, tensors }
@@ -95,7 +97,7 @@ impl Network {
         head.architecture.check()?;
         let mut tensors = head.architecture.graph().zeros();
         tensor_file::fill(&mut tensors, body)?;
-        if version == VERSION {
+        if version >= BYTE_PLANES {
             tensors.iter_mut().for_each(|tensor| planes::join(&mut tensor.values));
         }
         Ok(Network { head, tensors })

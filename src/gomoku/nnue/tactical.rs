@@ -49,12 +49,13 @@ pub(super) fn source_kind(board: &Board, source: Square) -> usize {
     level(board.force(source, us)) * LEVELS + level(board.force(source, !us))
 }
 
-/// The opponent's last move and the mover's own, each with its kind. One that is not known counts as a quiet move far away.
+/// The opponent's last move and the mover's own, each with its kind. One that is not known counts as a quiet
+/// move far away.
 #[inline(always)]
 pub(super) fn last_moves(board: &Board) -> [(Option<Square>, usize); 2] {
-    let moves = board.last_moves();
+    let (moves, players) = (board.last_moves(), [!board.turn(), board.turn()]);
     from_fn(|age| {
-        let player = if age == 0 { !board.turn() } else { board.turn() };
+        let player = players[age];
         let kind = |stone| {
             let [made, blocked] = [player, !player].map(|side| board.force_when_played(stone, side));
             (usize::from(made >= Force::THREE) + usize::from(made >= Force::FOUR)) * LEVELS + level(blocked)

@@ -72,7 +72,7 @@ fn the_fast_path_agrees_with_the_float_model() {
         }
     }
     // All that differs is rounding. A logit of value is 200, and a bit of policy is 64.
-    assert!(errors[0] <= 4 && errors[1] <= 3 && errors[2] <= 8, "{errors:?}");
+    assert!(errors[0] <= 4 && errors[1] <= 3 && errors[2] <= 7, "{errors:?}");
 }
 
 #[test]
