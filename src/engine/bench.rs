@@ -8,7 +8,7 @@ use crate::rules::{Position, Setting, notation};
 use crate::search::Limits;
 
 /// The signature of [`standard`], on every machine. A commit that changes play changes this.
-pub const SIGNATURE: u64 = 1145610;
+pub const SIGNATURE: u64 = 748398;
 pub(crate) const DEPTH: u32 = 13;
 /// One a line: `RULE:SIZE moves`. They come from self-play.
 const POSITIONS: &str = include_str!("bench.txt");

@@ -14,7 +14,7 @@ parameters! {
     /// Reverse futility pruning (RFP): a node this far above beta is cut off.
     rfp_margin = 20, -200..=1_000, 30;
     /// Added to the RFP margin for each ply of depth.
-    rfp_margin_per_ply = 51, 0..=400, 16;
+    rfp_margin_per_ply = 66, 0..=400, 16;
     /// Added to the RFP margin when the mover faces a threat.
     rfp_margin_under_threat = 155, -200..=1_000, 40;
     /// In sixteenths, added to the RFP margin for each point by which the value was corrected.
@@ -28,14 +28,14 @@ parameters! {
     /// Razoring: a node this far below alpha only gets a quiescence search.
     razoring_margin = 84, -200..=2_000, 60;
     /// Added to the razoring margin for each ply of depth.
-    razoring_margin_per_ply = 140, 0..=1_000, 30;
+    razoring_margin_per_ply = 115, 0..=1_000, 30;
     /// In sixteenths, the share of the razoring margin that is proportional to the network's downside.
     razoring_margin_by_downside = 12, 0..=16, 4;
 
     /// Late move pruning (LMP): how many moves a node searches, in sixteenths like all that LMP adds.
     lmp_moves = 37, 0..=400, 14;
     /// Added to LMP's moves for each ply of depth.
-    lmp_per_ply = 18, 0..=128, 8;
+    lmp_per_ply = 15, 0..=128, 8;
     /// Added to LMP's moves for the square of the depth in plies.
     lmp_per_ply_squared = 2, 0..=16, 1;
     /// Added to LMP's moves at a PV node.
@@ -59,7 +59,7 @@ parameters! {
     /// More surprising moves are not searched.
     surprise_limit = 215, 0..=2_000, 50;
     /// Added to the surprise limit for each ply of depth.
-    surprise_limit_per_ply = 64, 0..=400, 14;
+    surprise_limit_per_ply = 55, 0..=400, 14;
     /// Added to the surprise limit for each logit by which the evaluation is below alpha.
     surprise_limit_when_behind = -60, -400..=200, 30;
     /// Pruning and reductions count an evaluation that is further below alpha as this far.
@@ -70,9 +70,9 @@ parameters! {
     /// Late move reductions (LMR): in sixteenths, the reduction for each bit of surprise.
     lmr_per_bit = 88, 0..=400, 20;
     /// In sixteenths, LMR for each bit of surprise and each doubling of the depth.
-    lmr_per_bit_by_depth = 14, -32..=128, 8;
+    lmr_per_bit_by_depth = 19, -32..=128, 8;
     /// In sixteenths, LMR for each doubling of the move's rank and each doubling of the depth.
-    lmr_by_rank_and_depth = 20, -32..=200, 14;
+    lmr_by_rank_and_depth = 26, -32..=200, 14;
     /// Added to LMR at a cut node.
     lmr_at_cut_node = 12, -64..=96, 7;
     /// Added to LMR at a PV node.
@@ -101,11 +101,11 @@ parameters! {
     iir_depth = 65, 32..=400, 20;
 
     /// The depth that a four and its block cost together.
-    four_cost = 9, 2..=32, 4;
+    four_cost = 10, 2..=32, 4;
     /// The depth that a three costs.
-    three_cost = 11, 2..=32, 3;
+    three_cost = 12, 2..=32, 3;
     /// The depth that an answer to a three costs.
-    defence_cost = 7, 2..=32, 4;
+    defence_cost = 8, 2..=32, 4;
     /// The depth that a four costs if it puts off the answer to a three.
     delay_cost = 8, 2..=48, 5;
     /// After a threat of the mover's own, another costs this much less depth.
