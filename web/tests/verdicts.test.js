@@ -68,7 +68,8 @@ test("an undecided move is not called wrong, and one that is left has no verdict
 
 test("Review turns to the game that was played last, names it, and goes on in another view", async (t) => {
   const user = await (await newUser(t)).playsPerson();
-  await user.place("h8", "a1");
+  // Neither move is a mistake, which the review would open at.
+  await user.place("h8", "h9");
   await user.go("Review");
   await user.sees("Where the record ends");
   await user.go("Play");
