@@ -100,17 +100,17 @@ fn print(summary: &Summary) -> Result<()> {
         }
         _ => {}
     }
-    let rows = Vec::from_iter(effects.iter().map(|it| [printable(&it.name), printable(&subject(it))]));
-    let [left, right] =
-        [0, 1].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    writeln!(out, "\n{:left$}  {:right$}  {:>7}  {:>15}", "", "", "Elo", "95% interval")?;
-    for ([name, subject], &Effect { elo, interval: [low, high], .. }) in rows.iter().zip(effects) {
+    let width = effects.iter().map(|effect| printable(&effect.name).chars().count()).max().unwrap_or(0);
+    writeln!(out, "\n{:width$}  {:>7}  {:>18}", "", "Elo", "95% interval")?;
+    for effect @ &Effect { elo, interval: [low, high], .. } in effects {
         let verdict = match () {
             () if low > 0.0 => "better",
             () if high < 0.0 => "worse",
             () => "no clear effect",
         };
-        writeln!(out, "{name:left$}  {subject:right$}  {elo:+7.1}  {low:+7.1} to {high:+7.1}  {verdict}")?;
+        // The subject comes last, because a level with many keys is wider than a terminal.
+        let (name, subject) = (printable(&effect.name), printable(&subject(effect)));
+        writeln!(out, "{name:width$}  {elo:+7.1}  {low:+7.1} to {high:+7.1}  {verdict:15}  {subject}")?;
     }
     if let Some(test @ Sprt { hypotheses, llr, lower, upper, verdict, .. }) = &summary.sprt {
         let verdict = match verdict {
