@@ -62,7 +62,7 @@ parameters! {
     /// A forced move is searched only to give it a score, for about this many nodes.
     nodes_when_forced = 10_000, 0..=1_000_000, 4_000;
 
-    /// A move aims at the game's remaining time divided by this. Games are decided early.
+    /// A move aims at the game's remaining time divided by this.
     time_moves_planned = 15, 2..=80, 3;
     /// The most that a difficult move may take, in percent of the aim.
     time_longest_stretch = 400, 100..=1_500, 80;
