@@ -8,8 +8,8 @@ use crate::rules::opening::{Act, Opening, OpeningRule, Task};
 use crate::rules::{Rule, Setting, Side, Variant};
 use crate::search::Limits;
 
-/// The wins and losses of the engine's decisions, up to a lead of `enough`. The same engine then plays both sides.
-fn against_random(rule: &'static OpeningRule, games: u64, nodes: u64, enough: u64) -> [u64; 2] {
+/// The wins and losses of the engine's decisions. The same engine then plays both sides.
+fn against_random(rule: &'static OpeningRule, games: u64, nodes: u64) -> [u64; 2] {
     let variant = Variant::Gomoku(if rule.is_for_renju() { Rule::Renju } else { Rule::Standard });
     let (limits, mut results) = (Limits { nodes: Some(nodes), ..Limits::default() }, [0; 2]);
     for game in 0..games {
@@ -35,27 +35,18 @@ fn against_random(rule: &'static OpeningRule, games: u64, nodes: u64, enough: u6
         if let Some(side) = winner(position, &mut engines, &limits) {
             results[usize::from(side != ours)] += 1;
         }
-        if results[0] == results[1] + enough {
-            break;
-        }
     }
     results
 }
 
-/// `PENTAD_OPENING_GAMES=100,20000` asks for that many games and nodes, however clear the lead.
+/// `PENTAD_OPENING_GAMES=100,20000` asks for that many games and nodes.
 #[test]
 fn the_engines_decisions_beat_random_ones() {
-    let (games, nodes, enough) = match std::env::var("PENTAD_OPENING_GAMES") {
-        Ok(asked) => {
-            let (games, nodes) = asked.split_once(',').unwrap();
-            let games = games.parse().unwrap();
-            (games, nodes.parse().unwrap(), games)
-        }
-        Err(_) => (30, 1_500, 7),
-    };
+    let asked = std::env::var("PENTAD_OPENING_GAMES").unwrap_or("30,1500".into());
+    let (games, nodes) = asked.split_once(',').unwrap();
     for rule in OpeningRule::ALL {
-        let [wins, losses] = against_random(rule, games, nodes, enough);
-        println!("{}: {wins} wins and {losses} losses", rule.name);
+        let [wins, losses] = against_random(rule, games.parse().unwrap(), nodes.parse().unwrap());
+        println!("{}: {wins} wins and {losses} losses in {games} games", rule.name);
         assert!(wins > losses, "{}: {wins} to {losses}", rule.name);
     }
 }
